@@ -9,7 +9,7 @@ from pages import shell
 from pages.kit.addresses import link, prefix
 from pages.kit.callbacks import register_callbacks
 from pages.server.setup import make_server
-from precompute.discovery import modules_of
+from walkscope.discovery import modules_of
 
 
 def create_app() -> Dash:

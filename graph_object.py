@@ -21,7 +21,7 @@ from walkscope.communities.node2vec import Node2vecOptions
 from walkscope.communities.node2vec_search import node2vec_communities
 from walkscope.dense import thresholded
 from walkscope.generators.nulls import matched_null
-from walkscope.layout import compute_layout
+from walkscope.layout.forces import compute_layout
 from walkscope.links import evaluation, lcp
 from walkscope.links.indices import MAIN_INDICES, find_index
 from walkscope.links.predictor import Predictor
@@ -32,8 +32,8 @@ from walkscope.readers.options import ReadOptions
 from walkscope.readers.recordings import read_recordings
 from walkscope.readers.report import Reading, Report
 from walkscope.settings import settings
+from walkscope.store.access import WHOLE_STORE
 from walkscope.store.dataset import Dataset
-from walkscope.store.view import WHOLE_STORE
 from walkscope.walk.field import Walk
 from walkscope.walk.spectrum import Spectrum, compute_spectrum
 

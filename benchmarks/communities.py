@@ -11,20 +11,20 @@ import igraph
 import networkx as nx
 
 from benchmarks.harness import Measurement, slow_down, timed
-from precompute.action import Runner
-from precompute.steps.walktrap import Walktrap
+from walkscope.analysis import Engine
+from walkscope.communities.analyses.walktrap import Walktrap
 from walkscope.communities.walktrap import walktrap_cost
 from walkscope.generators.voronoi import hvor
 from walkscope.network import Network
 from walkscope.readers.read import from_networkx
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 REPEATS = 3
 
 
 def step_seconds(network: Network) -> float:
     dataset = WHOLE_STORE.create("benchmark", network=network)
-    return timed(partial(Runner(WHOLE_STORE).compute, Walktrap().on(dataset)))[0]
+    return timed(partial(Engine(WHOLE_STORE).result, Walktrap().on(dataset)))[0]
 
 
 def run() -> list[Measurement]:

@@ -42,7 +42,7 @@ def web_memory(server: psutil.Popen) -> int:
 
 def start_long_job(visitor: Visitor) -> None:
     step = {"name": "path-centralities", "parameters": {"exact": True}}
-    action = {"name": "compute", "parameters": {"step": step, "datasets": ["conduit"]}}
+    action = {"name": "compute", "parameters": {"analysis": step, "datasets": ["conduit"]}}
     body: dict[str, Any] = {"state": {}, "arguments": {"action": action}}
     visitor.session.post(f"{visitor.address}/data/command/shell.start_job", json=body, timeout=60).raise_for_status()
 

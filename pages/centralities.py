@@ -15,10 +15,11 @@ from pages.kit.page import Children, Page
 from pages.kit.parts import card, counted, facts, note, notice, number, reading, wide, workspace
 from pages.kit.visit import Visit
 from precompute.action import Compute
-from precompute.steps.annotations import annotated_network
-from precompute.steps.centralities import step_for
+from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
+from walkscope.centrality.analyses import analysis_for
 from walkscope.centrality.eigenvector import HELD_SHARE, nodes_holding_most
+from walkscope.centrality.figures import histogram, plotted_nodes, scatter
 from walkscope.centrality.measures import (
     LOW_IS_CENTRAL,
     MEASURES,
@@ -30,7 +31,6 @@ from walkscope.centrality.measures import (
 )
 from walkscope.centrality.result import Centrality
 from walkscope.errors import WalkscopeError
-from walkscope.figures.centralities import histogram, plotted_nodes, scatter
 from walkscope.figures.scene import Marks, Scene, Values
 from walkscope.network import Network
 
@@ -85,11 +85,11 @@ def raw(visit: Visit, name: str) -> Centrality:
     """The exact values where they are stored, and else the estimate."""
     if name == "degree":
         return _degree(visit.network)
-    if visit.results.has(step_for(name, exact=True).on(visit.dataset)):
-        return visit.result(step_for(name, exact=True))[name]
-    found = visit.result(step_for(name))[name]
+    if visit.engine.has(analysis_for(name, exact=True).on(visit.dataset)):
+        return visit.value(analysis_for(name, exact=True))[name]
+    found = visit.value(analysis_for(name))[name]
     if found.accuracy:
-        visit.stored(step_for(name, exact=True))  # so that the panel is redrawn when they come
+        visit.stored(analysis_for(name, exact=True))  # so that the panel is redrawn when they come
     return found
 
 
@@ -177,7 +177,7 @@ def _cautions(visit: Visit, name: str, found: Centrality) -> list[Children]:
 def _accuracy(visit: Visit, name: str, found: Centrality) -> list[Children]:
     if found.accuracy is None:
         return [note("The values are exact.")]
-    exact = Compute.of(step_for(name, exact=True).on(visit.dataset))
+    exact = Compute.of(analysis_for(name, exact=True).on(visit.dataset))
     cost = f"Exact values take one pass over the network for each of its {visit.network.n_nodes:,} nodes."
     return [
         notice(str(found.accuracy), _rivals(visit, name, found), kind="info"),
@@ -200,7 +200,7 @@ def selected(visit: Visit) -> Children:
     if (node := visit.node) is None:
         return card(None, note("Click a node, a point or a row to see its values in every view."))
     values = {title(visit, name, found): number(found.values[node]) for name, found in available(visit).items()}
-    return card(f"Node {annotated_network(visit.view, visit.dataset).display_names[node]}", facts(values))
+    return card(f"Node {annotated_network(visit.store, visit.dataset).display_names[node]}", facts(values))
 
 
 @page.panel
@@ -222,7 +222,7 @@ def relation(visit: Visit) -> Children:
     explanation = _correlation(raw(visit, first), raw(visit, second))
     if (drawn := len(plotted_nodes(x, y))) < np.isfinite(x + y).sum():
         explanation += f" The plot shows {drawn:,} of them: a random sample, and the extremes."
-    figure = scatter(x, y, titles, annotated_network(visit.view, visit.dataset).display_names, node=visit.node)
+    figure = scatter(x, y, titles, annotated_network(visit.store, visit.dataset).display_names, node=visit.node)
     figure.update_layout(uirevision=[visit.dataset.id, *titles])
     return chart(visit, "One measure against another", figure, explanation=explanation, select="node")
 
@@ -232,7 +232,7 @@ def ranking(visit: Visit) -> pd.DataFrame:
     network, chosen, measures = visit.network, MEASURE(visit), available(visit)
     places, order = _ranked(network, chosen, raw(visit, chosen))
     columns = {"Rank": places, "Node": pd.Series(network.names, dtype=object)}
-    if (labels := annotated_network(visit.view, visit.dataset).labels) is not None:
+    if (labels := annotated_network(visit.store, visit.dataset).labels) is not None:
         columns["Name"] = labels
     for name, found in measures.items():
         columns[title(visit, name, found)] = found.values

@@ -11,12 +11,13 @@ from pages.kit.jobs import job_control, job_progress
 from pages.kit.page import Children, Page, Reply
 from pages.kit.parts import badge, counted, expiry, note, notice, row
 from pages.kit.visit import Visit, entry_of
-from precompute.action import Precompute, is_precomputed
+from precompute.action import Precompute
 from precompute.entry import Entry, Get, catalogue
-from precompute.steps.thumbnail import Thumbnail
+from precompute.pipeline import is_precomputed
 from walkscope.errors import NotAllowedError, WalkscopeError
+from walkscope.figures.analyses import Thumbnail
+from walkscope.store.access import remove_dataset
 from walkscope.store.dataset import Dataset
-from walkscope.store.view import remove_dataset
 
 page = Page("/datasets", "Datasets", "Choose a network, or get one from the catalogue.", order=10, uses_dataset=False)
 SECTIONS = (
@@ -32,13 +33,13 @@ SECTIONS = (
 @page.body
 def body(visit: Visit) -> Children:
     visit.watch(*visit.jobs)
-    stored = visit.view.datasets()
+    stored = visit.store.datasets()
     installed = {dataset.manifest.catalogue: dataset for dataset in stored}
     sections: dict[str, list[Children]] = defaultdict(list)
     sections["Your networks"].append(dcc.Link("Upload a network", href=link("/upload"), className="tile tile-new"))
     for dataset in reversed(stored):
         if dataset.manifest.catalogue not in catalogue():
-            is_own = visit.view.can_change(dataset)
+            is_own = visit.store.can_change(dataset)
             sections["Your networks" if is_own else "Shared here"].append(_tile(visit, dataset, None))
     for entry in sorted(
         catalogue().values(), key=lambda entry: (entry.name not in installed, entry.first_start or 1000)
@@ -47,7 +48,7 @@ def body(visit: Visit) -> Children:
     shelves = [(title, sections[title]) for title in dict.fromkeys([*SECTIONS, *sections]) if sections[title]]
     damaged = [
         notice(reason, " ", remove_unreadable.button("Remove it", confirm="Remove this dataset for good?", id=each))
-        for each, reason in visit.view.unreadable().items()
+        for each, reason in visit.store.unreadable().items()
     ]
     return [
         *damaged,
@@ -60,7 +61,7 @@ def body(visit: Visit) -> Children:
 
 @page.command
 def remove_unreadable(visit: Visit, id: str) -> Reply:
-    if id not in visit.view.unreadable():
+    if id not in visit.store.unreadable():
         raise NotAllowedError("That is not a dataset that you can remove here.")
     remove_dataset(id)
     return Reply(reload=True)
@@ -84,7 +85,7 @@ def _tile(visit: Visit, dataset: Dataset | None, entry: Entry | None) -> Childre
 def picture_of(visit: Visit, dataset: Dataset | None) -> Children:
     if dataset and dataset.is_read:
         with suppress(WalkscopeError):
-            key = visit.results.plan(Thumbnail().on(dataset)).result.key
+            key = visit.engine.locate(Thumbnail().on(dataset)).key
             if dataset.result(key).is_whole or visit.stored(Thumbnail().on(dataset)) is not None:
                 return html.Img(src=link(f"/data/thumbnail/{dataset.id}/{key}"), alt="", className="tile-picture")
     return html.Div(html.Span(className="icon icon-network"), className="tile-picture")

@@ -34,7 +34,7 @@ def body(visit: Visit) -> Children:
 
 
 def _tile(visit: Visit, study: Study) -> Children:
-    head = [picture_of(visit, visit.view.named(study.entry)), html.H3(study.question)]
+    head = [picture_of(visit, visit.store.named(study.entry)), html.H3(study.question)]
     building = [job_progress(visit, job) for job in visit.jobs if entry_of(job) == study.entry]
     label = badge("simulated" if find_entry(study.entry).simulated else "real data")
     content = [

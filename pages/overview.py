@@ -15,16 +15,17 @@ from pages.kit.jobs import job_control
 from pages.kit.page import Attachment, Children, Page, Reply
 from pages.kit.parts import card, expiry, facts, more, note, notice, number, reading, row, workspace
 from pages.kit.visit import Visit
+from precompute.actions.exporting import PrepareExport
 from precompute.jobs import queue
-from precompute.steps.annotations import annotated_network
-from precompute.steps.exporting import SUFFIXES, Format, PrepareExport, export_bytes
-from precompute.steps.spectrum import Eigenpairs
+from walkscope.annotations.analyses import annotated_network
 from walkscope.errors import LimitError
 from walkscope.figures.overview import degree_distribution, spectrum_figure
 from walkscope.figures.scene import Groups, Scene, Values
 from walkscope.readers.report import Report
+from walkscope.store.access import EXPORT
 from walkscope.store.dataset import Dataset
-from walkscope.store.view import EXPORT
+from walkscope.walk.analyses.spectrum import Eigenpairs
+from walkscope.writers.exports import SUFFIXES, Format, export_bytes
 
 page = Page(
     "/overview", "Overview", "The network's size, degrees and pieces, and how fast a walk on it mixes.", order=20
@@ -64,7 +65,7 @@ def about(visit: Visit) -> Children:
     tau = note("τ is the time in which a walk's distance from its long-run spread shrinks by a factor of e.")
     report = more("Import report", *map(note, Report(**manifest.report).sentences())) if manifest.report else None
     manage = None
-    if visit.view.can_change(visit.dataset):
+    if visit.store.can_change(visit.dataset):
         manage = dcc.Link("Manage", href=link("/upload", upload=visit.dataset.id), className="text-button")
     source = note(f"{manifest.description} {manifest.credit}") if manifest.description else None
     parts = [source, facts(figures), tau, reading(network, largest_component=True), tracing_notice(visit), report]
@@ -77,9 +78,11 @@ def export(visit: Visit) -> Children:
     if _exports_quickly(visit.dataset):
         return card("Export", explanation, FORMAT.control(visit), row(save.button("Save")))
     action = PrepareExport(dataset=visit.dataset.id, format=cast(Format, FORMAT(visit)))
-    job, ready = queue.find(visit.view, action), None
-    if job and job.outcome in [each.id for each in visit.view.attachments(visit.dataset, EXPORT)]:
-        ready = html.A(f"Save {visit.view.open(job.outcome).name}", href=link(f"/data/file/{job.outcome}"), download="")
+    job, ready = queue.find(visit.store, action), None
+    if job and job.outcome in [each.id for each in visit.store.attachments(visit.dataset, EXPORT)]:
+        ready = html.A(
+            f"Save {visit.store.open(job.outcome).name}", href=link(f"/data/file/{job.outcome}"), download=""
+        )
     preparing = job_control(visit, action, "Prepare it again" if ready else "Prepare", primary=False)
     return card("Export", explanation, FORMAT.control(visit), ready, preparing)
 
@@ -93,16 +96,16 @@ def save(visit: Visit) -> Attachment:
     if not _exports_quickly(visit.dataset):
         raise LimitError("This network's export must be prepared first.")
     return Attachment(
-        visit.dataset.name + SUFFIXES[FORMAT(visit)], export_bytes(visit.view, visit.dataset, FORMAT(visit))
+        visit.dataset.name + SUFFIXES[FORMAT(visit)], export_bytes(visit.store, visit.dataset, FORMAT(visit))
     )
 
 
 @page.panel
 def sharing(visit: Visit) -> Children:
     dataset = visit.dataset
-    if visit.view.is_administrator or dataset.manifest.public:
+    if visit.store.is_administrator or dataset.manifest.public:
         return None
-    if not visit.view.can_change(dataset):
+    if not visit.store.can_change(dataset):
         return notice(f"Shared with you for reading. {expiry(dataset)}", kind="info")
     if dataset.manifest.share is None:
         private = note(f"Only this browser can see it. {expiry(dataset)}")
@@ -116,12 +119,12 @@ def sharing(visit: Visit) -> Children:
 
 @page.command
 def share(visit: Visit) -> None:
-    visit.view.share(visit.dataset)
+    visit.store.share(visit.dataset)
 
 
 @page.command
 def revoke(visit: Visit) -> Reply:
-    visit.view.update(visit.dataset, share=None)
+    visit.store.update(visit.dataset, share=None)
     return Reply(message="The link no longer works.")
 
 
@@ -132,7 +135,7 @@ def degrees(visit: Visit) -> Children:
 
 @page.panel
 def spectrum(visit: Visit) -> Children:
-    stored = visit.result(Eigenpairs())
+    stored = visit.value(Eigenpairs())
     explanation = (
         f"The {len(stored.values):,} eigenvalues of largest magnitude. Those near 1 are slow modes, and those near −1 "
         f"alternate between two sides. The largest residual is {number(stored.residuals.max(), 2)}."
@@ -142,7 +145,7 @@ def spectrum(visit: Visit) -> Children:
 
 @page.table("Nodes", select="node")
 def nodes(visit: Visit) -> pd.DataFrame:
-    network = annotated_network(visit.view, visit.dataset)
+    network = annotated_network(visit.store, visit.dataset)
     columns = {"Name": network.display_names} | ({} if network.labels is None else {"Id": network.names})
     columns |= {"Degree": network.degrees, "Component": network.components + 1}
     own = pd.DataFrame({name: pd.Series(values, dtype=values.dtype) for name, values in columns.items()})

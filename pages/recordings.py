@@ -14,8 +14,7 @@ from pages.kit.jobs import job_control
 from pages.kit.page import Children, Page, Reply
 from pages.kit.parts import card, counted, facts, more, note, notice, number, row, sets, stack
 from pages.kit.visit import Visit
-from precompute.jobs import queue
-from precompute.steps.recordings import (
+from precompute.actions.recordings import (
     MOST_BANDS,
     MOST_FILES,
     SHOWN_CHANNELS,
@@ -24,8 +23,9 @@ from precompute.steps.recordings import (
     Inspect,
     stem_of,
 )
+from precompute.jobs import queue
 from walkscope.errors import InputError, NotFoundError, WalkscopeError
-from walkscope.figures.flow import traces
+from walkscope.motifs.figures.flow import traces
 from walkscope.motifs.flow import Origin
 from walkscope.motifs.phases import check_band
 from walkscope.motifs.recording import BANDS, PAPER_BANDS, Band
@@ -70,7 +70,7 @@ def body(visit: Visit) -> Children:
 
 def _files(visit: Visit) -> list[Dataset]:
     """Those in the address that are still there."""
-    stored = {each.id: each for each in visit.view.everything() if each.manifest.kind == "file"}
+    stored = {each.id: each for each in visit.store.everything() if each.manifest.kind == "file"}
     return [stored[each] for each in (visit.get("files") or "").split(",")[:MOST_FILES] if each in stored]
 
 
@@ -93,7 +93,7 @@ def _glance(visit: Visit) -> Glance | None:
 
 @page.command
 def add_recordings(visit: Visit, uploads: list[str]) -> Reply:
-    added = [visit.view.update(visit.view.open(each), role=ROLE) for each in uploads]
+    added = [visit.store.update(visit.store.open(each), role=ROLE) for each in uploads]
     places = [each for each in added if each.name.lower().endswith(ELECTRODE_SUFFIXES)]
     state = {
         "files": _listed(_files(visit) + [each for each in added if each not in places]),
@@ -105,22 +105,22 @@ def add_recordings(visit: Visit, uploads: list[str]) -> Reply:
 
 @page.command
 def add_positions(visit: Visit, uploads: list[str]) -> Reply:
-    return Reply({"places": visit.view.update(visit.view.open(uploads[0]), role=ROLE).id, "positions": "upload"})
+    return Reply({"places": visit.store.update(visit.store.open(uploads[0]), role=ROLE).id, "positions": "upload"})
 
 
 @page.command
 def delete_recording(visit: Visit, id: str) -> Reply:
-    kept, upload = [each for each in _files(visit) if each.id != id], visit.view.open(id)
+    kept, upload = [each for each in _files(visit) if each.id != id], visit.store.open(id)
     if upload.manifest.role != ROLE:
         raise InputError(f"“{upload.name}” is not a recording.")
-    visit.view.remove(upload)
+    visit.store.remove(upload)
     return Reply({"files": _listed(kept)} | ({"places": None} if visit.get("places") == id else {}))
 
 
 @page.panel
 def uploads(visit: Visit) -> Children:
     files = _files(visit)
-    earlier = [each for each in visit.view.everything() if each.manifest.role == ROLE and each not in files]
+    earlier = [each for each in visit.store.everything() if each.manifest.role == ROLE and each not in files]
 
     def line(file: Dataset, label: str, then: list[Dataset]) -> Children:
         attributes = delete_recording.attributes(confirm=f"Delete “{file.name}”?", id=file.id)
@@ -154,7 +154,7 @@ def reading_controls(visit: Visit) -> Children:
 @page.panel
 def signals(visit: Visit) -> Children:
     try:
-        glance = visit.result(Inspect(**_reading(visit)).on(*_files(visit)))
+        glance = visit.value(Inspect(**_reading(visit)).on(*_files(visit)))
     except ChoiceError as error:
         if error.option != "rate":
             raise
@@ -188,7 +188,7 @@ def _positions(visit: Visit, glance: Glance) -> Choice:
         options[STANDARD_MONTAGE] = "Standard montage (10-20, 10-10, 10-05)"
         default = STANDARD_MONTAGE if not glance.has_positions and fits_standard(glance.wanted) else "own"
     with suppress(NotFoundError):
-        options = {"upload": visit.view.open(visit.get("places") or "").name, **options}
+        options = {"upload": visit.store.open(visit.get("places") or "").name, **options}
     return Choice("positions", "Positions", options, default)
 
 
@@ -243,10 +243,10 @@ def outcome(visit: Visit) -> Children:
     if not (glance := _glance(visit)):
         return None
     action = _action(visit, glance)
-    job = queue.find(visit.view, action)
+    job = queue.find(visit.store, action)
     with suppress(NotFoundError):  # its datasets have been removed since
         if job and job.state == "done":
-            return _made([visit.view.open(each) for each in job.outcome])
+            return _made([visit.store.open(each) for each in job.outcome])
     return card(None, job_control(visit, action, f"Make {counted(len(action.bands), 'network')}"))
 
 

@@ -37,7 +37,7 @@ def picker(visit: Visit) -> Children:
     if not PAGES.get(visit.get("page") or "", SHELL).uses_dataset:
         return None
     visit.watch(*visit.jobs)
-    names = {dataset.id: dataset.name for dataset in visit.view.datasets() if dataset.is_read}
+    names = {dataset.id: dataset.name for dataset in visit.store.datasets() if dataset.is_read}
     chosen, facts = "", []
     with suppress(WalkscopeError):
         chosen, manifest = visit.dataset.id, visit.dataset.manifest

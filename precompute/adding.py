@@ -6,8 +6,8 @@ from walkscope.errors import InputError
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import Reading
 from walkscope.store import disk
+from walkscope.store.access import WHOLE_STORE
 from walkscope.store.dataset import ADMINISTRATOR, Dataset, network_fields, write_network
-from walkscope.store.view import WHOLE_STORE
 
 
 def add_network(name: str | None, reading: Reading, file: Path, nodes: Path | None, options: ReadOptions) -> Dataset:

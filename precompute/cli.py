@@ -7,9 +7,8 @@ from collections.abc import Sequence
 import typer
 from pydantic import ValidationError
 
-from precompute.discovery import modules_of
-from precompute.spec import explain
-from walkscope.errors import WalkscopeError
+from walkscope.discovery import modules_of
+from walkscope.errors import WalkscopeError, explain
 
 
 def command_line() -> typer.Typer:

@@ -6,19 +6,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from precompute.action import Action, Runner
+from precompute.action import Action
 from precompute.adding import attach_file, reading_fields
-from precompute.discovery import modules_of
 from precompute.downloads import Download, fetch
-from precompute.step import Task
+from precompute.pipeline import precompute
+from walkscope.analysis import Analysis, Engine
+from walkscope.discovery import modules_of
 from walkscope.errors import NotFoundError
 from walkscope.network import Network
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.read import read_network
 from walkscope.readers.report import Reading
 from walkscope.store import disk
+from walkscope.store.access import WHOLE_STORE, Store
 from walkscope.store.dataset import Dataset
-from walkscope.store.view import WHOLE_STORE, View
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Entry:
     """Makes the network, from the downloads by role."""
     attachments: Callable[[Mapping[str, Path], Path], Sequence[tuple[str, Path]]] | None = None
     """The role and path of each file to attach, from the downloads and a folder to write in."""
-    extra_tasks: Callable[[Dataset], Sequence[Task[Any]]] | None = None
+    extra_analyses: Callable[[Dataset], Sequence[Analysis[Any]]] | None = None
     """What to compute beyond the pipeline, so that a page opens on a finished result."""
     needs: Sequence[str] = ()
     """Entries to get before this one."""
@@ -70,13 +71,13 @@ def stored_entry(name: str) -> Dataset | None:
     return next((each for each in WHOLE_STORE.datasets() if each.manifest.catalogue == name), None)
 
 
-def install(entry: Entry, runner: Runner) -> Dataset:
+def install(entry: Entry, engine: Engine) -> Dataset:
     """Put the entry in the store as a public dataset, unless it is there already."""
     with disk.lock(f"entry-{entry.name}"), disk.staging() as scratch:
         dataset = stored_entry(entry.name)
         if dataset is None:
-            files = _fetch_all(entry, runner)
-            progress = runner.stage(f"{'Building' if entry.build else 'Reading'} {entry.name}")
+            files = _fetch_all(entry, engine)
+            progress = engine.stage(f"{'Building' if entry.build else 'Reading'} {entry.name}")
             fields: dict[str, Any] = {"description": entry.description, "credit": entry.credit}
             if entry.build:
                 built = entry.build(files)
@@ -91,7 +92,7 @@ def install(entry: Entry, runner: Runner) -> Dataset:
                 entry.name, network=built, catalogue=entry.name, public=True, simulated=entry.simulated, **fields
             )
         if entry.attachments:
-            for role, path in entry.attachments(_fetch_all(entry, runner), scratch):
+            for role, path in entry.attachments(_fetch_all(entry, engine), scratch):
                 attach_file(dataset, role, path, public=True)
         return dataset
 
@@ -108,25 +109,25 @@ class Get(Action):
     def label(self) -> str:
         return find_entry(self.entry).title
 
-    def check(self, view: View) -> list[Dataset]:
+    def check(self, store: Store) -> list[Dataset]:
         find_entry(self.entry)
         return []
 
-    def perform(self, runner: Runner) -> str:
-        entry, runner = find_entry(self.entry), Runner(WHOLE_STORE, runner.stage)
+    def perform(self, engine: Engine) -> str:
+        entry, engine = find_entry(self.entry), Engine(WHOLE_STORE, engine.stage)
         for other in entry.needs:
-            Get(entry=other).perform(runner)
-        dataset = install(entry, runner)
-        runner.precompute(dataset)
-        for task in entry.extra_tasks(dataset) if entry.extra_tasks else ():
-            runner.compute(task)
+            Get(entry=other).perform(engine)
+        dataset = install(entry, engine)
+        precompute(engine, dataset)
+        for analysis in entry.extra_analyses(dataset) if entry.extra_analyses else ():
+            engine.result(analysis)
         return dataset.id
 
 
-def _fetch_all(entry: Entry, runner: Runner) -> dict[str, Path]:
+def _fetch_all(entry: Entry, engine: Engine) -> dict[str, Path]:
     if not entry.downloads:
         return {}
-    progress, files = runner.stage(f"Downloading {entry.name}"), {}
+    progress, files = engine.stage(f"Downloading {entry.name}"), {}
     for role, download in entry.downloads.items():
         files[role] = fetch(download)
         progress(len(files) / len(entry.downloads))

@@ -11,7 +11,7 @@ import typer
 from pydantic import BaseModel
 
 if TYPE_CHECKING:
-    from precompute.action import Runner
+    from walkscope.analysis import Engine
     from walkscope.progress import Progress
 
 DatasetName = Annotated[str, typer.Argument(metavar="NAME", help="A dataset's name or id.")]
@@ -26,15 +26,15 @@ def say(text: str) -> None:
 
 
 @contextmanager
-def runner(scheduler: str | None = None) -> Iterator["Runner"]:
-    """Runs steps as the administrator, with a progress bar for each."""
+def terminal_engine(scheduler: str | None = None) -> Iterator["Engine"]:
+    """Runs analyses as the administrator, with a progress bar for each."""
     from rich import progress
     from rich.console import Console
 
-    from precompute.action import Runner
     from precompute.cluster import on_cluster
+    from walkscope.analysis import Engine
     from walkscope.settings import settings
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.store.access import WHOLE_STORE
 
     title = progress.TextColumn("{task.description}", markup=False)
     columns = title, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
@@ -47,7 +47,7 @@ def runner(scheduler: str | None = None) -> Iterator["Runner"]:
 
     try:
         with on_cluster(scheduler or settings().scheduler):
-            yield Runner(WHOLE_STORE, stage)
+            yield Engine(WHOLE_STORE, stage)
     finally:
         if bars.tasks:
             bars.stop()

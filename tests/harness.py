@@ -12,12 +12,12 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from precompute.action import Runner
 from precompute.launch import walkscope_command
-from precompute.step import named_steps
+from precompute.pipeline import named_steps, precompute
+from walkscope.analysis import Engine
 from walkscope.network import Network
 from walkscope.readers.read import from_networkx, read_network
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 ROOT = Path(__file__).resolve().parents[1]
 CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser")  # the lightest first
@@ -67,7 +67,7 @@ def add_dataset(source, name="network", *, steps="", **fields):
     if not isinstance(source, Network):
         source = (read_network(source) if isinstance(source, Path) else from_networkx(source)).network
     dataset = WHOLE_STORE.create(name, network=source, **fields)
-    Runner(WHOLE_STORE).precompute(dataset, named_steps(steps))
+    precompute(Engine(WHOLE_STORE), dataset, named_steps(steps))
     return dataset
 
 

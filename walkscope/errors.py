@@ -3,6 +3,8 @@
 import importlib
 from types import ModuleType
 
+from pydantic import ValidationError
+
 
 class WalkscopeError(Exception):
     """The message names the cause and, where there is one, the next step."""
@@ -28,8 +30,22 @@ class StoreError(WalkscopeError):
     """Stored data that is damaged, or in a newer format."""
 
 
+class WalkscopeWarning(UserWarning):
+    """A caution on a result: it was computed as asked, but may not mean what it seems to."""
+
+
 class ConvergenceError(WalkscopeError):
     """An iteration that did not reach its tolerance."""
+
+
+def explain(error: ValidationError) -> str:
+    """One sentence on the first parameter that was refused."""
+    first = error.errors()[0]
+    if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
+        return str(cause)
+    parameter = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "A parameter")
+    reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should", 1).rstrip(".")
+    return f"{parameter.replace('_', ' ')} cannot be {str(first['input'])[:60]}: {reason}."
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

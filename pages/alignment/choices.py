@@ -9,7 +9,7 @@ import numpy as np
 from pages.kit.controls import Choice, Number, Whole
 from pages.kit.page import Page
 from pages.kit.visit import Visit
-from precompute.steps.alignment import Align, Placed, biological_role
+from walkscope.alignment.analyses import Align, Placed, biological_role
 from walkscope.alignment.inputs import METHOD_TITLES, Method, Options
 from walkscope.alignment.result import Alignment
 from walkscope.errors import InputError, WalkscopeError
@@ -69,7 +69,7 @@ def role_for(partner: Dataset) -> str:
 
 def matrices(visit: Visit, both: Pair) -> dict[str, Dataset]:
     """The biological matrices of this pair by id, newest first. Their labels fit either way round."""
-    found = visit.view.attachments(both.h, role_for(both.g)) + visit.view.attachments(both.g, role_for(both.h))
+    found = visit.store.attachments(both.h, role_for(both.g)) + visit.store.attachments(both.g, role_for(both.h))
     return {each.id: each for each in sorted(found, key=lambda each: -each.manifest.created)}
 
 
@@ -93,7 +93,7 @@ def request(visit: Visit) -> tuple[Align, tuple[Dataset, ...]]:
     meaning = matrix and meaning_choice(matrix)(visit)
     if meaning == UNSAID:
         raise InputError("Say whether the biological matrix holds similarities or costs.")
-    step = Align(
+    analysis = Align(
         method=cast(Method, METHOD(visit)),
         alpha=ALPHA(visit),
         beta=BETA(visit),
@@ -103,12 +103,12 @@ def request(visit: Visit) -> tuple[Align, tuple[Dataset, ...]]:
         density=DENSITY(visit),
         seed=SEED(visit),
     )
-    return step, (both.g, both.h, *([matrix] if matrix else []))
+    return analysis, (both.g, both.h, *([matrix] if matrix else []))
 
 
 def placed(visit: Visit) -> Placed:
-    step, datasets = request(visit)
-    return visit.result(step.on(*datasets))
+    analysis, datasets = request(visit)
+    return visit.value(analysis.on(*datasets))
 
 
 def aligned(visit: Visit) -> Alignment:

@@ -13,8 +13,8 @@ from pages.kit.jobs import job_control
 from pages.kit.page import Children, Reply
 from pages.kit.parts import badge, card, facts, more, note, notice, row, sets
 from pages.kit.visit import Visit
+from precompute.actions.importing import Import
 from precompute.jobs import queue
-from precompute.steps.importing import Import
 from walkscope.alignment.wording import cautions, quality_figures
 from walkscope.dense import is_nearly_complete
 from walkscope.errors import InputError, WalkscopeError
@@ -33,11 +33,11 @@ HEADLINE = ("Pairs", "Conserved edges", "Edge correctness", "S3")
 def upload_network(visit: Visit, uploads: list[str], side: str) -> Reply:
     if side not in choices.DEMO:
         raise InputError("A network goes in as G or as H.")
-    upload = visit.view.open(uploads[0])
-    visit.view.check_can_change(upload)
-    dataset = visit.view.create(Path(upload.name).stem, files={"network": upload.file()})
-    visit.view.remove(upload)
-    queue.submit(visit.view, _importing(dataset))
+    upload = visit.store.open(uploads[0])
+    visit.store.check_can_change(upload)
+    dataset = visit.store.create(Path(upload.name).stem, files={"network": upload.file()})
+    visit.store.remove(upload)
+    queue.submit(visit.store, _importing(dataset))
     return Reply(state={side: dataset.id, "pair": None, "window": None})
 
 
@@ -48,14 +48,14 @@ def _importing(dataset: Dataset) -> Import:
 @page.command
 def upload_matrix(visit: Visit, uploads: list[str]) -> Reply:
     both = pair(visit)
-    matrix = visit.view.attach(visit.view.open(uploads[0]), both.h, role_for(both.g))
+    matrix = visit.store.attach(visit.store.open(uploads[0]), both.h, role_for(both.g))
     return Reply(state={"matrix": matrix.id, "values": None})
 
 
 @page.command
 def remove_matrix(visit: Visit, matrix: str) -> Reply:
     if found := matrices(visit, pair(visit)).get(matrix):
-        visit.view.remove(found)
+        visit.store.remove(found)
     return Reply(state={"matrix": None, "values": None})
 
 
@@ -77,9 +77,9 @@ def inputs(visit: Visit) -> Children:
 
 
 def _network_menu(visit: Visit, side: str, key: str) -> Children:
-    names = {each.id: each.name for each in visit.view.datasets() if each.is_read}
+    names = {each.id: each.name for each in visit.store.datasets() if each.is_read}
     try:
-        dataset = visit.view.open(key)
+        dataset = visit.store.open(key)
         key, name = dataset.id, dataset.name
     except WalkscopeError:
         name = key
@@ -103,7 +103,7 @@ def _matrix_controls(visit: Visit) -> list[Children]:
     if (key := menu(visit)) == NO_MATRIX:
         return [menu.control(visit)]
     remove = remove_matrix.button("Remove the matrix", confirm=f"Remove “{found[key].name}”?", matrix=key)
-    is_own = visit.view.can_change(found[key]) and not found[key].manifest.public
+    is_own = visit.store.can_change(found[key]) and not found[key].manifest.public
     return [
         row(menu.control(visit), choices.meaning_choice(found[key]).control(visit), fill=True),
         remove if is_own else None,

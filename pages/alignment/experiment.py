@@ -10,11 +10,11 @@ from pages.kit.controls import Choice, Choices, Number, Whole
 from pages.kit.page import Children
 from pages.kit.parts import card, note, row
 from pages.kit.visit import Visit
-from precompute.step import Task
-from precompute.steps.alignment import AlignmentExperiment
 from walkscope.alignment import experiment
+from walkscope.alignment.analyses import AlignmentExperiment
+from walkscope.alignment.figures.networks import experiment_figure
 from walkscope.alignment.inputs import METHOD_TITLES
-from walkscope.figures.alignment import experiment_figure
+from walkscope.analysis import Analysis
 
 OFFERED_SIZES = {str(size): str(size) for size in experiment.SIZES}
 SIZES = Choices("sizes", "Nodes", OFFERED_SIZES, tuple(OFFERED_SIZES))
@@ -29,13 +29,13 @@ CHANGE_NOTES = {
 }
 
 
-def task(visit: Visit) -> Task[list[experiment.Cell]]:
+def analysis(visit: Visit) -> Analysis[list[experiment.Cell]]:
     sizes = tuple(map(int, SIZES(visit)))
     change = cast(experiment.Change, CHANGE(visit))
-    step = AlignmentExperiment(
+    analysis = AlignmentExperiment(
         sizes=sizes, change=change, repeats=REPEATS(visit), mean_degree=MEAN_DEGREE(visit), seed=SEED(visit)
     )
-    return step.on()
+    return analysis.on()
 
 
 @page.panel
@@ -55,7 +55,7 @@ def design(visit: Visit) -> Children:
 
 @page.panel
 def grids(visit: Visit) -> Children:
-    cells = visit.result(task(visit))
+    cells = visit.value(analysis(visit))
     explanation = (
         f"The mean of {len(cells[0].correct)} alignment matrices. A bright diagonal means that nodes found themselves, "
         "and the percentage says how many did. Large ones show the highest value in each block of nodes."
@@ -69,6 +69,6 @@ def grids(visit: Visit) -> Children:
 
 @page.table("Nodes mapped to themselves")
 def accuracy(visit: Visit) -> pd.DataFrame:
-    table = experiment.accuracy_table(visit.result(task(visit)))
+    table = experiment.accuracy_table(visit.value(analysis(visit)))
     table["method"] = table["method"].map(METHOD_TITLES)
     return table.set_axis(["Method", "Nodes", "Share changed", "Share correct", "Standard error"], axis="columns")

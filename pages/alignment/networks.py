@@ -8,7 +8,7 @@ from pages.alignment.controls import unanswered
 from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.visit import Visit
-from walkscope.figures.alignment import pair_figure, signature_figure
+from walkscope.alignment.figures.networks import pair_figure, signature_figure
 
 
 @page.panel

@@ -8,7 +8,7 @@ from pages.alignment.networks import not_ready
 from pages.kit.page import Attachment, Children
 from pages.kit.parts import card, facts, note, row
 from pages.kit.visit import Visit
-from precompute.steps.alignment import AlignRewired
+from walkscope.alignment.analyses import AlignRewired
 from walkscope.alignment.files import distinct_stems, minaa_tables
 from walkscope.alignment.wording import PAPERS, methods_text, quality_figures
 from walkscope.errors import NotFoundError
@@ -40,9 +40,9 @@ def measures(visit: Visit) -> Children:
 def against_chance(visit: Visit) -> pd.DataFrame:
     if aligned_if_ready(visit) is None:
         return not_ready()
-    step, datasets = request(visit)
-    rewired = AlignRewired(alignment=step)
-    table = visit.result(rewired.on(*datasets))
+    analysis, datasets = request(visit)
+    rewired = AlignRewired(alignment=analysis)
+    table = visit.value(rewired.on(*datasets))
     table = table.set_axis(["Measure", "Observed", "Rewired mean", "SD", "z", "p"], axis="columns")
     table.attrs["note"] = (
         f"Any two networks can be aligned, so G was also aligned with {rewired.copies} copies of H that keep only each "

@@ -11,8 +11,8 @@ from pages.kit.controls import Choice
 from pages.kit.page import Children
 from pages.kit.parts import card, row, sets
 from pages.kit.visit import Visit
+from walkscope.alignment.figures.similarity import ORDERS, sides, similarity_figure
 from walkscope.alignment.result import Alignment
-from walkscope.figures.similarity import ORDERS, sides, similarity_figure
 
 ORDER = Choice("order", "Sort by", ORDERS)
 

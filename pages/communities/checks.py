@@ -9,11 +9,11 @@ from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, facts, note, number, wide, workspace
 from pages.kit.visit import Visit
-from precompute.steps.community_measures import CheegerAgainstK, OtherSeeds, TruncationError, is_seeded
-from precompute.steps.spectrum import Eigenpairs
+from walkscope.communities.analyses.measures import CheegerAgainstK, OtherSeeds, TruncationError, is_seeded
 from walkscope.communities.diffusion import resolve
-from walkscope.figures.communities import curve, ranked
+from walkscope.communities.figures.measures import curve, ranked
 from walkscope.figures.scene import Scene, Values
+from walkscope.walk.analyses.spectrum import Eigenpairs
 
 
 def layout() -> Children:
@@ -25,18 +25,18 @@ def layout() -> Children:
 def stable_picture(visit: Visit) -> Scene:
     chosen = MAIN(visit)
     scene = chosen.scene(chosen.community)
-    if not is_seeded(chosen.step):
+    if not is_seeded(chosen.analysis):
         return scene
-    nodes = visit.result(chosen.task(OtherSeeds)).stability.nodes
+    nodes = visit.value(chosen.measure(OtherSeeds)).stability.nodes
     return Scene(Values(1 - nodes, "Share of seeds that move it", limits=(0, 1)), scene.focus)
 
 
 @page.panel
 def agreement(visit: Visit) -> Children:
     chosen = MAIN(visit)
-    if not is_seeded(chosen.step):
+    if not is_seeded(chosen.analysis):
         return card("Stability across seeds", note("This method draws no random numbers: every run gives the same."))
-    found = visit.result(chosen.task(OtherSeeds)).stability
+    found = visit.value(chosen.measure(OtherSeeds)).stability
     indices = found.rand_indices
     values = {
         "Mean ARI": number(indices.mean(), 3),
@@ -54,9 +54,9 @@ def agreement(visit: Visit) -> Children:
 @page.panel
 def stable_communities(visit: Visit) -> Children:
     chosen = MAIN(visit)
-    if not is_seeded(chosen.step):
+    if not is_seeded(chosen.analysis):
         return None
-    values, selected = visit.result(chosen.task(OtherSeeds)).stability.communities, chosen.community
+    values, selected = visit.value(chosen.measure(OtherSeeds)).stability.communities, chosen.community
     figure = ranked(values, chosen.partition, title="Jaccard index", bright=[] if selected is None else [selected])
     explanation = (
         "Each community's overlap with its best match, averaged over the other seeds. At 1 it always returns whole."
@@ -67,9 +67,9 @@ def stable_communities(visit: Visit) -> Children:
 
 @page.panel
 def cheeger_against_k(visit: Visit) -> Children:
-    step = MAIN.diffusion(visit)
-    ks, mixing = visit.result(CheegerAgainstK(t=step.t, lazy=step.lazy, seed=step.seed))
-    k = resolve(visit.result(Eigenpairs()), step.k, step.t, step.lazy)[0]
+    analysis = MAIN.diffusion(visit)
+    ks, mixing = visit.value(CheegerAgainstK(t=analysis.t, lazy=analysis.lazy, seed=analysis.seed))
+    k = resolve(visit.value(Eigenpairs()), analysis.k, analysis.t, analysis.lazy)[0]
     figure = curve(ks, mixing, x_title="Diffusion communities k", y_title="Mean Cheeger mixing", mark=k)
     explanation = (
         "Smaller communities have more border, so compare networks only at equal k. Click a point to use its k."
@@ -79,12 +79,12 @@ def cheeger_against_k(visit: Visit) -> Children:
 
 @page.panel
 def truncation(visit: Visit) -> Children:
-    spectrum = visit.result(Eigenpairs())
+    spectrum = visit.value(Eigenpairs())
     if len(spectrum.values) == len(spectrum.nodes):
         return card(
             "Truncation error", note("Every eigenpair of this network is stored, so there is no error at any t.")
         )
-    times, errors = visit.result(TruncationError())
+    times, errors = visit.value(TruncationError())
     figure = curve(times, errors, x_title="Steps t", y_title="‖Tᵗ − T̂ᵗ‖ / ‖Tᵗ‖", log_y=True)
     explanation = (
         f"What the {len(spectrum.values):,} stored eigenpairs miss of the walk, by power iteration; τ is "

@@ -11,10 +11,10 @@ from pages.kit.charts import chart
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, note, wide, workspace
 from pages.kit.visit import Visit
-from precompute.steps.annotations import annotated_network
+from walkscope.annotations.analyses import annotated_network
 from walkscope.communities.comparison import compare, overlap
+from walkscope.communities.figures.partitions import overlap_figure, size_ranks
 from walkscope.communities.modularity import modularity
-from walkscope.figures.partitions import overlap_figure, size_ranks
 from walkscope.figures.scene import Scene
 
 FIRST = Chooser(MAIN.default, label="A, on the left")
@@ -29,14 +29,16 @@ def layout() -> Children:
 
 
 def both(visit: Visit) -> dict[str, Chosen]:
-    return {f"{side}: {chosen.step.label()}": chosen for side, chosen in (("A", FIRST(visit)), ("B", SECOND(visit)))}
+    return {
+        f"{side}: {chosen.analysis.label()}": chosen for side, chosen in (("A", FIRST(visit)), ("B", SECOND(visit)))
+    }
 
 
 def scene_of(visit: Visit, chooser: Chooser, side: str) -> Scene:
     """A selected node shows its community alone, on each side."""
     chosen = chooser(visit)
     own = -1 if visit.node is None else int(chosen.partition.labels[visit.node])
-    return chosen.scene(None if own < 0 else own, f"{side}: {chosen.step.label()}")
+    return chosen.scene(None if own < 0 else own, f"{side}: {chosen.analysis.label()}")
 
 
 @page.scene
@@ -82,9 +84,9 @@ def own_labels(visit: Visit) -> Children:
 
 @page.command
 def add_labels(visit: Visit, uploads: list[str]) -> Reply:
-    before = grouping_columns(annotated_network(visit.view, visit.dataset))
+    before = grouping_columns(annotated_network(visit.store, visit.dataset))
     report = attach_annotations(visit, uploads)
-    new = [column for column in grouping_columns(annotated_network(visit.view, visit.dataset)) if column not in before]
+    new = [column for column in grouping_columns(annotated_network(visit.store, visit.dataset)) if column not in before]
     if not new:
         return Reply(message=f"{report} No column of groups is ready to compare; see Annotations on the Modules page.")
     return Reply({"b-method": OWN_LABELS + new[0]}, report)

@@ -11,11 +11,11 @@ from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
-from precompute.steps.walktrap import Merges, WalkLengths
+from walkscope.communities.analyses.walktrap import Merges, WalkLengths
+from walkscope.communities.figures.partitions import dendrogram_figure, modularity_curve, size_ranks
 from walkscope.communities.measures import community_sizes
 from walkscope.communities.partition import Partition
 from walkscope.communities.walktrap import USUAL_STEPS, Hierarchy
-from walkscope.figures.partitions import dendrogram_figure, modularity_curve, size_ranks
 from walkscope.figures.scene import Scene
 from walkscope.settings import settings
 
@@ -28,7 +28,7 @@ def layout() -> Children:
 
 
 def hierarchy_of(chosen: Chosen) -> Hierarchy:
-    return chosen.visit.result(Merges(steps=WALKTRAP.steps(chosen.visit), weighted=WALKTRAP.weighted(chosen.visit)))
+    return chosen.visit.value(Merges(steps=WALKTRAP.steps(chosen.visit), weighted=WALKTRAP.weighted(chosen.visit)))
 
 
 @page.scene
@@ -83,16 +83,16 @@ def dendrogram(visit: Visit) -> Children:
 
 
 def by_length(visit: Visit) -> list[Partition]:
-    task = WalkLengths(weighted=WALKTRAP.weighted(visit)).on(visit.dataset)
-    if not visit.results.has(task):
+    analysis = WalkLengths(weighted=WALKTRAP.weighted(visit)).on(visit.dataset)
+    if not visit.engine.has(analysis):
         cost_of(visit.network, max(USUAL_STEPS)).check()
-    return visit.result(task)
+    return visit.value(analysis)
 
 
 @page.table("Walk lengths side by side", select="steps")
 def lengths(visit: Visit) -> pd.DataFrame:
     sizes = [community_sizes(partition.labels) for partition in by_length(visit)]
-    hierarchies = [visit.result(Merges(steps=steps, weighted=WALKTRAP.weighted(visit))) for steps in USUAL_STEPS]
+    hierarchies = [visit.value(Merges(steps=steps, weighted=WALKTRAP.weighted(visit))) for steps in USUAL_STEPS]
     columns = {
         "Length": USUAL_STEPS,
         "Modularity": [hierarchy.modularity.max() for hierarchy in hierarchies],

@@ -18,13 +18,13 @@ from pages.kit.page import Children
 from pages.kit.parts import card, facts, note, number, row, wide, workspace
 from pages.kit.visit import Awaited, Visit
 from precompute.action import Compute
-from precompute.steps.community_measures import ENTRY, EXIT, EntryAndExit, HeterogeneityOverSeeds, is_seeded
-from precompute.steps.spectrum import Eigenpairs
 from walkscope.arrays import Array
+from walkscope.communities.analyses.measures import ENTRY, EXIT, EntryAndExit, HeterogeneityOverSeeds, is_seeded
 from walkscope.communities.crossing import Heterogeneity
+from walkscope.communities.figures import measures as figures
 from walkscope.errors import InputError
-from walkscope.figures import communities as figures
 from walkscope.figures.scene import Scene, Values
+from walkscope.walk.analyses.spectrum import Eigenpairs
 
 MEASURES = {
     "in": f"Entry {ENTRY}",
@@ -44,11 +44,11 @@ def layout() -> Children:
 
 
 def time_of(visit: Visit) -> int:
-    return TIME(visit) or max(1, round(visit.result(Eigenpairs()).relaxation_time))
+    return TIME(visit) or max(1, round(visit.value(Eigenpairs()).relaxation_time))
 
 
 def crossing_now(chosen: Chosen) -> dict[str, Array]:
-    (entry,), (exit_,) = chosen.visit.result(chosen.task(EntryAndExit)).at([time_of(chosen.visit)])
+    (entry,), (exit_,) = chosen.visit.value(chosen.measure(EntryAndExit)).at([time_of(chosen.visit)])
     return {"in": entry, "out": exit_}
 
 
@@ -108,12 +108,12 @@ def heterogeneity(visit: Visit) -> Children:
 
 def over_seeds(chosen: Chosen) -> tuple[list[Heterogeneity], list[Children]]:
     """The heterogeneity for as many seeds as there are, and what to say of them."""
-    visit, task = chosen.visit, chosen.task(HeterogeneityOverSeeds)
-    own = visit.result(chosen.task(EntryAndExit)).heterogeneity()
-    if not is_seeded(chosen.step):
+    visit, analysis = chosen.visit, chosen.measure(HeterogeneityOverSeeds)
+    own = visit.value(chosen.measure(EntryAndExit)).heterogeneity()
+    if not is_seeded(chosen.analysis):
         return [own], []
-    if (runs := visit.stored(task)) is None:
-        button = job_control(visit, Compute.of(task), "Average over five seeds", primary=False)
+    if (runs := visit.stored(analysis)) is None:
+        button = job_control(visit, Compute.of(analysis), "Average over five seeds", primary=False)
         return [own], [
             note("This is one seed's value. Another seed can change it by as much as networks differ."),
             button,
@@ -126,8 +126,8 @@ def over_seeds(chosen: Chosen) -> tuple[list[Heterogeneity], list[Children]]:
 
 def curves(visit: Visit, side: int, title: str, explanation: str) -> Children:
     chosen = MAIN(visit)
-    crossing, partition = visit.result(chosen.task(EntryAndExit)), chosen.partition
-    marks = {"τ": visit.result(Eigenpairs()).relaxation_time} | ({"t": time_of(visit)} if TIME(visit) else {})
+    crossing, partition = visit.value(chosen.measure(EntryAndExit)), chosen.partition
+    marks = {"τ": visit.value(Eigenpairs()).relaxation_time} | ({"t": time_of(visit)} if TIME(visit) else {})
     times = crossing.times()
     values, name = crossing.at(times)[side], (ENTRY, EXIT)[side]
     figure = figures.crossing_curves(times, values, partition, title=name, marks=marks, bright=isolated(chosen))

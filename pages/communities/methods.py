@@ -10,14 +10,14 @@ from pages.kit.controls import Choice, Control, Number, Toggle, Whole
 from pages.kit.page import Children
 from pages.kit.parts import more, row
 from pages.kit.visit import Visit
-from precompute.step import Task, Value
-from precompute.steps.annotations import ROLE, ColumnLabels, annotated_network
-from precompute.steps.communities import Diffusion
-from precompute.steps.community_measures import CommunitySummary, OfPartition
-from precompute.steps.node2vec import Node2vec
-from precompute.steps.partition import PartitionStep, as_partition, groups
-from precompute.steps.walktrap import Leiden, Louvain, Walktrap
+from walkscope.analysis import Analysis, Result, Value
+from walkscope.annotations.analyses import ROLE, ColumnLabels, annotated_network
 from walkscope.communities import node2vec
+from walkscope.communities.analyses.diffusion import Diffusion
+from walkscope.communities.analyses.measures import CommunitySummary, OfPartition
+from walkscope.communities.analyses.node2vec import Node2vec
+from walkscope.communities.analyses.partition import Partitioning, as_partition, groups
+from walkscope.communities.analyses.walktrap import Leiden, Louvain, Walktrap
 from walkscope.communities.partition import Partition, Summary
 from walkscope.communities.walktrap import DEFAULT_STEPS, Cost, walktrap_cost
 from walkscope.errors import InputError
@@ -44,10 +44,21 @@ class Chosen:
     """A partition that has been computed."""
 
     visit: Visit
-    step: PartitionStep[Any]
-    """With its defaults filled in."""
-    datasets: tuple[Dataset, ...]
-    value: Any
+    result: Result[Any]
+
+    @property
+    def analysis(self) -> Partitioning[Any]:
+        """With its defaults filled in."""
+        assert isinstance(self.result.analysis, Partitioning)
+        return self.result.analysis
+
+    @property
+    def datasets(self) -> tuple[Dataset, ...]:
+        return self.result.context.datasets
+
+    @property
+    def value(self) -> Any:
+        return self.result.value
 
     @property
     def partition(self) -> Partition:
@@ -55,20 +66,20 @@ class Chosen:
 
     @property
     def summary(self) -> Summary:
-        return self.visit.result(self.task(CommunitySummary))
+        return self.visit.value(self.measure(CommunitySummary))
 
     @property
     def is_by_k_means(self) -> bool:
         """These methods divide only the largest component, into as many groups as they are asked for."""
-        return self.step.name in ("communities", "node2vec")
+        return self.analysis.name in ("communities", "node2vec")
 
     @property
     def community(self) -> int | None:
         """The one that is selected in every view."""
         return self.visit.index("community", self.partition.count)
 
-    def task(self, measure: type[OfPartition[Value]]) -> Task[Value]:
-        return measure(partition=self.step).on(*self.datasets)
+    def measure(self, kind: type[OfPartition[Value]]) -> Analysis[Value]:
+        return kind(partition=self.analysis).on(*self.datasets)
 
     def scene(self, community: int | None, title: str = "Community") -> Scene:
         partition = self.partition
@@ -116,17 +127,17 @@ class Chooser:
     def diffusion(self, visit: Visit) -> Diffusion:
         return Diffusion(k=self.k(visit), t=self.t(visit), lazy=IS_LAZY[self.walk(visit)], seed=self.seed(visit))
 
-    def task(self, visit: Visit) -> Task[Any]:
+    def analysis(self, visit: Visit) -> Analysis[Any]:
         """Work that is past a limit is refused here, before a button offers it."""
         dataset = visit.dataset
         match method := self.method(visit):
             case "diffusion":
                 return self.diffusion(visit).on(dataset)
             case "walktrap":
-                step = Walktrap(steps=self.steps(visit), cut=self.cut(visit), weighted=self.weighted(visit))
-                if not visit.results.has(step.merges().on(dataset)):
-                    cost_of(visit.network, step.steps).check()
-                return step.on(dataset)
+                analysis = Walktrap(steps=self.steps(visit), cut=self.cut(visit), weighted=self.weighted(visit))
+                if not visit.engine.has(analysis.merges().on(dataset)):
+                    cost_of(visit.network, analysis.steps).check()
+                return analysis.on(dataset)
             case "leiden" | "louvain":
                 kind = Leiden if method == "leiden" else Louvain
                 return kind(resolution=self.resolution(visit), seed=self.seed(visit), weighted=self.weighted(visit)).on(
@@ -138,16 +149,14 @@ class Chooser:
                 )
                 node2vec.check_usable(dataset.manifest.nodes)
                 return Node2vec(k=self.k(visit), seed=self.seed(visit), **vars(options)).on(dataset)
-        return ColumnLabels(column=method.removeprefix(OWN_LABELS)).on(dataset, *visit.view.attachments(dataset, ROLE))
+        return ColumnLabels(column=method.removeprefix(OWN_LABELS)).on(dataset, *visit.store.attachments(dataset, ROLE))
 
     def __call__(self, visit: Visit) -> Chosen:
-        task = self.task(visit)
-        value = visit.result(task)
-        step: Any = visit.results.plan(task).step
-        return Chosen(visit, step, task.datasets, value)
+        result: Result[Any] = visit.result(self.analysis(visit))
+        return Chosen(visit, result)
 
     def _choice(self, visit: Visit, default: Callable[[Visit], str]) -> Choice:
-        columns = grouping_columns(annotated_network(visit.view, visit.dataset))
+        columns = grouping_columns(annotated_network(visit.store, visit.dataset))
         options = METHODS | {OWN_LABELS + column: f"Labels: {column}" for column in columns}
         return Choice(f"{self.prefix}method", self.label, options, default(visit))
 
@@ -178,7 +187,7 @@ def usual_diffusion(visit: Visit) -> Partition | None:
 
 def module_method(visit: Visit) -> str:
     """WalkTrap, unless it would take long here."""
-    is_stored = visit.results.has(Walktrap().on(visit.dataset))
+    is_stored = visit.engine.has(Walktrap().on(visit.dataset))
     return "walktrap" if is_stored or cost_of(visit.network, DEFAULT_STEPS).is_affordable else "leiden"
 
 

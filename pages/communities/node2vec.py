@@ -12,12 +12,12 @@ from pages.kit.controls import Whole
 from pages.kit.page import Children
 from pages.kit.parts import card, facts, note, sets, wide, workspace
 from pages.kit.visit import Visit
-from precompute.steps.node2vec import Node2vecSearch
+from walkscope.communities.analyses.node2vec import Node2vecSearch
 from walkscope.communities.comparison import compare
+from walkscope.communities.figures.partitions import search_scores
 from walkscope.communities.node2vec import check_usable, training_seconds
 from walkscope.communities.node2vec_search import GRID, drawn_options
 from walkscope.communities.walktrap import rough_duration
-from walkscope.figures.partitions import search_scores
 from walkscope.figures.scene import Scene
 from walkscope.settings import settings
 
@@ -87,8 +87,8 @@ def forecast(visit: Visit) -> Children:
 
 def searched(visit: Visit) -> pd.DataFrame:
     check_usable(visit.dataset.manifest.nodes)
-    step = Node2vecSearch(partition=DIFFUSION.diffusion(visit), trials=TRIALS(visit), seed=NODE2VEC.seed(visit))
-    return visit.result(step)
+    analysis = Node2vecSearch(partition=DIFFUSION.diffusion(visit), trials=TRIALS(visit), seed=NODE2VEC.seed(visit))
+    return visit.value(analysis)
 
 
 @page.panel

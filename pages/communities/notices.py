@@ -8,11 +8,11 @@ from pages.communities.methods import METHODS, Chooser, Chosen, cost_of, diffusi
 from pages.kit.page import Children
 from pages.kit.parts import counted, note, notice, reading, sets, stack
 from pages.kit.visit import Visit
-from precompute.steps.spectrum import Eigenpairs
-from precompute.steps.walktrap import WeightedPartitionStep
+from walkscope.communities.analyses.walktrap import WeightedPartitioning
 from walkscope.communities.diffusion import LAZY_BELOW, DiffusionCommunities
 from walkscope.compare.findings import CHAINS, ELONGATION, is_mostly_chains
 from walkscope.compare.profile import ELONGATED, elongation
+from walkscope.walk.analyses.spectrum import Eigenpairs
 
 
 def cost_notice(visit: Visit, chooser: Chooser) -> Children:
@@ -48,7 +48,7 @@ def diffusion_notices(chosen: Chosen) -> list[Children]:
     if not isinstance(found, DiffusionCommunities):
         return []
     notices = [lopsided_notice(chosen)]
-    if visit.result(Eigenpairs()).lambda_min < LAZY_BELOW:
+    if visit.value(Eigenpairs()).lambda_min < LAZY_BELOW:
         cause = "A walk on this network alternates between two sets of nodes, as on a chessboard. "
         if found.lazy:
             notices.append(notice(cause, "So the lazy walk is used, which rests at half of its steps.", kind="info"))
@@ -76,13 +76,13 @@ def tracing_notice(visit: Visit) -> Children:
 
 
 def elongation_notice(visit: Visit) -> Children:
-    aspect = elongation(visit.result(Eigenpairs()))
+    aspect = elongation(visit.value(Eigenpairs()))
     return notice(ELONGATION.format(f"this network ({aspect:.1f} to 1)")) if aspect >= ELONGATED else None
 
 
 def reading_of(chosen: Chosen) -> Children:
-    step = chosen.step
-    weights = not isinstance(step, WeightedPartitionStep) or step.weighted
+    analysis = chosen.analysis
+    weights = not isinstance(analysis, WeightedPartitioning) or analysis.weighted
     shown = reading(chosen.visit.network, weights=weights, largest_component=chosen.is_by_k_means)
     single = int((chosen.summary.sizes == 1).sum())
     return stack(note(f"The count includes {counted(single, 'single node')}."), shown) if single else shown

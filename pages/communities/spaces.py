@@ -11,9 +11,9 @@ from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, counted, facts, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
-from precompute.steps.annotations import annotated_network
+from walkscope.annotations.analyses import annotated_network
 from walkscope.communities.diffusion import DiffusionCommunities
-from walkscope.figures.communities import MOST_POINTS, diffusion_space
+from walkscope.communities.figures.measures import MOST_POINTS, diffusion_space
 from walkscope.figures.scene import Scene
 
 CHEEGER = (
@@ -43,7 +43,7 @@ def picture(visit: Visit) -> Scene:
 def space(visit: Visit) -> Children:
     if MAIN.method(visit) != "diffusion":
         return None
-    chosen, names = MAIN(visit), annotated_network(visit.view, visit.dataset).display_names
+    chosen, names = MAIN(visit), annotated_network(visit.store, visit.dataset).display_names
     labels = chosen.partition.labels
     figure = diffusion_space(chosen.value.coordinates, labels, names, community=chosen.community, node=visit.node)
     explanation = "Nodes are close when walks from them end up alike. These are the three widest axes."
@@ -70,7 +70,9 @@ def folded_method(visit: Visit) -> Children:
 @page.panel
 def overview(visit: Visit) -> Children:
     chosen = MAIN(visit)
-    meaning = note(MEANINGS.get(chosen.step.name, "Each colour is a group with more links inside than chance gives."))
+    meaning = note(
+        MEANINGS.get(chosen.analysis.name, "Each colour is a group with more links inside than chance gives.")
+    )
     is_k_unchosen = chosen.is_by_k_means and MAIN.k(visit) is None
     origin = note("Their number is set by the network's size, and is no finding.") if is_k_unchosen else None
     return [
@@ -101,7 +103,7 @@ def selection(visit: Visit) -> Children:
     chosen = MAIN(visit)
     partition, community = chosen.partition, chosen.community
     if node is not None:
-        name, own = annotated_network(visit.view, visit.dataset).display_names[node], int(partition.labels[node])
+        name, own = annotated_network(visit.store, visit.dataset).display_names[node], int(partition.labels[node])
         where = sets(partition.name_of(own), community=own) if own >= 0 else "no community"
         parts.append(note(f"{name} is in ", where))
     if community is not None:

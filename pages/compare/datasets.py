@@ -12,7 +12,7 @@ from pages.kit.parts import card, note, row, sets, stack
 from pages.kit.visit import NotInstalled, Visit
 from precompute.catalogue.generated import LARGE_PAPER_NETWORKS, SMALL_PAPER_NETWORKS
 from precompute.entry import catalogue
-from precompute.steps.compare import Comparison
+from walkscope.compare.analyses import Comparison
 from walkscope.compare.findings import Named
 from walkscope.compare.profile import SEEDS
 from walkscope.errors import InputError
@@ -34,7 +34,7 @@ def key_of(dataset: Dataset) -> str:
 
 
 def chooser(visit: Visit) -> Choices:
-    stored = {key_of(each): each.name for each in visit.view.datasets() if each.is_read}
+    stored = {key_of(each): each.name for each in visit.store.datasets() if each.is_read}
     to_build = [name for name in (*SMALL_PAPER_NETWORKS, *LARGE_PAPER_NETWORKS) if name not in stored]
     options = stored | {name: f"{catalogue()[name].title}, not built yet" for name in to_build}
     return Choices("compared", "Datasets", options, default=_first_compared(visit, set(stored)))
@@ -57,7 +57,7 @@ def compared(visit: Visit) -> list[Dataset]:
 
 
 def profiles(visit: Visit, datasets: list[Dataset]) -> Named:
-    found = visit.result(Comparison(k=K(visit), lazy=is_lazy(visit)).on(*datasets))
+    found = visit.value(Comparison(k=K(visit), lazy=is_lazy(visit)).on(*datasets))
     return [(dataset.name, each) for dataset, each in zip(datasets, found, strict=True)]
 
 

@@ -10,9 +10,9 @@ from pages.kit.jobs import job_control
 from pages.kit.page import Children
 from pages.kit.parts import card, counted, note, row, sets
 from pages.kit.visit import Visit
+from precompute.actions.generating import Generate
 from precompute.entry import catalogue
 from precompute.jobs import queue
-from precompute.steps.compare import Generate
 from walkscope.generators.models import MODELS
 
 MODEL = Choice("model", "Model", {key: title for key, (title, _) in MODELS.items()})
@@ -37,7 +37,7 @@ def model_form(visit: Visit) -> Children:
 @page.panel
 def generation(visit: Visit) -> Children:
     action = Generate(model=MODEL(visit), nodes=NODES(visit), seed=SEED(visit))
-    made, job = action.existing(visit.view), queue.find(visit.view, action)
+    made, job = action.existing(visit.store), queue.find(visit.store, action)
     if made is None or (job and job.state != "done"):
         return [note(catalogue()[action.model].description), job_control(visit, action, "Generate")]
     size = f"{counted(made.manifest.nodes, 'node')} and {counted(made.manifest.edges, 'edge')}"

@@ -11,7 +11,7 @@ from pages.kit.page import Children
 from pages.kit.parts import card, note, row, stack
 from pages.kit.visit import Visit
 from precompute.action import Compute
-from precompute.steps.compare import MatchedNulls
+from walkscope.compare.analyses import MatchedNulls
 from walkscope.compare.findings import coherence_sentence, heterogeneity_sentence, with_nulls
 from walkscope.compare.profile import SEEDS
 
@@ -23,7 +23,7 @@ OFFER = (
 )
 
 
-def step(visit: Visit) -> MatchedNulls:
+def analysis(visit: Visit) -> MatchedNulls:
     return MatchedNulls(k=K(visit), lazy=is_lazy(visit), nulls=NULLS(visit))
 
 
@@ -38,10 +38,12 @@ def null_controls(visit: Visit) -> Children:
 
 @page.panel
 def null_results(visit: Visit) -> Children:
-    dataset, placement = visit.dataset, visit.stored(step(visit))
+    dataset, placement = visit.dataset, visit.stored(analysis(visit))
     heading = f"{dataset.name} among its null models"
     if placement is None:
-        return card(heading, note(OFFER), job_control(visit, Compute.of(step(visit).on(dataset)), "Build null models"))
+        return card(
+            heading, note(OFFER), job_control(visit, Compute.of(analysis(visit).on(dataset)), "Build null models")
+        )
     found = with_nulls(dataset.name, placement)
     weights = " The null models take its edge weights, shuffled." if dataset.manifest.weighted else ""
     ranges = (
@@ -56,4 +58,4 @@ def null_results(visit: Visit) -> Children:
 
 @page.table("The network and its null models")
 def null_table(visit: Visit) -> pd.DataFrame:
-    return shared.table(with_nulls(visit.dataset.name, visit.result(step(visit))))
+    return shared.table(with_nulls(visit.dataset.name, visit.value(analysis(visit))))

@@ -8,8 +8,8 @@ from pages.kit.controls import Choice, Whole
 from pages.kit.page import Children, Page
 from pages.kit.parts import grid, notice, stack
 from pages.kit.visit import Visit
+from walkscope.compare.figures import cheeger_bars, entry_bars, exit_bars, spread_curves
 from walkscope.compare.findings import Named, cautions, summary_table
-from walkscope.figures.comparison import cheeger_bars, entry_bars, exit_bars, spread_curves
 
 page = Page(
     "/compare",

@@ -29,7 +29,7 @@ def answer(panel: Panel, state: Any) -> tuple[Children, dict[str, Any]]:
     visit = visit_for(state)
     if panel.name not in _slow_panels:
         return _timed_draw(panel, visit)[0]
-    key = cache_key([], [_THIS_START, panel.name, state, visit.view.fingerprint()])
+    key = cache_key([], [_THIS_START, panel.name, state, visit.store.fingerprint()])
     if (kept := recall(key)) is not None:
         return kept
     (content, reply), is_slow = _timed_draw(panel, visit)

@@ -12,7 +12,7 @@ from precompute.action import Action, Compute
 from precompute.entry import Get, find_entry
 from precompute.jobs import queue
 from precompute.jobs.record import Job
-from precompute.step import default_steps
+from precompute.pipeline import default_steps
 from walkscope.errors import NotAllowedError
 
 NO_WORKER = "No worker is running, so this waits. Start one with the command: walkscope worker"
@@ -20,22 +20,22 @@ NO_WORKER = "No worker is running, so this waits. Start one with the command: wa
 
 @SHELL.command
 def start_job(visit: Visit, action: dict[str, Any]) -> None:
-    queue.submit(visit.view, Action.parse(action))
+    queue.submit(visit.store, Action.parse(action))
 
 
 @SHELL.command
 def cancel_job(visit: Visit, job: str) -> None:
-    queue.cancel(visit.view, job)
+    queue.cancel(visit.store, job)
 
 
 def job_control(visit: Visit, action: Action, label: str, *, primary: bool = True) -> Component:
     """The action's progress while it is under way; else a button that starts it, under the last failure's reason."""
-    job = queue.find(visit.view, action)
+    job = queue.find(visit.store, action)
     visit.watch()
     if job and job.is_active:
         return job_progress(visit, job)
     try:
-        action.check(visit.view)
+        action.check(visit.store)
     except NotAllowedError as error:
         return note(str(error))
     failure = notice(job.reason, kind="error") if job and job.state == "failed" else None
@@ -49,7 +49,7 @@ def job_progress(visit: Visit, job: Job) -> Component:
     visit.watch(job)
     is_waiting = job.state == "queued"
     cancel = None
-    if queue.can_cancel(visit.view, job):
+    if queue.can_cancel(visit.store, job):
         cancel = html.Button("Cancel", className="text-button", type="button", **cancel_job.attributes(job=job.id))
     attributes: dict[str, Any] = {"data-job": job.id, "aria-label": job.label}
     bar = html.Progress(value=f"{job.progress:.3f}", max="1", **attributes)
@@ -60,13 +60,13 @@ def job_progress(visit: Visit, job: Job) -> Component:
 
 def awaited_card(visit: Visit, awaited: Awaited) -> Component:
     """What stands in for a panel until its result is there."""
-    action = Compute.of(awaited.task)
+    action = Compute.of(awaited.analysis)
     pipeline = None
-    if awaited.blocker.step in default_steps():
+    if awaited.blocker.without_datasets() in default_steps():
         pipeline = next(
             (job for job in visit.jobs if job.id in visit.watched and job.action["name"] != "compute"), None
         )
-    own = queue.find(visit.view, action)
+    own = queue.find(visit.store, action)
     control = (
         job_progress(visit, pipeline)
         if pipeline and not (own and own.is_active)
@@ -75,7 +75,7 @@ def awaited_card(visit: Visit, awaited: Awaited) -> Component:
     text = "The stored result is damaged, and can be computed again." if awaited.damaged else None
     if not (text or pipeline or (own and own.state in ("queued", "running", "failed"))):
         text = "This has not been computed yet. It runs in the background, and is kept."
-    return _placeholder(awaited.task.step.title, text, control, queue.job_id(visit.view, action))
+    return _placeholder(awaited.analysis.title, text, control, queue.job_id(visit.store, action))
 
 
 def not_installed_card(visit: Visit, missing: NotInstalled) -> Component:

@@ -8,14 +8,13 @@ from typing import Any
 from precompute.entry import catalogue
 from precompute.jobs.queue import can_see, worker_is_running
 from precompute.jobs.record import Job, all_jobs
-from precompute.results import NotComputed, Results
-from precompute.step import Step, Task, Value
-from precompute.steps.layout import Layout
+from walkscope.analysis import Analysis, Engine, NotComputed, Result, Value
 from walkscope.arrays import Array
 from walkscope.errors import NotFoundError, WalkscopeError
+from walkscope.layout.analyses import Layout
 from walkscope.network import Network
+from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
-from walkscope.store.view import View
 
 DEFAULT_DATASET = "conduit-small"
 
@@ -31,9 +30,9 @@ class NotInstalled(WalkscopeError):
 class Awaited(NotComputed):
     """A result that a page asked for. `blocker` is the first missing piece on the way to it."""
 
-    def __init__(self, task: Task[Any], missing: NotComputed) -> None:
-        super().__init__(task, damaged=missing.damaged)
-        self.blocker = missing.task
+    def __init__(self, analysis: Analysis[Any], missing: NotComputed) -> None:
+        super().__init__(analysis, damaged=missing.damaged)
+        self.blocker = missing.analysis
 
 
 def revision(job: Job) -> str:
@@ -44,9 +43,9 @@ def revision(job: Job) -> str:
 class Visit:
     """It notes what a panel reads, so that the browser asks for the panel again only when that changes."""
 
-    def __init__(self, view: View, state: Mapping[str, str], *, default_dataset: str = DEFAULT_DATASET) -> None:
-        self.view = view
-        self.results = Results(view)
+    def __init__(self, store: Store, state: Mapping[str, str], *, default_dataset: str = DEFAULT_DATASET) -> None:
+        self.store = store
+        self.engine = Engine(store)
         self.read: dict[str, str | None] = {}
         self.shown: dict[str, str | None] = {}
         self.watched: dict[str, str] = {}
@@ -89,7 +88,7 @@ class Visit:
         try:
             return self.open(self._default_dataset)
         except NotInstalled:
-            others = [each for each in self.view.datasets() if each.is_read and not each.manifest.catalogue]
+            others = [each for each in self.store.datasets() if each.is_read and not each.manifest.catalogue]
             if not others:
                 raise
             return others[-1]
@@ -101,41 +100,45 @@ class Visit:
     def open(self, name_or_id: str) -> Dataset:
         """A dataset. For a catalogue entry that is not there yet, the panel offers to get it."""
         try:
-            return self.view.open(name_or_id)
+            return self.store.open(name_or_id)
         except NotFoundError:
             if name_or_id in catalogue():
                 raise NotInstalled(name_or_id) from None
             raise
 
-    def result(self, wanted: Step[Value] | Task[Value]) -> Value:
-        """A step's value. If it is neither stored nor quick, the panel becomes its button, or its progress."""
-        task = wanted if isinstance(wanted, Task) else wanted.on(self.dataset)
+    def result(self, analysis: Analysis[Value]) -> Result[Value]:
+        """If it is neither stored nor quick, the panel becomes its button, or its progress."""
+        analysis = analysis if analysis.is_placed else analysis.on(self.dataset)
         try:
-            if all(self.view.can_compute(dataset) for dataset in task.datasets):
-                return self.results.compute(task, only_quick=True)
-            return self.results.get(task)
+            if all(self.store.can_compute(dataset) for dataset in analysis.datasets):
+                return self.engine.result(analysis, only_quick=True)
+            self.engine.get(analysis)
+            return self.engine.locate(analysis)
         except NotComputed as missing:
-            ids = {dataset.id for dataset in task.datasets}
-            entries = {dataset.manifest.catalogue for dataset in task.datasets} - {None}
+            ids = {dataset.id for dataset in analysis.datasets}
+            entries = {dataset.manifest.catalogue for dataset in analysis.datasets} - {None}
             self.watch(*(job for job in self.jobs if ids & set(job.datasets) or entry_of(job) in entries))
-            raise Awaited(task, missing) from None
+            raise Awaited(analysis, missing) from None
 
-    def stored(self, wanted: Step[Value] | Task[Value]) -> Value | None:
-        """Like `result`, for a panel that has something to show without it. It is redrawn when the result comes."""
+    def value(self, analysis: Analysis[Value]) -> Value:
+        return self.result(analysis).value
+
+    def stored(self, analysis: Analysis[Value]) -> Value | None:
+        """Like `value`, for a panel that has something to show without it. It is redrawn when the result comes."""
         with suppress(Awaited):
-            return self.result(wanted)
+            return self.value(analysis)
         return None
 
     def positions(self, dataset: Dataset | None = None) -> Array:
         """The network's own coordinates, or else its layout."""
         dataset = dataset or self.dataset
         own = dataset.network.positions
-        return self.result(Layout().on(dataset)) if own is None else own
+        return self.value(Layout().on(dataset)) if own is None else own
 
     @cached_property
     def jobs(self) -> list[Job]:
         """The jobs under way that this visitor may see."""
-        return [job for job in all_jobs() if job.is_active and can_see(self.view, job)]
+        return [job for job in all_jobs() if job.is_active and can_see(self.store, job)]
 
     def watch(self, *jobs: Job) -> None:
         """Redraw the panel whenever a job is asked for, and whenever one of these moves on."""

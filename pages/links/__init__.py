@@ -8,8 +8,8 @@ from pages.kit.visit import Visit
 from pages.links import evaluation, known, networks, ontology, paradigm, predictions, random_networks, reference
 from pages.links.shared import page
 from pages.links.threshold import threshold_card
-from precompute.steps.thresholds import may_need_threshold
 from walkscope.errors import WalkscopeError
+from walkscope.motifs.analyses.thresholds import may_need_threshold
 
 TABS = {
     "predictions": ("Predictions", predictions.layout),

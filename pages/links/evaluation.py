@@ -22,10 +22,10 @@ from pages.links.shared import (
     slower_indices,
     with_error,
 )
-from precompute.steps.links import FirstEvaluation, LinkEvaluation
 from walkscope.errors import InputError
-from walkscope.figures.links import index_bars, lcp_along_removal, power_bars, power_curves
+from walkscope.links.analyses.prediction import FirstEvaluation, LinkEvaluation
 from walkscope.links.evaluation import Evaluation
+from walkscope.links.figures.evaluation import index_bars, lcp_along_removal, power_bars, power_curves
 from walkscope.links.graph import Graph
 from walkscope.links.repeats import LEVELS, check_repeats, work_of_repeat
 
@@ -53,28 +53,28 @@ def _request(visit: Visit, first: Evaluation | None) -> LinkEvaluation | None:
     """None where the controls ask for just what the first evaluation has."""
     slower, levels, repeats = _controls(first)
     shares = LEVELS if levels(visit) == "all" else LEVELS[:1]
-    step = LinkEvaluation(
+    analysis = LinkEvaluation(
         indices=chosen_indices(visit, slower),
         levels=shares,
         repeats=repeats(visit),
         seed=SEED(visit),
         threshold=chosen_threshold(visit),
     )
-    asked = (step.indices, step.levels, step.repeats, step.seed)
-    return None if first and asked == (tuple(first.indices), tuple(first.levels), first.repeats, 0) else step
+    asked = (analysis.indices, analysis.levels, analysis.repeats, analysis.seed)
+    return None if first and asked == (tuple(first.indices), tuple(first.levels), first.repeats, 0) else analysis
 
 
 def _evaluation(visit: Visit) -> Evaluation:
-    first = visit.result(FirstEvaluation(threshold=chosen_threshold(visit)))
-    step = _request(visit, first)
-    if step is None:
+    first = visit.value(FirstEvaluation(threshold=chosen_threshold(visit)))
+    analysis = _request(visit, first)
+    if analysis is None:
         assert first
         return first
 
     def check(graph: Graph) -> None:
-        check_repeats(step.repeats, step.seed, work_of_repeat(graph, step.indices, step.levels))
+        check_repeats(analysis.repeats, analysis.seed, work_of_repeat(graph, analysis.indices, analysis.levels))
 
-    return result_for(visit, step.on(visit.dataset), step.indices, check)
+    return result_for(visit, analysis.on(visit.dataset), analysis.indices, check)
 
 
 def _stored_first(visit: Visit) -> Evaluation | None:
@@ -87,8 +87,8 @@ def known_evaluation(visit: Visit) -> Evaluation | None:
     """The evaluation that its tab asks for if that is stored, or else the first."""
     first = _stored_first(visit)
     with suppress(InputError):
-        if (step := _request(visit, first)) and visit.results.has(step.on(visit.dataset)):
-            return visit.result(step)
+        if (analysis := _request(visit, first)) and visit.engine.has(analysis.on(visit.dataset)):
+            return visit.value(analysis)
     return first
 
 

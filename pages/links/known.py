@@ -10,11 +10,11 @@ from pages.kit.parts import card, facts, grid, note, notice, row, stack, wide
 from pages.kit.visit import Visit
 from pages.links.predictions import chosen_prediction
 from pages.links.shared import ALSO, JUDGED, by_index, chosen_indices, chosen_threshold, node_names, page, result_for
-from precompute.step import Task
-from precompute.steps.annotations import annotation_task
-from precompute.steps.link_validation import KnownLinkOverlap, KnownOverlap
+from walkscope.analysis import Analysis
+from walkscope.annotations.analyses import annotation_reading
 from walkscope.errors import InputError
-from walkscope.figures.links import index_bars, with_chance
+from walkscope.links.analyses.validation import KnownLinkOverlap, KnownOverlap
+from walkscope.links.figures.evaluation import index_bars, with_chance
 from walkscope.links.known import SAME_SOURCE
 from walkscope.store.dataset import Dataset
 
@@ -33,46 +33,50 @@ def layout() -> Children:
 def _list_choice(visit: Visit) -> Choice:
     """The newest upload comes first; any other network can serve as a list too."""
     dataset = visit.dataset
-    uploads = {each.id: each.name for each in reversed(visit.view.attachments(dataset, ROLE))}
+    uploads = {each.id: each.name for each in reversed(visit.store.attachments(dataset, ROLE))}
     networks = {
-        each.id: f"Dataset: {each.name}" for each in visit.view.datasets() if each.is_read and each.id != dataset.id
+        each.id: f"Dataset: {each.name}" for each in visit.store.datasets() if each.is_read and each.id != dataset.id
     }
     return Choice("list", "List of known links", (uploads or {NO_LIST: "None yet"}) | networks)
 
 
-def overlap_task(visit: Visit, dataset: Dataset) -> Task[KnownOverlap] | None:
+def overlap_analysis(visit: Visit, dataset: Dataset) -> Analysis[KnownOverlap] | None:
     """Any dataset against the chosen list; None without a list."""
     chosen = _list_choice(visit)(visit)
-    step = KnownLinkOverlap(
+    analysis = KnownLinkOverlap(
         indices=chosen_indices(visit), top=JUDGED(visit), threshold=chosen_threshold(visit, dataset)
     )
-    return None if chosen == NO_LIST else step.on(*annotation_task(visit.view, dataset).datasets, visit.open(chosen))
+    return (
+        None
+        if chosen == NO_LIST
+        else analysis.on(*annotation_reading(visit.store, dataset).datasets, visit.open(chosen))
+    )
 
 
 def _overlap(visit: Visit) -> KnownOverlap:
-    if not (task := overlap_task(visit, visit.dataset)):
+    if not (analysis := overlap_analysis(visit, visit.dataset)):
         raise InputError("Choose a list of known links first.")
-    return result_for(visit, task, chosen_indices(visit))
+    return result_for(visit, analysis, chosen_indices(visit))
 
 
 @page.command
 def attach_list(visit: Visit, uploads: list[str]) -> Reply:
-    attached = [visit.view.attach(visit.view.open(upload), to=visit.dataset, role=ROLE) for upload in uploads]
+    attached = [visit.store.attach(visit.store.open(upload), to=visit.dataset, role=ROLE) for upload in uploads]
     return Reply(state={"list": attached[-1].id} if attached else {})
 
 
 @page.command
 def remove_list(visit: Visit, upload: str) -> Reply:
-    for each in visit.view.attachments(visit.dataset, ROLE):
+    for each in visit.store.attachments(visit.dataset, ROLE):
         if each.id == upload:
-            visit.view.remove(each)
+            visit.store.remove(each)
     return Reply(state={"list": None})
 
 
 @page.panel
 def known_lists(visit: Visit) -> Children:
     choice = _list_choice(visit)
-    uploads = [each for each in visit.view.attachments(visit.dataset, ROLE) if visit.view.can_change(each)]
+    uploads = [each for each in visit.store.attachments(visit.dataset, ROLE) if visit.store.can_change(each)]
     remove = [
         remove_list.button(f"Remove {each.name}", confirm=f"Remove “{each.name}”?", upload=each.id) for each in uploads
     ]
@@ -89,7 +93,7 @@ def known_lists(visit: Visit) -> Children:
 
 @page.panel
 def known_overlap(visit: Visit) -> Children:
-    if not overlap_task(visit, visit.dataset):
+    if not overlap_analysis(visit, visit.dataset):
         return None
     result = _overlap(visit)
     known, found = result.known, result.overlap

@@ -13,14 +13,14 @@ from pages.kit.jobs import job_control
 from pages.kit.page import Children
 from pages.kit.parts import card, note, row, stack
 from pages.kit.visit import Awaited, Visit
-from pages.links.known import overlap_task
-from pages.links.ontology import precision_task
+from pages.links.known import overlap_analysis
+from pages.links.ontology import precision_analysis
 from pages.links.shared import ALSO, JUDGED, chosen_threshold, page
 from precompute.action import Compute
-from precompute.step import Task
-from precompute.steps.links import FirstEvaluation
+from walkscope.analysis import Analysis
 from walkscope.errors import InputError
-from walkscope.figures.links import POWER, worst_case_bars
+from walkscope.links.analyses.prediction import FirstEvaluation
+from walkscope.links.figures.evaluation import POWER, worst_case_bars
 from walkscope.links.validation import worst_case
 from walkscope.store.dataset import Dataset
 
@@ -31,7 +31,7 @@ FIRST_NETWORKS = 3
 class Measure:
     label: str
     axis: str
-    task: Callable[[Visit, Dataset], Task[Any] | None]
+    analysis: Callable[[Visit, Dataset], Analysis[Any] | None]
     figures: Callable[[Any], dict[str, float]]
     lacking: str
     is_telling: Callable[[Any], bool] = lambda found: True
@@ -50,14 +50,14 @@ MEASURES = {
     "aup": Measure(
         "AUP by GO similarity",
         "AUP",
-        precision_task,
+        precision_analysis,
         lambda found: dict(zip(found.indices, found.aup, strict=True)),
         "It has no annotations.",
     ),
     "known": Measure(
         "Known links among the predictions",
         "Known links",
-        overlap_task,
+        overlap_analysis,
         lambda found: dict(zip(found.overlap.indices, found.overlap.known, strict=True)),
         "Choose a list on the tab “Known links” first.",
     ),
@@ -71,14 +71,14 @@ def layout() -> Children:
 
 def _networks(visit: Visit) -> Choices:
     """At first this network, and those nearest in size that have the measure already, and can be predicted."""
-    datasets, measure = [each for each in visit.view.datasets() if each.is_read], MEASURES[MEASURE(visit)]
+    datasets, measure = [each for each in visit.store.datasets() if each.is_read], MEASURES[MEASURE(visit)]
     size = visit.dataset.manifest.edges + 1
     others = [each for each in datasets if each.id != visit.dataset.id]
     others.sort(key=lambda each: abs(math.log((each.manifest.edges + 1) / size)))
     default = [visit.dataset.id]
     for each in others:
-        task = measure.task(visit, each)
-        found = visit.results.get(task) if task and visit.results.has(task) else None
+        analysis = measure.analysis(visit, each)
+        found = visit.engine.get(analysis) if analysis and visit.engine.has(analysis) else None
         if found and measure.is_telling(found):
             default.append(each.id)
         if len(default) == FIRST_NETWORKS:
@@ -90,14 +90,14 @@ def _figures(visit: Visit) -> tuple[dict[str, dict[str, float]], list[Children]]
     """Each network's figures by index, and what stands in for those that have none."""
     measure, figures, missing = MEASURES[MEASURE(visit)], {}, []
     for dataset in map(visit.open, _networks(visit)(visit)):
-        task = measure.task(visit, dataset)
+        analysis = measure.analysis(visit, dataset)
         try:
-            if found := task and visit.result(task):
+            if found := analysis and visit.value(analysis):
                 figures[dataset.name] = measure.figures(found)
             else:
                 missing.append(note(f"“{dataset.name}” is left out. {measure.lacking}"))
         except Awaited as awaited:
-            missing.append(job_control(visit, Compute.of(awaited.task), f"Compute for {dataset.name}"))
+            missing.append(job_control(visit, Compute.of(awaited.analysis), f"Compute for {dataset.name}"))
         except InputError as error:
             missing.append(note(f"“{dataset.name}” is left out. {error}"))
     return figures, missing

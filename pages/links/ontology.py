@@ -20,11 +20,11 @@ from pages.links.shared import (
     page,
     result_for,
 )
-from precompute.step import Task
-from precompute.steps.annotations import ROLE
-from precompute.steps.link_validation import OntologyPrecision, OntologySparsification
+from walkscope.analysis import Analysis
+from walkscope.annotations.analyses import ROLE
 from walkscope.errors import InputError
-from walkscope.figures.links import REMOVED, index_bars, index_curves, precision_curves, with_chance
+from walkscope.links.analyses.validation import OntologyPrecision, OntologySparsification
+from walkscope.links.figures.evaluation import REMOVED, index_bars, index_curves, precision_curves, with_chance
 from walkscope.links.validation import Sparsification, Validation
 from walkscope.store.dataset import Dataset
 
@@ -36,21 +36,21 @@ def layout() -> Children:
     return go_tab()
 
 
-def precision_task(visit: Visit, dataset: Dataset) -> Task[Validation] | None:
+def precision_analysis(visit: Visit, dataset: Dataset) -> Analysis[Validation] | None:
     """A dataset without annotations borrows those of the one in the picker; None where that has none either."""
-    files = visit.view.attachments(dataset, ROLE) or visit.view.attachments(visit.dataset, ROLE)
-    step = OntologyPrecision(
+    files = visit.store.attachments(dataset, ROLE) or visit.store.attachments(visit.dataset, ROLE)
+    analysis = OntologyPrecision(
         indices=chosen_indices(visit), top=JUDGED(visit), seed=SEED(visit), threshold=chosen_threshold(visit, dataset)
     )
-    return step.on(dataset, *files) if files else None
+    return analysis.on(dataset, *files) if files else None
 
 
-def _precision(visit: Visit) -> tuple[Validation, Task[Sparsification]]:
-    task = precision_task(visit, visit.dataset)
-    if task is None:
+def _precision(visit: Visit) -> tuple[Validation, Analysis[Sparsification]]:
+    analysis = precision_analysis(visit, visit.dataset)
+    if analysis is None:
         raise InputError(NO_ANNOTATIONS)
-    sparsification = OntologySparsification(**task.step.model_dump(), repeats=REPEATS(visit))
-    return result_for(visit, task, sparsification.indices), sparsification.on(*task.datasets)
+    sparsification = OntologySparsification(**analysis.model_dump(), repeats=REPEATS(visit))
+    return result_for(visit, analysis, sparsification.indices), sparsification.on(*analysis.datasets)
 
 
 @page.panel
@@ -59,7 +59,7 @@ def go_tab(visit: Visit) -> Children:
         "A predicted pair counts as right when the two proteins' GO terms are similar: a Wang similarity of at least "
         "0.5 for biological process, molecular function or cellular component."
     )
-    if not visit.view.attachments(visit.dataset, ROLE):
+    if not visit.store.attachments(visit.dataset, ROLE):
         demo = dcc.Link(
             "Try it on a simulated protein network", href=link("/links", dataset="modules-demo", tab="ontology")
         )
@@ -111,8 +111,8 @@ def go_precision(visit: Visit) -> Children:
 
 @page.panel
 def go_sparsification(visit: Visit) -> Children:
-    whole, task = _precision(visit)
-    found = visit.result(task)
+    whole, analysis = _precision(visit)
+    found = visit.value(analysis)
     best = found.indices[int(found.vup.argmax())]
     curves = index_curves(
         found.indices, 100 * found.levels, found.aup, found.aup_error, x_title=REMOVED, y_title="AUP", best=best
@@ -140,9 +140,9 @@ def go_sparsification(visit: Visit) -> Children:
 
 @page.table("AUP and VUP")
 def go_areas(visit: Visit) -> pd.DataFrame:
-    found, task = _precision(visit)
+    found, analysis = _precision(visit)
     columns: dict[str, object] = {"AUP": found.aup, "Sampling error": found.aup_error, "Chance": found.chance}
     columns["Beats chance"] = found.beats_chance()
-    if sparsified := visit.stored(task):
+    if sparsified := visit.stored(analysis):
         columns |= {"VUP": sparsified.vup, "VUP's std. error": sparsified.vup_error}
     return by_index(found.indices, columns, order="AUP")

@@ -9,12 +9,12 @@ from pages.kit.page import Children
 from pages.kit.parts import card, counted, facts, note, notice, reading, sets, workspace
 from pages.kit.visit import Visit
 from pages.links.shared import chosen_threshold, linked, node_names, over_links, page, result_for
-from precompute.steps.lcp import LocalCommunities, Paradigm
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.figures.local_communities import MAX_POINTS, correlation_bars, decomposition_plot, pair_scene
 from walkscope.figures.scene import Links, Scene, Values
+from walkscope.links.analyses.paradigm import LocalCommunities, Paradigm
 from walkscope.links.explanation import explain_pair
+from walkscope.links.figures.local_communities import MAX_POINTS, correlation_bars, decomposition_plot, pair_scene
 from walkscope.links.lcp import LCP_ABOVE, NON_LCP_BELOW, lcp_reading
 
 MAX_LINKS = 20_000
@@ -131,8 +131,12 @@ def community_links(visit: Visit) -> pd.DataFrame:
 @page.panel
 def other_datasets(visit: Visit) -> Children:
     own = visit.dataset
-    tasks = [LocalCommunities().on(each) for each in visit.view.datasets() if each.is_read and each.id != own.id]
-    values = {task.datasets[0].name: visit.results.get(task).correlation for task in tasks if visit.results.has(task)}
+    analyses = [LocalCommunities().on(each) for each in visit.store.datasets() if each.is_read and each.id != own.id]
+    values = {
+        analysis.datasets[0].name: visit.engine.get(analysis).correlation
+        for analysis in analyses
+        if visit.engine.has(analysis)
+    }
     if not values:
         return card("Beside the other datasets", note("No other dataset has an LCP-correlation yet."))
     figure = correlation_bars(values | {own.name: _paradigm(visit).correlation}, own.name)

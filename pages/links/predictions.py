@@ -23,12 +23,19 @@ from pages.links.shared import (
     percent,
     result_for,
 )
-from precompute.steps.lcp import LocalCommunities
-from precompute.steps.links import FALLBACK_INDEX, LISTED, FirstEvaluation, PredictedLinks, Prediction, stored_predictor
 from walkscope.errors import InputError
-from walkscope.figures.local_communities import MAX_DRAWN_NODES, pair_diagram, pair_scene
 from walkscope.figures.scene import Links, Marks, Scene
+from walkscope.links.analyses.paradigm import LocalCommunities
+from walkscope.links.analyses.prediction import (
+    FALLBACK_INDEX,
+    LISTED,
+    FirstEvaluation,
+    PredictedLinks,
+    Prediction,
+    stored_predictor,
+)
 from walkscope.links.explanation import explain_pair, why_no_predictions
+from walkscope.links.figures.local_communities import MAX_DRAWN_NODES, pair_diagram, pair_scene
 from walkscope.links.graph import Graph
 from walkscope.links.indices import INDICES, MAIN_INDICES
 from walkscope.links.ranking import Ranking
@@ -57,7 +64,7 @@ def _top(visit: Visit) -> Whole[int]:
 
 def chosen_prediction(visit: Visit) -> Prediction:
     if not visit.get("index"):
-        visit.result(FirstEvaluation(threshold=chosen_threshold(visit)))
+        visit.value(FirstEvaluation(threshold=chosen_threshold(visit)))
     index = _index_choice(visit)(visit)
     return result_for(visit, PredictedLinks(index=index, threshold=chosen_threshold(visit)).on(visit.dataset), [index])
 

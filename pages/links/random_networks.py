@@ -9,8 +9,8 @@ from pages.kit.page import Children
 from pages.kit.parts import card, grid, note, row, sets, stack, wide
 from pages.kit.visit import Visit
 from pages.links.shared import SEED, linked, page
-from precompute.steps.lcp import ErdosRenyiMaps
-from walkscope.figures.local_communities import random_map
+from walkscope.links.analyses.paradigm import ErdosRenyiMaps
+from walkscope.links.figures.local_communities import random_map
 from walkscope.links.random_maps import RandomMaps
 
 _DEFAULT = ErdosRenyiMaps()
@@ -23,7 +23,7 @@ def layout() -> Children:
 
 
 def _maps(visit: Visit) -> RandomMaps:
-    return visit.result(ErdosRenyiMaps(max_nodes=LARGEST(visit), repeats=SAMPLES(visit), seed=SEED(visit)).on())
+    return visit.value(ErdosRenyiMaps(max_nodes=LARGEST(visit), repeats=SAMPLES(visit), seed=SEED(visit)).on())
 
 
 @page.panel

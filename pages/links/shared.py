@@ -9,18 +9,18 @@ import pandas as pd
 from pages.kit.controls import Choices, Number, Whole
 from pages.kit.page import Page
 from pages.kit.visit import Visit
-from precompute.step import Task, Value
-from precompute.steps.annotations import annotated_network
-from precompute.steps.link_validation import MAX_JUDGED
-from precompute.steps.thresholds import Weights, may_need_threshold, resolved_threshold
+from walkscope.analysis import Analysis, Value
+from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
 from walkscope.dense import thresholded
 from walkscope.errors import InputError
 from walkscope.figures.scene import Scene
+from walkscope.links.analyses.validation import MAX_JUDGED
 from walkscope.links.explanation import nothing_to_predict
 from walkscope.links.graph import Graph
 from walkscope.links.indices import INDICES, by_method, find_indices
 from walkscope.links.methods import TWO_STEPS
+from walkscope.motifs.analyses.thresholds import Weights, may_need_threshold, resolved_threshold
 from walkscope.network import Network
 from walkscope.store.dataset import Dataset
 
@@ -47,8 +47,8 @@ def chosen_threshold(visit: Visit, dataset: Dataset | None = None) -> float | No
 
 def threshold(visit: Visit) -> float:
     if may_need_threshold(visit.dataset):
-        visit.result(Weights())
-    return resolved_threshold(visit.results.work(visit.dataset), chosen_threshold(visit))
+        visit.value(Weights())
+    return resolved_threshold(visit.engine.context(visit.dataset), chosen_threshold(visit))
 
 
 def linked(visit: Visit) -> Network:
@@ -76,14 +76,14 @@ def chosen_indices(visit: Visit, slower: Choices = ALSO) -> tuple[str, ...]:
 
 def result_for(
     visit: Visit,
-    task: Task[Value],
+    analysis: Analysis[Value],
     indices: Sequence[str],
     check: Callable[[Graph], None] | None = None,
     *,
     predicts: bool = True,
 ) -> Value:
     """The task's value. Where it cannot be had, the reason comes at once, and no job is offered that would fail."""
-    if not visit.results.has(task):
+    if not visit.engine.has(analysis):
         graph = Graph(linked(visit).binary)
         if predicts and (reason := nothing_to_predict(graph)):
             raise InputError(reason)
@@ -91,7 +91,7 @@ def result_for(
             method.check(graph)
         if check:
             check(graph)
-    return visit.result(task)
+    return visit.value(analysis)
 
 
 def with_error(value: float, error: float, unit: str = "") -> str:
@@ -110,7 +110,7 @@ def legend_height(indices: Sequence[str]) -> int:
 
 
 def node_names(visit: Visit) -> Array:
-    return annotated_network(visit.view, visit.dataset).display_names
+    return annotated_network(visit.store, visit.dataset).display_names
 
 
 def by_index(indices: Sequence[str], columns: dict[str, object], *, order: str) -> pd.DataFrame:

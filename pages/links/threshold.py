@@ -8,13 +8,13 @@ from pages.kit.page import Children
 from pages.kit.parts import card, note, number
 from pages.kit.visit import Visit
 from pages.links.shared import TAU, linked, page, threshold
-from precompute.steps.thresholds import Weights
 from walkscope.errors import InputError
+from walkscope.motifs.analyses.thresholds import Weights
 
 
 @page.panel
 def threshold_card(visit: Visit) -> Children:
-    weights = visit.result(Weights())
+    weights = visit.value(Weights())
     usual = weights.interval.middle if weights.needs_threshold else 0.0
     field = replace(TAU, placeholder=number(usual), step=float(f"{usual / 10 or 1:.1g}")).control(visit)
     return card(None, html.Div([field, links_kept()], className="link-threshold"))

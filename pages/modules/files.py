@@ -12,7 +12,7 @@ from pages.kit.parts import card, facts, grid, note, row, wide
 from pages.kit.visit import Visit
 from pages.modules.page import page
 from pages.modules.subject import network_of, simulated_note
-from precompute.steps.annotations import ROLE, annotation_task
+from walkscope.annotations.analyses import ROLE, annotation_reading
 from walkscope.errors import InputError, NotFoundError
 from walkscope.readers.report import listed
 
@@ -39,15 +39,15 @@ def add_files(visit: Visit, uploads: list[str]) -> Reply:
 
 @page.command
 def remove_file(visit: Visit, file: str) -> None:
-    found = next((each for each in visit.view.attachments(visit.dataset, ROLE) if each.id == file), None)
+    found = next((each for each in visit.store.attachments(visit.dataset, ROLE) if each.id == file), None)
     if found is None:
         raise NotFoundError("That file has been removed already.")
-    visit.view.remove(found)
+    visit.store.remove(found)
 
 
 @page.panel
 def known(visit: Visit) -> Children:
-    terms, network = visit.result(annotation_task(visit.view, visit.dataset)).terms, network_of(visit)
+    terms, network = visit.value(annotation_reading(visit.store, visit.dataset)).terms, network_of(visit)
     values = {
         "Nodes": network.n_nodes,
         "With a display name": (network.display_names != network.names).sum(),
@@ -61,23 +61,25 @@ def known(visit: Visit) -> Children:
 
 @page.panel
 def attached(visit: Visit) -> Children:
-    task = annotation_task(visit.view, visit.dataset)
-    files, annotations = task.datasets[1:], None
+    analysis = annotation_reading(visit.store, visit.dataset)
+    files, annotations = analysis.datasets[1:], None
     with suppress(InputError):  # the file that fails must stay removable
-        annotations = visit.stored(task)
+        annotations = visit.stored(analysis)
     rows = []
     for file, report in zip(files, annotations.reports if annotations else [""] * len(files), strict=True):
         remove = remove_file.button(
             "Remove", confirm=f"Remove “{file.name}”?", file=file.id, look={"size": "compact-xs"}
         )
         rows.append(
-            row(html.Strong(file.name, className="note"), note(report), remove if visit.view.can_change(file) else None)
+            row(
+                html.Strong(file.name, className="note"), note(report), remove if visit.store.can_change(file) else None
+            )
         )
     return card("Files", *rows) if rows else None
 
 
 @page.table("Annotated nodes", select="node")
 def preview(visit: Visit) -> pd.DataFrame:
-    visit.result(annotation_task(visit.view, visit.dataset))
+    visit.value(annotation_reading(visit.store, visit.dataset))
     network = network_of(visit)
     return pd.concat([pd.DataFrame({"Name": network.display_names, "Id": network.names}), network.attributes], axis=1)

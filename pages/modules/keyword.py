@@ -10,7 +10,7 @@ from pages.kit.visit import Visit
 from pages.modules import subject
 from pages.modules.page import page
 from pages.modules.subject import METHOD, network_of, node_table, opened
-from precompute.steps.annotations import annotation_task
+from walkscope.annotations.analyses import annotation_reading
 from walkscope.annotations.validation import description_columns, keyword_validation, mentions, text_columns
 from walkscope.arrays import Array
 from walkscope.figures.scene import Groups, Scene
@@ -39,7 +39,7 @@ def where(visit: Visit) -> Choice:
     attributes = network_of(visit).attributes
     columns = dict.fromkeys([*description_columns(attributes), *text_columns(attributes)])
     options = {COLUMN + column: column for column in columns}
-    annotations = visit.result(annotation_task(visit.view, visit.dataset))
+    annotations = visit.value(annotation_reading(visit.store, visit.dataset))
     return Choice("within", "Search in", options | ({TERMS: "Names of the terms"} if annotations.terms else {}))
 
 
@@ -48,7 +48,7 @@ def has_word(visit: Visit) -> Array | None:
     keyword, place = WORD(visit).strip(), where(visit)(visit)
     if not (keyword and place):
         return None
-    if place == TERMS and (terms := visit.result(annotation_task(visit.view, visit.dataset)).terms):
+    if place == TERMS and (terms := visit.value(annotation_reading(visit.store, visit.dataset)).terms):
         return terms.inherited @ mentions(pd.DataFrame({TERMS: terms.ontology.names}), keyword)
     return mentions(network_of(visit).attributes[[place.removeprefix(COLUMN)]], keyword)
 

@@ -52,7 +52,7 @@ def whereabouts(visit: Visit) -> Children:
         else None
     )
     parts = [*holders, advice, facts(values), reading_of(chosen), subject.simulated_note(visit)]
-    method = html.Span(chosen.step.label(), className="hint")
+    method = html.Span(chosen.analysis.label(), className="hint")
     return card(partition.name_of(community), *parts, row(*buttons) if any(buttons) else None, tools=method)
 
 

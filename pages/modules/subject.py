@@ -12,7 +12,7 @@ from pages.kit.page import Children, Picture
 from pages.kit.parts import card, note, notice, sets
 from pages.kit.visit import Visit
 from pages.modules.page import page
-from precompute.steps.annotations import annotated_network
+from walkscope.annotations.analyses import annotated_network
 from walkscope.annotations.names import Lookup, NodeFinder
 from walkscope.annotations.validation import description_columns
 from walkscope.arrays import Array
@@ -25,7 +25,7 @@ NAMES = Text("names", "Nodes of interest", rows=2, hint="Ids or display names, i
 
 
 def network_of(visit: Visit) -> Network:
-    return annotated_network(visit.view, visit.dataset)
+    return annotated_network(visit.store, visit.dataset)
 
 
 def looked_up(visit: Visit) -> Lookup:
@@ -84,7 +84,9 @@ def picture(visit: Visit) -> Scene | Picture:
         return chosen.scene(None)
     # Always in the first colour, against which the rings stand out.
     inside = chosen.partition.labels == community
-    alone = Groups(np.zeros(len(inside), dtype=np.int32), chosen.step.label(), [chosen.partition.name_of(community)])
+    alone = Groups(
+        np.zeros(len(inside), dtype=np.int32), chosen.analysis.label(), [chosen.partition.name_of(community)]
+    )
     return Picture(Scene(alone, inside, marks=marks(visit)), extra={"frameFocus": True})
 
 

@@ -10,9 +10,9 @@ from pages.kit.visit import Visit
 from pages.modules import subject
 from pages.modules.page import page
 from pages.modules.subject import METHOD, opened
-from precompute.steps.annotations import SIGNIFICANT, TermEnrichment, annotation_task
+from walkscope.annotations.analyses import SIGNIFICANT, TermEnrichment, annotation_reading
+from walkscope.communities.figures.partitions import enriched_terms
 from walkscope.figures.palette import group_colour
-from walkscope.figures.partitions import enriched_terms
 
 BARS = 15
 HEADINGS = {
@@ -36,10 +36,10 @@ def layout() -> Children:
 def enrichment(chosen: Chosen) -> pd.DataFrame | None:
     """None when the nodes have no terms."""
     visit = chosen.visit
-    task = annotation_task(visit.view, visit.dataset)
-    if visit.result(task).terms is None:
+    analysis = annotation_reading(visit.store, visit.dataset)
+    if visit.value(analysis).terms is None:
         return None
-    return visit.result(TermEnrichment(partition=chosen.step).on(*task.datasets))
+    return visit.value(TermEnrichment(partition=chosen.analysis).on(*analysis.datasets))
 
 
 def of_community(chosen: Chosen) -> pd.DataFrame | None:

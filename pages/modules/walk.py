@@ -79,7 +79,7 @@ def ranking(visit: Visit) -> pd.DataFrame:
             "Probability": field[nodes],
             "× long-run share": field[nodes] / stationary[nodes],
         }
-        if visit.stored(METHOD.task(visit)) is not None:
+        if visit.stored(METHOD.analysis(visit)) is not None:
             columns["Community"] = METHOD(visit).partition.shown_for(nodes)
         table = node_table(network_of(visit), nodes, columns)
     table.attrs["empty"] = "Paste names beside the picture." if found is None else "The walk reaches no other node."

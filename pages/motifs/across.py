@@ -10,8 +10,8 @@ from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
 from pages.motifs.counts import shown_table
-from precompute.steps.motifs import AcrossThresholds, possible
-from walkscope.figures.motifs import bubble_chart
+from walkscope.motifs.analyses.motifs import AcrossThresholds, possible
+from walkscope.motifs.figures.motifs import bubble_chart
 from walkscope.motifs.thresholds import SAMPLES
 
 
@@ -22,7 +22,7 @@ def layout() -> Children:
 
 def _table(visit: Visit) -> pd.DataFrame:
     interval = choices.interval(visit)
-    return visit.result(AcrossThresholds(low=interval.low, high=interval.high, **choices.null_parameters(visit)))
+    return visit.value(AcrossThresholds(low=interval.low, high=interval.high, **choices.null_parameters(visit)))
 
 
 @page.panel
@@ -36,7 +36,7 @@ def across_controls(visit: Visit) -> Children:
 
 @page.panel
 def bubbles(visit: Visit) -> Children:
-    table = possible(visit.results.work(visit.dataset), _table(visit))
+    table = possible(visit.engine.context(visit.dataset), _table(visit))
     text = (
         f"A circle's area and number give z. {choices.null_sentence(visit)} Click one to take its τ to the other tabs."
     )

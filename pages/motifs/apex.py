@@ -9,9 +9,9 @@ from pages.kit.parts import card, facts, note, wide, workspace
 from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
-from precompute.steps.motifs import ApexRatios, Census
-from walkscope.figures.motifs import MOST_BARS, MOST_POINTS, apex_against_degree, apex_bars, apex_scene
 from walkscope.figures.scene import Scene
+from walkscope.motifs.analyses.motifs import ApexRatios, Census
+from walkscope.motifs.figures.motifs import MOST_BARS, MOST_POINTS, apex_against_degree, apex_bars, apex_scene
 from walkscope.motifs.shapes import TRIADS
 
 OPEN = [motif for motif in TRIADS if motif.is_open]
@@ -27,13 +27,13 @@ def _step(visit: Visit) -> ApexRatios:
 
 
 def _motif(visit: Visit) -> int | None:
-    visit.result(Census())
+    visit.value(Census())
     return choices.resolved(visit, ApexRatios(motif=choices.chosen_motif(visit, OPEN))).motif
 
 
 @page.scene
 def apex_picture(visit: Visit) -> Scene:
-    return apex_scene(visit.result(_step(visit)), show_edges=not choices.is_dense(visit))
+    return apex_scene(visit.value(_step(visit)), show_edges=not choices.is_dense(visit))
 
 
 @page.panel
@@ -48,19 +48,19 @@ def apex_controls(visit: Visit) -> Children:
 
 @page.panel
 def apex_summary(visit: Visit) -> Children:
-    step = _step(visit)
-    apex = visit.result(step)
+    analysis = _step(visit)
+    apex = visit.value(analysis)
     figures = {"Correlation with degree": round(apex.correlation, 3), "Hubs": int(apex.hubs.sum())}
     text = (
         f"Pearson's r, over the {np.count_nonzero(apex.ratios > 0):,} nodes with a positive ratio. A hub's degree is "
         "at least the mean plus one standard deviation. "
     )
-    return card("Apex and hubs", facts(figures), note(text, choices.links_sentence(visit.dataset, step.thresholds)))
+    return card("Apex and hubs", facts(figures), note(text, choices.links_sentence(visit.dataset, analysis.thresholds)))
 
 
 @page.panel
 def bars(visit: Visit) -> Children:
-    apex = visit.result(_step(visit))
+    apex = visit.value(_step(visit))
     text = f"The {MOST_BARS} highest." if np.count_nonzero(apex.ratios >= 0) > MOST_BARS else None
     figure = apex_bars(apex, visit.network.display_names, visit.node)
     return chart(visit, "Nodes by apex ratio", figure, explanation=text, select="node")
@@ -68,7 +68,7 @@ def bars(visit: Visit) -> Children:
 
 @page.panel
 def against_degree(visit: Visit) -> Children:
-    apex = visit.result(_step(visit))
+    apex = visit.value(_step(visit))
     text = f"A random sample of {MOST_POINTS:,} nodes." if np.count_nonzero(apex.ratios >= 0) > MOST_POINTS else None
     figure = apex_against_degree(apex, visit.network.display_names, visit.node)
     return chart(visit, "Apex ratio against degree", figure, explanation=text, select="node")
@@ -76,6 +76,6 @@ def against_degree(visit: Visit) -> Children:
 
 @page.table("Apex ratios", select="node", height=310)
 def apex_table(visit: Visit) -> pd.DataFrame:
-    apex = visit.result(_step(visit))
+    apex = visit.value(_step(visit))
     columns = {"Node": visit.network.display_names, "Apex ratio": apex.ratios, "Degree": apex.degrees, "Hub": apex.hubs}
     return pd.DataFrame(columns).sort_values("Apex ratio", ascending=False, kind="stable")

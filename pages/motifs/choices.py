@@ -11,8 +11,8 @@ from pages.kit.controls import Choice, Number, Whole
 from pages.kit.page import Children, Page
 from pages.kit.parts import more, note, notice, number, row, sets
 from pages.kit.visit import Visit
-from precompute.step import Step
-from precompute.steps.thresholds import Weights, may_need_threshold
+from walkscope.analysis import Analysis
+from walkscope.motifs.analyses.thresholds import Weights, may_need_threshold
 from walkscope.motifs.flow import Origin, chance_level
 from walkscope.motifs.nulls import NETWORKS, NULLS
 from walkscope.motifs.overexpression import FEWEST_NETWORKS, MOST_NETWORKS
@@ -20,7 +20,7 @@ from walkscope.motifs.shapes import UNDIRECTED, Motif
 from walkscope.motifs.thresholds import Interval, can_aggregate
 from walkscope.store.dataset import Dataset
 
-Request = TypeVar("Request", bound=Step[Any])
+Request = TypeVar("Request", bound=Analysis[Any])
 
 page = Page(
     "/motifs",
@@ -40,9 +40,9 @@ RANDOM = Whole("networks", "Random networks", NETWORKS, minimum=FEWEST_NETWORKS,
 SEED = Whole("seed", "Seed", 0, minimum=0, maximum=2**31 - 1)
 
 
-def resolved(visit: Visit, step: Request, dataset: Dataset | None = None) -> Request:
+def resolved(visit: Visit, analysis: Request, dataset: Dataset | None = None) -> Request:
     """The request with the defaults that its stored result has."""
-    return step.resolved(visit.results.work(dataset or visit.dataset))
+    return analysis.resolved(visit.engine.context(dataset or visit.dataset))
 
 
 def origin(visit: Visit) -> Origin | None:
@@ -52,11 +52,11 @@ def origin(visit: Visit) -> Origin | None:
 def is_dense(visit: Visit, dataset: Dataset | None = None) -> bool:
     """Whether the network is read through a threshold unasked."""
     dataset = dataset or visit.dataset
-    return may_need_threshold(dataset) and visit.result(Weights().on(dataset)).needs_threshold
+    return may_need_threshold(dataset) and visit.value(Weights().on(dataset)).needs_threshold
 
 
 def interval(visit: Visit) -> Interval:
-    paper, low, high = visit.result(Weights()).interval, LOW(visit), HIGH(visit)
+    paper, low, high = visit.value(Weights()).interval, LOW(visit), HIGH(visit)
     return Interval(paper.low if low is None else low, paper.high if high is None else high)
 
 
@@ -104,13 +104,13 @@ def motif_name(visit: Visit, motif: Motif) -> str:
 def threshold_control(visit: Visit) -> Children:
     if not visit.dataset.manifest.weighted:
         return None
-    paper = visit.result(Weights()).interval
+    paper = visit.value(Weights()).interval
     usual = "middle of the interval" if is_dense(visit) else "0: every link"
     return replace(TAU, placeholder=usual, step=_step(paper)).control(visit)
 
 
 def interval_controls(visit: Visit) -> Children:
-    weights = visit.result(Weights())
+    weights = visit.value(Weights())
     usual, paper = weights.interval, weights.paper
     ends = [
         replace(control, placeholder=number(value), step=_step(usual)).control(visit)

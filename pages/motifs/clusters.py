@@ -14,12 +14,12 @@ from pages.kit.parts import card, facts, note, notice, number, row, workspace
 from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
-from precompute.steps.motifs import Census, Clusters
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.figures.motifs import clusters_scene, glyph, group_names, sweep_curves
 from walkscope.figures.scene import Scene
+from walkscope.motifs.analyses.motifs import Census, Clusters
 from walkscope.motifs.clustering import MOST_CLUSTERS, MotifClusters, matched_labels
+from walkscope.motifs.figures.motifs import clusters_scene, glyph, group_names, sweep_curves
 from walkscope.motifs.shapes import MOTIFS, find_motif
 from walkscope.store.dataset import Dataset
 
@@ -43,7 +43,7 @@ def _other(visit: Visit) -> Dataset:
 
 
 def _motif(visit: Visit) -> int:
-    visit.result(Census())
+    visit.value(Census())
     return choices.resolved(visit, Clusters(motif=choices.chosen_motif(visit, MOTIFS))).shape.id
 
 
@@ -53,8 +53,10 @@ def _step(visit: Visit) -> Clusters:
 
 def _other_step(visit: Visit) -> Clusters:
     """Its weights have a scale of their own, so it keeps its own thresholds."""
-    step = _step(visit)
-    return Clusters(motif=step.motif, k=step.k, combined=step.combined if visit.dataset.manifest.weighted else None)
+    analysis = _step(visit)
+    return Clusters(
+        motif=analysis.motif, k=analysis.k, combined=analysis.combined if visit.dataset.manifest.weighted else None
+    )
 
 
 def _rows_in_other(visit: Visit) -> Array:
@@ -64,9 +66,9 @@ def _rows_in_other(visit: Visit) -> Array:
 
 def _other_clusters(visit: Visit) -> MotifClusters:
     """Numbered so that clusters with the same nodes have the same colour."""
-    own = visit.result(_step(visit))
+    own = visit.value(_step(visit))
     try:
-        other = visit.result(_other_step(visit).on(_other(visit)))
+        other = visit.value(_other_step(visit).on(_other(visit)))
     except InputError as error:
         raise InputError(f"{_other(visit).name}: {error}") from error
     rows, labels = _rows_in_other(visit), other.labels.copy()
@@ -76,14 +78,14 @@ def _other_clusters(visit: Visit) -> MotifClusters:
 
 
 def _shown(visit: Visit) -> list[tuple[Dataset, Clusters, MotifClusters]]:
-    shown = [(visit.dataset, _step(visit), visit.result(_step(visit)))]
+    shown = [(visit.dataset, _step(visit), visit.value(_step(visit)))]
     return [*shown, (_other(visit), _other_step(visit), _other_clusters(visit))] if _is_compared(visit) else shown
 
 
 @page.scene
 def clusters_picture(visit: Visit) -> Scene:
     title = visit.dataset.name if _is_compared(visit) else f"Clusters of motif {_motif(visit)}"
-    return clusters_scene(visit.result(_step(visit)), title, show_edges=not choices.is_dense(visit))
+    return clusters_scene(visit.value(_step(visit)), title, show_edges=not choices.is_dense(visit))
 
 
 @page.scene
@@ -98,8 +100,8 @@ def cluster_controls(visit: Visit) -> Children:
     motif = find_motif(_motif(visit))
     picture = html.Img(src=glyph(motif, directed=visit.dataset.manifest.directed), alt=motif.title)
     picker = choices.motif_choice(visit, MOTIFS).control(visit, value=str(motif.id))
-    others = {each.id: each.name for each in visit.view.datasets() if each.is_read and each.id != visit.dataset.id}
-    named = visit.view.named(visit.get("versus") or ALONE)
+    others = {each.id: each.name for each in visit.store.datasets() if each.is_read and each.id != visit.dataset.id}
+    named = visit.store.named(visit.get("versus") or ALONE)
     versus = Choice("versus", "Beside", {ALONE: "Nothing", **others}, named.id if named else ALONE)
     return card(
         "Motif clusters",
@@ -123,9 +125,9 @@ def cluster_summary(visit: Visit) -> Children:
         figures["Agreement"], remark = _agreement(visit, shown[0][2].labels, shown[1][2].labels)
         sentences.append(remark)
     remarks = []
-    for dataset, step, found in shown:
+    for dataset, analysis, found in shown:
         whose = f"{dataset.name}: " if len(shown) > 1 else ""
-        if links := choices.links_sentence(dataset, choices.resolved(visit, step, dataset).thresholds):
+        if links := choices.links_sentence(dataset, choices.resolved(visit, analysis, dataset).thresholds):
             sentences.append(whose + links)
         remarks += [notice(whose + remark) for remark in _doubts(found)]
     return card("Result", html.Div(facts(figures), className="motif-facts"), *remarks, note(" ".join(sentences)))
@@ -162,7 +164,7 @@ def sweep(visit: Visit) -> Children:
 
 @page.table("Nodes by cluster", select="node", height=340)
 def cluster_table(visit: Visit) -> pd.DataFrame:
-    own = visit.result(_step(visit))
+    own = visit.value(_step(visit))
     table = pd.DataFrame({"Node": visit.network.display_names, "Group": _groups(own), "Instances": own.participation})
     if _is_compared(visit):
         rows = _rows_in_other(visit)

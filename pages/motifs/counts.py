@@ -12,9 +12,9 @@ from pages.kit.parts import badge, card, counted, facts, note, number, sets, sta
 from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
-from precompute.steps.motifs import Census, Instances, Overexpression, possible
-from walkscope.figures.motifs import glyph, instances_scene, z_bars
 from walkscope.figures.scene import Scene
+from walkscope.motifs.analyses.motifs import Census, Instances, Overexpression, possible
+from walkscope.motifs.figures.motifs import glyph, instances_scene, z_bars
 from walkscope.motifs.overexpression import MAX_P, MIN_DISJOINT, MIN_RATIO
 from walkscope.motifs.shapes import TRIADS, Motif, find_motif
 
@@ -41,7 +41,7 @@ def layout() -> Children:
 
 def shown_table(visit: Visit, table: pd.DataFrame) -> pd.DataFrame:
     """The motifs that can occur, under headings for people."""
-    table = possible(visit.results.work(visit.dataset), table)
+    table = possible(visit.engine.context(visit.dataset), table)
     table = table.assign(name=[choices.motif_name(visit, find_motif(motif)) for motif in table["motif"]])
     table = table.assign(triad=table["triad"] + ", " + table["benson"]).drop(columns="benson")
     return table.rename(columns={"threshold": "τ", **HEADINGS})
@@ -53,17 +53,17 @@ def _test(visit: Visit) -> Overexpression:
 
 def _counts(visit: Visit) -> pd.DataFrame:
     """With the comparison against random networks, once there is one."""
-    census = visit.result(Census(threshold=choices.threshold(visit)))
+    census = visit.value(Census(threshold=choices.threshold(visit)))
     tested = visit.stored(_test(visit))
-    table = possible(visit.results.work(visit.dataset), census if tested is None else tested)
+    table = possible(visit.engine.context(visit.dataset), census if tested is None else tested)
     return table.set_axis(table["motif"].tolist())
 
 
 def _instances(visit: Visit) -> Instances:
-    step = Instances(threshold=choices.threshold(visit), motif=choices.chosen_motif(visit, TRIADS))
-    visit.result(Census(threshold=step.threshold))
-    usual = choices.resolved(visit, step)
-    return usual if step.motif else _most_overexpressed(visit, usual) or usual
+    analysis = Instances(threshold=choices.threshold(visit), motif=choices.chosen_motif(visit, TRIADS))
+    visit.value(Census(threshold=analysis.threshold))
+    usual = choices.resolved(visit, analysis)
+    return usual if analysis.motif else _most_overexpressed(visit, usual) or usual
 
 
 def _most_overexpressed(visit: Visit, usual: Instances) -> Instances | None:
@@ -72,8 +72,8 @@ def _most_overexpressed(visit: Visit, usual: Instances) -> Instances | None:
     if "z" not in counts or counts["overexpressed"].get(usual.motif, False):
         return None
     scores = counts["z"][counts["overexpressed"]].dropna()
-    step = usual.model_copy(update={"motif": int(scores.idxmax())}) if len(scores) else None
-    return step if step and visit.stored(step) else None
+    analysis = usual.model_copy(update={"motif": int(scores.idxmax())}) if len(scores) else None
+    return analysis if analysis and visit.stored(analysis) else None
 
 
 @page.panel
@@ -103,10 +103,10 @@ def _short(count: int) -> str:
 
 @page.scene
 def instances_picture(visit: Visit) -> Scene:
-    step = _instances(visit)
-    found = visit.result(step)
+    analysis = _instances(visit)
+    found = visit.value(analysis)
     example = visit.index("instance", len(found.examples))
-    return instances_scene(found, step.shape, directed=visit.dataset.manifest.directed, example=example)
+    return instances_scene(found, analysis.shape, directed=visit.dataset.manifest.directed, example=example)
 
 
 @page.panel
@@ -148,7 +148,7 @@ def chosen(visit: Visit) -> Children:
 @page.panel
 def significance(visit: Visit) -> Children:
     """Stands beside the picture only until the random networks are there."""
-    visit.result(_test(visit))
+    visit.value(_test(visit))
     return None
 
 
@@ -159,7 +159,7 @@ def network_controls(visit: Visit) -> Children:
 
 @page.panel
 def z_scores(visit: Visit) -> Children:
-    table = possible(visit.results.work(visit.dataset), visit.result(_test(visit)))
+    table = possible(visit.engine.context(visit.dataset), visit.value(_test(visit)))
     advice = " The other null can give another answer." if visit.dataset.manifest.directed else ""
     explanation = f"{choices.null_sentence(visit)}{advice}"
     return chart(visit, "z-scores", z_bars(table, _instances(visit).motif), explanation=explanation, select="motif")
@@ -167,14 +167,14 @@ def z_scores(visit: Visit) -> Children:
 
 @page.table("Instances", select="instance", height=300)
 def instance_table(visit: Visit) -> pd.DataFrame:
-    step = _instances(visit)
-    count = visit.result(Census(threshold=step.threshold)).set_index("motif")["count"][step.motif]
-    examples = visit.result(step).examples if count else np.empty((0, 3), dtype=int)
+    analysis = _instances(visit)
+    count = visit.value(Census(threshold=analysis.threshold)).set_index("motif")["count"][analysis.motif]
+    examples = visit.value(analysis).examples if count else np.empty((0, 3), dtype=int)
     columns = ["Top node", "Left node", "Right node"]
     table = pd.DataFrame(visit.network.display_names[examples], columns=columns)
     listed = f"The first {len(examples):,} of {counted(count, 'instance')}. " if len(examples) < count else ""
     table.attrs["note"] = f"{listed}Nodes are placed as in the motif's drawing. Click a row to see it in 3D."
-    table.attrs |= {"title": f"Instances of motif {step.motif}", "empty": str(step.shape.absent())}
+    table.attrs |= {"title": f"Instances of motif {analysis.motif}", "empty": str(analysis.shape.absent())}
     return table
 
 

@@ -8,9 +8,9 @@ from pages.kit.parts import card, more, note, stack, wide, workspace
 from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
-from precompute.steps.thresholds import EndProperties, FlowLinks, Weights, interval_rules
-from walkscope.figures.flow import matrix_map, strongest_links_scene, threshold_chart, weight_histogram
 from walkscope.figures.scene import Scene, Values
+from walkscope.motifs.analyses.thresholds import EndProperties, FlowLinks, Weights, interval_rules
+from walkscope.motifs.figures.flow import matrix_map, strongest_links_scene, threshold_chart, weight_histogram
 from walkscope.motifs.flow import MEAN_DPTE
 from walkscope.motifs.pte import dpte
 from walkscope.motifs.thresholds import above
@@ -52,7 +52,7 @@ def links_picture(visit: Visit) -> Scene:
 
 @page.panel
 def weight_controls(visit: Visit) -> Children:
-    rules = interval_rules(visit.dataset, visit.result(Weights()))
+    rules = interval_rules(visit.dataset, visit.value(Weights()))
     return card("Thresholds", *choices.interval_controls(visit), note(rules), choices.threshold_control(visit))
 
 
@@ -69,7 +69,7 @@ def source(visit: Visit) -> Children:
 
 @page.panel
 def matrix(visit: Visit) -> Children:
-    profile = visit.result(Weights())
+    profile = visit.value(Weights())
     figure = matrix_map(profile.matrix, visit.network.display_names, _unit(visit), block=profile.block)
     text = "From the row to the column. An empty cell has no link."
     if profile.block > 1:
@@ -94,7 +94,7 @@ def _noise_floor(visit: Visit) -> float | None:
 
 @page.panel
 def histogram(visit: Visit) -> Children:
-    figure = weight_histogram(visit.result(Weights()), choices.interval(visit), _unit(visit), _noise_floor(visit))
+    figure = weight_histogram(visit.value(Weights()), choices.interval(visit), _unit(visit), _noise_floor(visit))
     return chart(
         visit, "Histogram of weights", figure, explanation="The interval from τ min to τ max is shaded.", height=230
     )
@@ -102,7 +102,7 @@ def histogram(visit: Visit) -> Children:
 
 @page.panel
 def curves(visit: Visit) -> Children:
-    figure = threshold_chart(visit.result(Weights()), choices.interval(visit))
+    figure = threshold_chart(visit.value(Weights()), choices.interval(visit))
     title = "Links and isolated nodes"
     return chart(visit, title, figure, explanation="Click a curve to set τ.", select="tau", height=230)
 
@@ -110,7 +110,7 @@ def curves(visit: Visit) -> Children:
 @page.table("The network at both ends")
 def ends(visit: Visit) -> pd.DataFrame:
     interval = choices.interval(visit)
-    found = visit.result(EndProperties(low=interval.low, high=interval.high))[list(PROPERTIES)].to_numpy(dtype=float)
+    found = visit.value(EndProperties(low=interval.low, high=interval.high))[list(PROPERTIES)].to_numpy(dtype=float)
     table = pd.DataFrame({"Property": list(PROPERTIES.values()), "At τ min": found[0], "At τ max": found[1]})
     table.attrs["note"] = "Assortativity correlates a source's out-degree with its target's in-degree."
     return table
@@ -125,4 +125,4 @@ def flow_table(visit: Visit) -> pd.DataFrame:
         "dpte": "dPTE",
         "exceeds_surrogates": "Above surrogates",
     }
-    return visit.result(FlowLinks()).rename(columns=headings)
+    return visit.value(FlowLinks()).rename(columns=headings)

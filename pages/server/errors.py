@@ -6,8 +6,7 @@ from flask import Response, jsonify
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from precompute.spec import explain
-from walkscope.errors import LimitError, NotAllowedError, NotFoundError, WalkscopeError
+from walkscope.errors import LimitError, NotAllowedError, NotFoundError, WalkscopeError, explain
 
 log = logging.getLogger("walkscope.pages")
 STATUS = {NotFoundError: 404, NotAllowedError: 403, LimitError: 413, WalkscopeError: 400, ValidationError: 400}

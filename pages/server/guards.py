@@ -11,7 +11,7 @@ from limits.storage import storage_from_string
 from limits.strategies import FixedWindowRateLimiter
 
 from pages.kit.addresses import link
-from pages.server.visitor import current_view, is_hosted
+from pages.server.visitor import current_store, is_hosted
 from walkscope.settings import serving_visitor, settings
 
 log = logging.getLogger("walkscope.requests")
@@ -37,7 +37,7 @@ def guard() -> None:
     if is_hosted() and not is_static():
         limit_rate(session.get("visitor") or f"address {request.remote_addr}", settings().visitor_requests_per_minute)
         limit_rate("everybody", settings().total_requests_per_minute)
-        current_view()  # the first page sets the cookie, before its many requests could each set another
+        current_store()  # the first page sets the cookie, before its many requests could each set another
 
 
 def limit_rate(who: str, per_minute: int) -> None:

@@ -12,14 +12,14 @@ from pydantic import ConfigDict, validate_call
 from pages.kit.addresses import link
 from pages.kit.page import COMMANDS, Attachment, Reply
 from pages.kit.visit import revision
-from pages.server.visitor import current_view, visit_for
+from pages.server.visitor import current_store, visit_for
 from precompute.jobs.queue import can_see, worker_is_running
 from precompute.jobs.record import read_job
-from precompute.results import Results
-from precompute.steps.thumbnail import Thumbnail
+from walkscope.analysis import Engine
 from walkscope.errors import InputError, NotFoundError
+from walkscope.figures.analyses import Thumbnail
+from walkscope.store.access import WHOLE_STORE
 from walkscope.store.disk import safe_file_name
-from walkscope.store.view import WHOLE_STORE
 
 routes = Blueprint("shared", __name__)
 MAX_SHARES_REMEMBERED = 40  # a cookie holds 4 kB
@@ -51,38 +51,38 @@ def upload() -> ResponseReturnValue:
     if request.content_length is None:
         abort(411, "An upload must say its size.")
     request.max_content_length = request.content_length + 1  # the view checks the size before it reads
-    stored = current_view().receive(request.args.get("name") or "file", request.stream, request.content_length)
+    stored = current_store().receive(request.args.get("name") or "file", request.stream, request.content_length)
     return jsonify(id=stored.id)
 
 
 @routes.get("/data/upload")
 def check_upload() -> ResponseReturnValue:
     """Lets the browser learn of a refusal before it sends a large file."""
-    current_view().check_upload(request.args.get("name") or "file", request.args.get("size", 0, type=int))
+    current_store().check_upload(request.args.get("name") or "file", request.args.get("size", 0, type=int))
     return jsonify({})
 
 
 @routes.get("/data/jobs")
 def job_progress() -> ResponseReturnValue:
-    view = current_view()
+    store = current_store()
     jobs = [read_job(job_id) for job_id in request.args.get("ids", "").split(",")[:MAX_JOBS_WATCHED]]
-    visible = [job for job in jobs if job and can_see(view, job)]
+    visible = [job for job in jobs if job and can_see(store, job)]
     return jsonify({job.id: {"revision": revision(job), "progress": job.progress} for job in visible})
 
 
 @routes.get("/data/thumbnail/<dataset_id>/<key>")
 def thumbnail(dataset_id: str, key: str) -> ResponseReturnValue:
-    view = current_view()
-    results, task = Results(view), Thumbnail().on(view.open(dataset_id))
+    store = current_store()
+    results, analysis = Engine(store), Thumbnail().on(store.open(dataset_id))
     # The picture changes when the communities come, and a page that asked just before still gets one.
-    lasting = "max-age=86400, immutable" if results.plan(task).result.key == key else "no-store"
-    png = results.compute(task, only_quick=True).tobytes()
+    lasting = "max-age=86400, immutable" if results.locate(analysis).key == key else "no-store"
+    png = results.result(analysis, only_quick=True).value.tobytes()
     return Response(png, mimetype="image/png", headers={"Cache-Control": f"private, {lasting}"})
 
 
 @routes.get("/data/file/<file_id>")
 def saved_file(file_id: str) -> ResponseReturnValue:
-    response = send_file(current_view().open(file_id).file(), as_attachment=True, mimetype="application/octet-stream")
+    response = send_file(current_store().open(file_id).file(), as_attachment=True, mimetype="application/octet-stream")
     response.headers["Cache-Control"] = "private, no-store"
     return response
 

@@ -14,20 +14,20 @@ from pages.kit.visit import Visit
 from precompute.serving import ONE_PERSON
 from walkscope.errors import InputError, LimitError
 from walkscope.store import disk
-from walkscope.store.view import WHOLE_STORE, View
+from walkscope.store.access import WHOLE_STORE, Store
 
 
 def is_hosted() -> bool:
     return not current_app.config.get(ONE_PERSON, False)
 
 
-def current_view() -> View:
+def current_store() -> Store:
     if not is_hosted():
         return WHOLE_STORE
     if "visitor" not in session:
         session["visitor"] = secrets.token_hex(16)
         session.permanent = True
-    return View(session["visitor"], tuple(session.get("shares", ())))
+    return Store(session["visitor"], tuple(session.get("shares", ())))
 
 
 def visit_for(state: Any) -> Visit:
@@ -35,7 +35,7 @@ def visit_for(state: Any) -> Visit:
     if not isinstance(state, dict) or not all(isinstance(value, str) for value in state.values()):
         raise InputError("The page's state cannot be read. Reload the page.")
     page = PAGES.get(state.get("page", ""), PAGES["shell"])
-    return Visit(current_view(), state, default_dataset=page.default_dataset)
+    return Visit(current_store(), state, default_dataset=page.default_dataset)
 
 
 def _stored_secret() -> str:

@@ -10,7 +10,7 @@ from pages.upload.common import own_dataset, page
 from pages.upload.review import review
 from pages.upload.start import start
 from pages.upload.status import latest_job, status
-from precompute.steps.importing import Import
+from precompute.actions.importing import Import
 from walkscope.errors import NotAllowedError, NotFoundError
 
 

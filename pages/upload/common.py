@@ -17,8 +17,8 @@ _FLAGS = re.compile(r" \(--[^)]*\)")
 
 def own_dataset(visit: Visit) -> Dataset:
     """The dataset that the page is about. It is not the picker's, which an unfinished import must not replace."""
-    dataset = visit.view.open(visit.get("upload") or "")
-    visit.view.check_can_change(dataset)
+    dataset = visit.store.open(visit.get("upload") or "")
+    visit.store.check_can_change(dataset)
     return dataset
 
 
@@ -35,14 +35,14 @@ def cancel_jobs(visit: Visit, dataset: Dataset, *names: str, apart_from: str | N
     """Those with these action names, or else all."""
     for job in visit.jobs:
         is_meant = dataset.id in job.datasets and job.id != apart_from and (not names or job.action["name"] in names)
-        if is_meant and queue.can_cancel(visit.view, job):
-            queue.cancel(visit.view, job.id)
+        if is_meant and queue.can_cancel(visit.store, job):
+            queue.cancel(visit.store, job.id)
 
 
 @page.command
 def delete(visit: Visit) -> Reply:
     dataset = own_dataset(visit)
     cancel_jobs(visit, dataset)
-    visit.view.remove(dataset)
+    visit.store.remove(dataset)
     forgotten = {"dataset": None} if visit.get("dataset") == dataset.id else {}
     return Reply({"upload": None, **forgotten}, f"Deleted “{dataset.name}”.", goto=link("/upload"))

@@ -10,9 +10,9 @@ from pages.kit.parts import card, counted, facts, note, notice, number, row, set
 from pages.kit.visit import Visit
 from pages.upload.choices import PERCENT, node_controls, options_of, reading_card, shaping_card
 from pages.upload.common import address, cancel_jobs, delete, own_dataset, page, without_flags
-from precompute.action import Runner
+from precompute.actions.importing import Import, PreviewFiles, source_files
 from precompute.jobs import queue
-from precompute.steps.importing import Import, PreviewFiles, source_files
+from walkscope.analysis import Engine
 from walkscope.errors import InputError
 from walkscope.readers.advice import string_levels
 from walkscope.readers.preview import Excerpt, Preview, is_quick
@@ -40,11 +40,11 @@ def previewed(visit: Visit) -> Preview | None:
     dataset = own_dataset(visit)
     action = PreviewFiles.of(dataset, options_of(visit))
     if is_quick(*source_files(dataset)):
-        return Preview(**cached([dataset], action.describe(), lambda: action.perform(Runner(visit.view))))
-    job = queue.find(visit.view, action)
+        return Preview(**cached([dataset], action.describe(), lambda: action.perform(Engine(visit.store))))
+    job = queue.find(visit.store, action)
     if job is None:
-        cancel_jobs(visit, dataset, action.name, apart_from=queue.job_id(visit.view, action))
-        job = queue.submit(visit.view, action)
+        cancel_jobs(visit, dataset, action.name, apart_from=queue.job_id(visit.store, action))
+        job = queue.submit(visit.store, action)
     visit.watch(job)
     return Preview(**job.outcome) if job.state == "done" else None
 
@@ -177,10 +177,10 @@ def shaping(visit: Visit) -> Children:
 
 @page.command
 def set_node_table(visit: Visit, uploads: list[str]) -> Reply:
-    dataset, tables = own_dataset(visit), [visit.view.open(each) for each in uploads[:1]]
-    visit.view.update(dataset, files={"nodes": tables[0].file() if tables else None})
+    dataset, tables = own_dataset(visit), [visit.store.open(each) for each in uploads[:1]]
+    visit.store.update(dataset, files={"nodes": tables[0].file() if tables else None})
     for table in tables:
-        visit.view.remove(table)
+        visit.store.remove(table)
     return Reply(dict.fromkeys(NODE_OPTIONS))
 
 
@@ -191,6 +191,6 @@ def start_import(visit: Visit) -> Reply:
         raise InputError(without_flags(seen.problem) if seen else "The file is still being checked.")
     dataset = own_dataset(visit)
     action = Import(dataset=dataset.id, options=options_of(visit))
-    cancel_jobs(visit, dataset, apart_from=queue.job_id(visit.view, action))
-    queue.submit(visit.view, action)
+    cancel_jobs(visit, dataset, apart_from=queue.job_id(visit.store, action))
+    queue.submit(visit.store, action)
     return Reply(goto=link("/upload", upload=dataset.id, dataset=dataset.id), reload=True)

@@ -27,12 +27,12 @@ SAMPLE_LINES = 4
 
 def start(visit: Visit) -> Children:
     limits = settings()
-    if not (limits.uploads or visit.view.is_administrator):
+    if not (limits.uploads or visit.store.is_administrator):
         return notice("Uploads are turned off on this server.", kind="info")
     formats = ", ".join(each.title for name, each in FORMATS.items() if name not in ("edges", "matrix"))
     size = limits.max_file_bytes.human_readable(True, " ")
     privacy = "Nothing leaves this computer."
-    if not visit.view.is_administrator:
+    if not visit.store.is_administrator:
         privacy = f"Only this browser sees your upload, which is deleted after {limits.upload_days:g} days."
     dropping = card(
         "From a file",
@@ -64,7 +64,7 @@ def start(visit: Visit) -> Children:
 
 @page.panel
 def uploads(visit: Visit) -> Children:
-    own = [each for each in visit.view.datasets() if visit.view.can_change(each) and not each.manifest.catalogue]
+    own = [each for each in visit.store.datasets() if visit.store.can_change(each) and not each.manifest.catalogue]
     rows = [
         html.Li(
             [dcc.Link(each.name, href=address(each)), _size(each) if each.is_read else badge("not imported", "caution")]
@@ -94,7 +94,7 @@ def _sample_card(name: str) -> Children:
 
 @page.command
 def receive(visit: Visit, uploads: list[str]) -> Reply:
-    return _begin(visit, [visit.view.open(each) for each in uploads])
+    return _begin(visit, [visit.store.open(each) for each in uploads])
 
 
 @page.command
@@ -119,13 +119,13 @@ def save_sample(visit: Visit, sample: SampleName, file: str) -> Attachment:
 
 def _received(visit: Visit, files: Mapping[str, str]) -> list[Dataset]:
     contents = {name: text.encode(errors="replace") for name, text in files.items()}
-    return [visit.view.receive(name, io.BytesIO(content), len(content)) for name, content in contents.items()]
+    return [visit.store.receive(name, io.BytesIO(content), len(content)) for name, content in contents.items()]
 
 
 def _begin(visit: Visit, received: list[Dataset], *, simulated: bool = False) -> Reply:
     """Make a dataset that waits for its import. A file that cannot be a network leaves nothing behind."""
     for upload in received:
-        visit.view.check_can_change(upload)
+        visit.store.check_can_change(upload)
     files = _by_role([upload.file() for upload in received])
     try:
         if not 0 < len(files) == len(received):
@@ -133,10 +133,10 @@ def _begin(visit: Visit, received: list[Dataset], *, simulated: bool = False) ->
         if is_quick(files["network"]) and (seen := preview(files["network"])).is_hopeless:
             raise InputError(without_flags(seen.problem))
         name = Path(files["network"].name.removesuffix(".gz").removesuffix(".zip")).stem
-        dataset = visit.view.create(name, files=files, simulated=simulated)
+        dataset = visit.store.create(name, files=files, simulated=simulated)
     finally:
         for upload in received:
-            visit.view.remove(upload)
+            visit.store.remove(upload)
     return Reply(goto=address(dataset))
 
 

@@ -1,7 +1,6 @@
 """The third stage: each step's progress, and what can be done with an imported network."""
 
 from contextlib import suppress
-from itertools import groupby
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -16,20 +15,19 @@ from pages.kit.visit import Visit
 from pages.upload.choices import state_of
 from pages.upload.common import address, delete, own_dataset, page, without_flags
 from pages.upload.review import report_parts
-from precompute.action import Action, Precompute, Runner
+from precompute.action import Action, Precompute
+from precompute.actions.importing import NODE_TABLE, AddNodeTable, Import, RemoveNodeTable
 from precompute.jobs import queue
 from precompute.jobs.record import Job
-from precompute.results import NotComputed
-from precompute.step import Step, default_steps
-from precompute.steps.importing import NODE_TABLE, AddNodeTable, Import, RemoveNodeTable
-from precompute.steps.thumbnail import Thumbnail
+from precompute.pipeline import PIPELINE, applies
+from walkscope.analysis import Analysis, Engine, NotComputed
 from walkscope.errors import InputError
+from walkscope.figures.analyses import Thumbnail
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.preview import is_quick
 from walkscope.readers.report import Report, listed
 from walkscope.store.dataset import Dataset
 
-PAGE_FROM_ORDER = {0: "walk", 30: "communities", 50: "modules", 60: "centralities", 70: "links", 80: "motifs"}
 QUICK_NODES = 100_000
 JOIN_ON = Text("join_on", "Column of node names", placeholder="the one that matches most")
 SHOW_AS = Text("show_as", "Column of display names", placeholder="found by its name")
@@ -41,7 +39,7 @@ def status() -> Children:
 
 def latest_job(visit: Visit, dataset: Dataset, *kinds: type[Action]) -> Job | None:
     names = [kind.name for kind in kinds]
-    jobs = [job for job in queue.jobs_of(visit.view) if dataset.id in job.datasets and job.action["name"] in names]
+    jobs = [job for job in queue.jobs_of(visit.store) if dataset.id in job.datasets and job.action["name"] in names]
     return max(jobs, key=lambda job: (job.is_active, job.created), default=None)
 
 
@@ -52,11 +50,13 @@ def steps(visit: Visit) -> Children:
     visit.watch(*filter(None, [job]))
     # Until an import has stored its network, the results at hand are those of the reading before.
     is_read = job is None or job.action["name"] != Import.name or _has_read(job, dataset)
-    # The card's picture belongs to no page here, and is drawn again by itself after a new node table.
-    analyses = [step for step in default_steps() if not isinstance(step, Thumbnail)]
-    states = [(step, _state(visit, dataset, step, job) if is_read else "waiting") for step in analyses]
-    states = [(step, state) for step, state in states if state]
-    rows = [_row(dataset, name, list(group)) for name, group in groupby(states, lambda pair: _page_of(pair[0]))]
+    rows = []
+    for name, kinds in PIPELINE.items():
+        # The card's picture belongs to no page here, and is drawn again by itself after a new node table.
+        analyses = [kind() for kind in kinds if kind is not Thumbnail]
+        states = [(each, _state(visit, dataset, each, job) if is_read else "waiting") for each in analyses]
+        if states := [(analysis, state) for analysis, state in states if state]:
+            rows.append(_row(dataset, name, states))
     if job and job.is_active:
         control = job_progress(visit, job)
     elif all(state in ("done", "left out") for _, state in states):
@@ -93,31 +93,27 @@ def _resume(action: Action, job: Job | None) -> Children:
     return stack(reason, row(start_job.button(label, look={"variant": "filled"}, action=action.describe())))
 
 
-def _state(visit: Visit, dataset: Dataset, step: Step[Any], job: Job | None) -> str:
+def _state(visit: Visit, dataset: Dataset, analysis: Analysis[Any], job: Job | None) -> str:
     """Empty for a step that this network does not get."""
     with suppress(NotComputed, InputError):
-        if not step.applies(visit.results.work(dataset)):
+        if not applies(analysis, visit.engine.context(dataset)):
             return ""
-        if visit.results.has(step.on(dataset)):
+        if visit.engine.has(analysis.on(dataset)):
             return "done"
-    if job and job.state == "running" and job.stage == step.title:
+    if job and job.state == "running" and job.stage == analysis.title:
         return "running"
-    if job and job.state == "done" and any(reason.startswith(f"{step.title}: ") for reason in job.outcome):
+    if job and job.state == "done" and any(reason.startswith(f"{analysis.title}: ") for reason in job.outcome):
         return "left out"
     return "waiting"
 
 
-def _page_of(step: Step[Any]) -> str:
-    return PAGE_FROM_ORDER[max(first for first in PAGE_FROM_ORDER if first <= (step.order or 0))]
-
-
-def _row(dataset: Dataset, name: str, states: list[tuple[Step[Any], str]]) -> Children:
+def _row(dataset: Dataset, name: str, states: list[tuple[Analysis[Any], str]]) -> Children:
     opening: Children = html.Span(name.capitalize())
     if any(state == "done" for _, state in states) and name in PAGES:
         opening = dcc.Link(f"{PAGES[name].title} →", href=link(PAGES[name].path, dataset=dataset.id))
     marks = [
-        html.Span(step.title, className=f"upload-step is-{state.replace(' ', '-')}", title=state)
-        for step, state in states
+        html.Span(analysis.title, className=f"upload-step is-{state.replace(' ', '-')}", title=state)
+        for analysis, state in states
     ]
     return html.Li([opening, row(*marks)])
 
@@ -162,7 +158,7 @@ def attributes(visit: Visit) -> Children:
     lines = [f"Any view can be coloured by {listed(columns, 4)}." if columns else "The nodes have no attributes yet."]
     if network.labels is not None:
         lines.append(f"Display names look like {listed(network.labels[network.labels != network.names][:3])}.")
-    tables = map(_added_table, visit.view.attachments(dataset, NODE_TABLE))
+    tables = map(_added_table, visit.store.attachments(dataset, NODE_TABLE))
     adding = add_table.dropzone(
         "Add a node table", "Display names, attributes or coordinates. The edges stay as they are."
     )
@@ -183,14 +179,14 @@ def _added_table(table: Dataset) -> Children:
 
 @page.command
 def rename(visit: Visit, name: str) -> Reply:
-    return Reply(message=f"Renamed to “{visit.view.update(own_dataset(visit), name=name).name}”.")
+    return Reply(message=f"Renamed to “{visit.store.update(own_dataset(visit), name=name).name}”.")
 
 
 @page.command
 def add_table(visit: Visit, uploads: list[str]) -> Reply:
     if len(uploads) != 1:
         raise InputError("Add one node table at a time.")
-    dataset, table = own_dataset(visit), visit.view.open(uploads[0])
+    dataset, table = own_dataset(visit), visit.store.open(uploads[0])
     options = ReadOptions(node_id=JOIN_ON(visit) or None, label=SHOW_AS(visit) or None)
     return _change_tables(visit, AddNodeTable(dataset=dataset.id, table=table.id, options=options), [table])
 
@@ -198,15 +194,15 @@ def add_table(visit: Visit, uploads: list[str]) -> Reply:
 @page.command
 def remove_table(visit: Visit, table: str) -> Reply:
     dataset = own_dataset(visit)
-    others = [each for each in visit.view.attachments(dataset, NODE_TABLE) if each.id != table]
+    others = [each for each in visit.store.attachments(dataset, NODE_TABLE) if each.id != table]
     return _change_tables(visit, RemoveNodeTable(dataset=dataset.id, table=table), others)
 
 
 def _change_tables(visit: Visit, action: Action, tables_to_read: list[Dataset]) -> Reply:
     if is_quick(*(table.file() for table in tables_to_read)) and own_dataset(visit).manifest.nodes <= QUICK_NODES:
         try:
-            return Reply(message=action.perform(Runner(visit.view)))
+            return Reply(message=action.perform(Engine(visit.store)))
         except InputError as error:
             raise InputError(without_flags(str(error))) from error
-    queue.submit(visit.view, action)
+    queue.submit(visit.store, action)
     return Reply()

@@ -5,9 +5,9 @@ from typing import Any
 from pages.kit.addresses import link
 from pages.kit.visit import Visit
 from pages.viewer.packets import encode_scene
-from precompute.steps.annotations import applied_files
-from precompute.steps.layout import Layout
+from walkscope.annotations.analyses import applied_files
 from walkscope.figures.scene import Scene
+from walkscope.layout.analyses import Layout
 from walkscope.store.dataset import Dataset
 from walkscope.store.result import digest
 
@@ -24,6 +24,6 @@ def geometry_key(visit: Visit, dataset: Dataset) -> str:
     manifest, layout = dataset.manifest, None
     if not manifest.has_positions:
         visit.positions(dataset)
-        layout = visit.results.plan(Layout().on(dataset)).result.key
-    annotations = [each.id for each in applied_files(visit.view, dataset)]
+        layout = visit.engine.locate(Layout().on(dataset)).key
+    annotations = [each.id for each in applied_files(visit.store, dataset)]
     return digest([manifest.graph, manifest.node_table, layout, annotations])

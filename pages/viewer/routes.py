@@ -3,11 +3,11 @@
 from flask import Blueprint, Response, jsonify, request
 
 from pages.kit.visit import Visit
-from pages.server.visitor import current_view
+from pages.server.visitor import current_store
 from pages.viewer import nodes
 from pages.viewer.packets import encode_colouring, geometry_packet
 from pages.viewer.payload import geometry_key
-from precompute.steps.annotations import annotated_network
+from walkscope.annotations.analyses import annotated_network
 from walkscope.errors import InputError, NotFoundError
 from walkscope.network import Network
 from walkscope.selection import node_attributes
@@ -18,7 +18,7 @@ BINARY = "application/octet-stream"
 
 @routes.get("/data/viewer/<dataset_id>/geometry/<key>")
 def geometry(dataset_id: str, key: str) -> Response:
-    visit = Visit(current_view(), {"dataset": dataset_id})
+    visit = Visit(current_store(), {"dataset": dataset_id})
     if key != geometry_key(visit, visit.dataset):
         raise NotFoundError("This network has changed since the page was opened. Reload the page.")
     content = geometry_packet(_network(dataset_id), visit.positions())
@@ -48,5 +48,5 @@ def attribute(dataset_id: str, number: int) -> Response:
 
 
 def _network(dataset_id: str) -> Network:
-    view = current_view()
-    return annotated_network(view, view.open(dataset_id))
+    store = current_store()
+    return annotated_network(store, store.open(dataset_id))

@@ -21,7 +21,7 @@ def progress_chart(visit: Visit) -> Children:
     if not plan.outlets:
         axis = {"title": "distance", "rangemode": "tozero"}
         return _axes(plan, "measure", "Distance to the stationary field", axis)
-    visit.result(plan.outlet_times)
+    visit.value(plan.outlet_times)
     if SHOW(visit) == "time":
         text = "How long a walker from each node takes, on average, to reach an outlet. Grey nodes reach none."
         return card("Time to an outlet", note(text))

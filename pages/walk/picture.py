@@ -12,12 +12,12 @@ from pages.kit.visit import Visit
 from pages.walk.frames import SMALL_NODES, fields_at, floor_for
 from pages.walk.page import DURATION, FITTED, PAGE, SHOW, UNIT, step_seconds
 from pages.walk.plan import Plan
-from precompute.steps.outlets import TITLE
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS
 from walkscope.figures.scene import Marks, Scene, Values
 from walkscope.settings import settings
+from walkscope.walk.analyses.outlets import TITLE
 from walkscope.writers.tables import to_csv
 
 # The colour bar, in multiples of the even share 1/n. The few nodes above it in the first steps share its top colour.
@@ -92,5 +92,5 @@ def save_values(visit: Visit, t: int) -> Attachment:
     if (labels := plan.network.labels) is not None:
         table.insert(1, "label", labels)
     if plan.outlets:
-        table["mean_steps_to_outlet"] = visit.result(plan.outlet_times)
+        table["mean_steps_to_outlet"] = visit.value(plan.outlet_times)
     return Attachment(f"{visit.dataset.name}-walk-t{t}.csv", to_csv(table))

@@ -7,14 +7,14 @@ import numpy as np
 
 from pages.kit.controls import Choice
 from pages.kit.visit import Visit
-from precompute.step import Task
-from precompute.steps.annotations import annotated_network, applied_files
-from precompute.steps.outlets import OutletTimes
-from precompute.steps.spectrum import Eigenpairs
+from walkscope.analysis import Analysis
+from walkscope.annotations.analyses import annotated_network, applied_files
 from walkscope.arrays import Array
 from walkscope.network import Network
 from walkscope.selection import names_attributes, selected_nodes, terms_of
-from walkscope.store.result import Result
+from walkscope.store.result import StoredValue
+from walkscope.walk.analyses.outlets import OutletTimes
+from walkscope.walk.analyses.spectrum import Eigenpairs
 from walkscope.walk.drainage import Drainage
 from walkscope.walk.field import Walk
 from walkscope.walk.spectrum import Spectrum
@@ -28,12 +28,12 @@ class Plan:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        return self.visit.result(Eigenpairs())
+        return self.visit.value(Eigenpairs())
 
     @cached_property
     def network(self) -> Network:
         """With the display names and columns of its annotation files, as the viewer shows it."""
-        return annotated_network(self.visit.view, self.visit.dataset)
+        return annotated_network(self.visit.store, self.visit.dataset)
 
     @cached_property
     def start(self) -> str:
@@ -69,27 +69,27 @@ class Plan:
         return int(chosen[0]) if len(chosen) else 0
 
     @property
-    def outlet_times(self) -> Task[Array]:
-        view, dataset = self.visit.view, self.visit.dataset
-        files = applied_files(view, dataset) if names_attributes(self.outlets) else ()
+    def outlet_times(self) -> Analysis[Array]:
+        store, dataset = self.visit.store, self.visit.dataset
+        files = applied_files(store, dataset) if names_attributes(self.outlets) else ()
         return OutletTimes(outlets=self.outlets).on(dataset, *files)
 
     def prepared(self) -> Walk | Drainage:
         visit = self.visit
         if self.outlets:
-            visit.result(self.outlet_times)
-            return _drainage(visit.network, visit.results.plan(self.outlet_times).result)
-        visit.result(Eigenpairs())
-        return _walk(visit.network, visit.results.plan(Eigenpairs().on(visit.dataset)).result)
+            visit.value(self.outlet_times)
+            return _drainage(visit.network, visit.engine.locate(self.outlet_times).stored)
+        visit.value(Eigenpairs())
+        return _walk(visit.network, visit.engine.locate(Eigenpairs().on(visit.dataset)).stored)
 
 
 @lru_cache(maxsize=3)
-def _walk(network: Network, spectrum: Result) -> Walk:
+def _walk(network: Network, spectrum: StoredValue) -> Walk:
     return Walk(network.adjacency, spectrum.load(Spectrum))
 
 
 @lru_cache(maxsize=2)
-def _drainage(network: Network, outlet_times: Result) -> Drainage:
+def _drainage(network: Network, outlet_times: StoredValue) -> Drainage:
     mean_times = outlet_times.load(np.ndarray)
     drainage = Drainage(network.adjacency, np.flatnonzero(mean_times == 0))
     drainage.mean_times = mean_times

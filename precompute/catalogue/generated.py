@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from precompute.entry import Entry
-from precompute.step import Task
-from precompute.steps.compare import NetworkProfile
+from walkscope.analysis import Analysis
+from walkscope.compare.analyses import NetworkProfile
 from walkscope.generators.models import MODELS
 from walkscope.store.dataset import Dataset
 
@@ -27,7 +27,7 @@ def _entry(
 ) -> Entry:
     """A model's own entry has the model's default size."""
 
-    def opening_comparison(dataset: Dataset) -> Sequence[Task[Any]]:
+    def opening_comparison(dataset: Dataset) -> Sequence[Analysis[Any]]:
         return [NetworkProfile(k=PAPER_K).on(dataset)]
 
     return Entry(
@@ -40,7 +40,7 @@ def _entry(
         simulated=True,
         first_start=first_start,
         build=lambda _: MODELS[model or name][1](size[0] if model else None),
-        extra_tasks=opening_comparison if size[0] < 10_000 else None,
+        extra_analyses=opening_comparison if size[0] < 10_000 else None,
     )
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from precompute.entry import Entry, stored_entry
 from precompute.sources import source
-from precompute.step import Task
-from precompute.steps.alignment import Align, AlignRewired, biological_role
+from walkscope.alignment.analyses import Align, AlignRewired, biological_role
 from walkscope.alignment.microbiome import simulated_pair
+from walkscope.analysis import Analysis
+from walkscope.store.access import WHOLE_STORE
 from walkscope.store.dataset import Dataset
-from walkscope.store.view import WHOLE_STORE
 
 SIMULATED = "Simulated by Walkscope."
 MINAA = "The example of MiNAA (Nelson, Aghdam and Solís-Lemus 2024), from the data of Xiao et al. 2018."
@@ -21,12 +21,12 @@ def _simulated_relatedness(files: Mapping[str, Path], folder: Path) -> Sequence[
     return [(biological_role("microbiome-a"), path)]
 
 
-def _opening_tasks(partner: str) -> Callable[[Dataset], Sequence[Task[Any]]]:
-    def tasks(h: Dataset) -> Sequence[Task[Any]]:
+def _opening_analyses(partner: str) -> Callable[[Dataset], Sequence[Analysis[Any]]]:
+    def analyses(h: Dataset) -> Sequence[Analysis[Any]]:
         g, biology = stored_entry(partner), WHOLE_STORE.attachments(h, biological_role(partner))[0]
         return [AlignRewired(alignment=Align(is_similarity=True)).on(g, h, biology)] if g else []
 
-    return tasks
+    return analyses
 
 
 ENTRIES = [
@@ -52,7 +52,7 @@ ENTRIES = [
         first_start=10,
         build=lambda _: simulated_pair().after,
         attachments=_simulated_relatedness,
-        extra_tasks=_opening_tasks("microbiome-a"),
+        extra_analyses=_opening_analyses("microbiome-a"),
         needs=["microbiome-a"],
     ),
     Entry(
@@ -73,7 +73,7 @@ ENTRIES = [
         (174, 154),
         downloads={"network": source("microbiome/smoker.csv"), "biology": source("microbiome/bio.csv")},
         attachments=lambda files, _: [(biological_role("nonsmoker"), files["biology"])],
-        extra_tasks=_opening_tasks("nonsmoker"),
+        extra_analyses=_opening_analyses("nonsmoker"),
         needs=["nonsmoker"],
     ),
 ]

@@ -5,18 +5,18 @@ from typing import Any
 
 from precompute.entry import Entry
 from precompute.sources import source
-from precompute.step import Task
-from precompute.steps.annotations import ROLE, annotation_task
-from precompute.steps.community_measures import CommunitySummary
-from precompute.steps.walktrap import Walktrap
+from walkscope.analysis import Analysis
+from walkscope.annotations.analyses import ROLE, annotation_reading
 from walkscope.annotations.demo import demo_network, write_demo_annotations
+from walkscope.communities.analyses.measures import CommunitySummary
+from walkscope.communities.analyses.walktrap import Walktrap
+from walkscope.store.access import WHOLE_STORE
 from walkscope.store.dataset import Dataset
-from walkscope.store.view import WHOLE_STORE
 
 
-def _study(dataset: Dataset) -> Sequence[Task[Any]]:
+def _study(dataset: Dataset) -> Sequence[Analysis[Any]]:
     unweighted = CommunitySummary(partition=Walktrap(weighted=False))
-    return [annotation_task(WHOLE_STORE, dataset), unweighted.on(dataset)]
+    return [annotation_reading(WHOLE_STORE, dataset), unweighted.on(dataset)]
 
 
 ENTRIES = [
@@ -31,7 +31,7 @@ ENTRIES = [
         first_start=6,
         build=lambda _: demo_network(),
         attachments=lambda _, folder: [(ROLE, path) for path in write_demo_annotations(folder)],
-        extra_tasks=_study,
+        extra_analyses=_study,
     ),
     Entry(
         "yeast",
@@ -48,6 +48,6 @@ ENTRIES = [
             "ontology": source("yeast/goslim_yeast.obo"),
         },
         attachments=lambda files, _: [(ROLE, files["terms"]), (ROLE, files["ontology"])],
-        extra_tasks=_study,
+        extra_analyses=_study,
     ),
 ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from precompute.terminal import Scheduler, runner, say, with_options
+from precompute.terminal import Scheduler, say, terminal_engine, with_options
 from walkscope.errors import InputError, NotFoundError
 from walkscope.readers.options import ReadOptions
 
@@ -95,12 +95,12 @@ def align(
         of_text = ReadOptions(encoding=options.encoding, separator=options.separator, decimal=options.decimal)
         matrix = files.read_biological(biological, network_g, network_h, options=of_text)
 
-    with runner(scheduler) as running:
-        bar = cache(lambda: running.stage("Alignment"))  # it appears with the first progress, so not before a refusal
+    with terminal_engine(scheduler) as engine:
+        bar = cache(lambda: engine.stage("Alignment"))  # it appears with the first progress, so not before a refusal
         alignment = align_networks(network_g, network_h, how, biological=matrix, progress=lambda done: bar()(done))
         tables: dict[str, Iterable[str]] = {}
         if rewired:
-            table = compare_with_rewired(alignment, copies=rewired, seed=seed, progress=running.stage("Rewired copies"))
+            table = compare_with_rewired(alignment, copies=rewired, seed=seed, progress=engine.stage("Rewired copies"))
             tables["rewired.csv"] = [to_csv(table)]
 
     stem_g, stem_h = files.distinct_stems(g_alias or name_g, h_alias or name_h)
@@ -128,7 +128,7 @@ def align(
 def _open(argument: str, options: ReadOptions) -> tuple[str, "Network"]:
     from walkscope.alignment.files import read_for_alignment
     from walkscope.alignment.inputs import check_size
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.store.access import WHOLE_STORE
 
     if Path(argument).is_file():
         name = Path(Path(argument).name.removesuffix(".gz").removesuffix(".zip")).stem

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from precompute.terminal import DatasetName, Scheduler, runner, say, with_options
+from precompute.pipeline import precompute
+from precompute.terminal import DatasetName, Scheduler, say, terminal_engine, with_options
 from walkscope.readers.options import ReadOptions
 
 commands = typer.Typer()
@@ -29,7 +30,7 @@ def add(
 ) -> None:
     """Read a network, store it and precompute it. Run it again to resume."""
     from precompute.adding import add_network, attach_file
-    from precompute.step import named_steps
+    from precompute.pipeline import named_steps
     from walkscope.annotations.read import read_annotations
     from walkscope.readers.read import read_network
 
@@ -42,8 +43,8 @@ def add(
         attach_file(dataset, "annotations", path)
     for sentence in [*reading.report.sentences(), *(advice.text for advice in reading.report.advice)]:
         say(sentence)
-    with runner(scheduler) as running:
-        left_out = running.precompute(dataset, steps)
+    with terminal_engine(scheduler) as engine:
+        left_out = precompute(engine, dataset, steps)
     for reason in left_out:
         say(f"Left out. {reason}")
     print(f"{dataset.name} is ready. See it with: walkscope serve")
@@ -60,7 +61,7 @@ def get(
 ) -> None:
     """Build or download catalogue entries, and precompute them."""
     from precompute.entry import Get, catalogue, demos, find_entry, install
-    from precompute.step import named_steps
+    from precompute.pipeline import named_steps
 
     names = [*(names or ()), *(demos() if with_demos else ())]
     if not names:
@@ -68,35 +69,37 @@ def get(
             print(f"{name:24}{'download' if entry.downloads else 'offline':10}{entry.title}")
         return
     entries, steps = [find_entry(name) for name in names], named_steps(only)
-    with runner(scheduler) as running:
+    with terminal_engine(scheduler) as engine:
         for entry in entries:
             if steps is None:
-                Get(entry=entry.name).perform(running)
+                Get(entry=entry.name).perform(engine)
             else:
-                running.precompute(install(entry, running), steps)
+                precompute(engine, install(entry, engine), steps)
 
 
 @commands.command()
 def compute(
     name: DatasetName,
-    step: Annotated[str | None, typer.Argument(help="Without one, all that is missing from the pipeline.")] = None,
+    analysis: Annotated[str | None, typer.Argument(help="Without one, all that is missing from the pipeline.")] = None,
     parameters: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE...")] = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Resume a dataset's pipeline, or run one step with other parameters."""
-    from precompute.step import named_step
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.analysis.analysis import named_analysis
+    from walkscope.store.access import WHOLE_STORE
 
     dataset = WHOLE_STORE.open(name)
-    steps = [named_step(step, dict(each.partition("=")[::2] for each in parameters or ()))] if step else None
-    with runner(scheduler) as running:
-        running.precompute(dataset, steps)
+    steps = (
+        [named_analysis(analysis, dict(each.partition("=")[::2] for each in parameters or ()))] if analysis else None
+    )
+    with terminal_engine(scheduler) as engine:
+        precompute(engine, dataset, steps)
 
 
 @commands.command("list")
 def list_datasets() -> None:
     """List the stored datasets."""
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.store.access import WHOLE_STORE
 
     for dataset in WHOLE_STORE.datasets():
         manifest = dataset.manifest
@@ -111,16 +114,16 @@ def list_datasets() -> None:
 @commands.command()
 def info(name: DatasetName, as_json: Annotated[bool, typer.Option("--json", help="For programs.")] = False) -> None:
     """Describe a dataset."""
-    from precompute.results import Results
-    from precompute.steps.spectrum import Eigenpairs
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.analysis import Engine
+    from walkscope.store.access import WHOLE_STORE
+    from walkscope.walk.analyses.spectrum import Eigenpairs
 
-    dataset, results = WHOLE_STORE.open(name), Results(WHOLE_STORE)
+    dataset, results = WHOLE_STORE.open(name), Engine(WHOLE_STORE)
     spectrum = Eigenpairs().on(dataset)
     facts = {"id": dataset.id} | dataset.manifest.model_dump(include={"name", "nodes", "edges", "directed", "weighted"})
     facts["components"] = int(dataset.network.components.max()) + 1
     facts["relaxation_time"] = results.get(spectrum).relaxation_time if results.has(spectrum) else None
-    facts["steps"] = list(dict.fromkeys(task.step.name for task in results.stored(dataset)))
+    facts["steps"] = list(dict.fromkeys(result.analysis.name for result in results.stored(dataset)))
     if as_json:
         print(json.dumps(facts | {"report": dataset.manifest.report}, indent=1))
         return
@@ -133,6 +136,6 @@ def info(name: DatasetName, as_json: Annotated[bool, typer.Option("--json", help
 @commands.command()
 def remove(name: DatasetName) -> None:
     """Remove a dataset and its results. A damaged one is named by its id."""
-    from walkscope.store.view import WHOLE_STORE, remove_dataset
+    from walkscope.store.access import WHOLE_STORE, remove_dataset
 
     remove_dataset(name if name in WHOLE_STORE.unreadable() else WHOLE_STORE.open(name).id)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from precompute.terminal import DatasetName, runner
+from precompute.terminal import DatasetName, terminal_engine
 
 commands = typer.Typer()
 
@@ -24,16 +24,16 @@ def export(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
 ) -> None:
     """Write a table, the network with its results, or a report."""
-    from precompute.steps.exporting import SUFFIXES, export_bytes, named_table
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.store.access import WHOLE_STORE
+    from walkscope.writers.exports import SUFFIXES, export_bytes, named_table
     from walkscope.writers.tables import to_csv
 
     dataset = WHOLE_STORE.open(name)
     if table in SUFFIXES:
         content = export_bytes(WHOLE_STORE, dataset, table)
     else:
-        with runner() as running:
-            content = to_csv(named_table(running, dataset, table)).encode()
+        with terminal_engine() as engine:
+            content = to_csv(named_table(engine, dataset, table)).encode()
     if output:
         output.write_bytes(content)
     else:

@@ -17,7 +17,7 @@ def publish(
     name: DatasetName, undo: Annotated[bool, typer.Option("--undo", help="Make it private again.")] = False
 ) -> None:
     """Let every visitor read a dataset, with the files that its owner attached."""
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.store.access import WHOLE_STORE
 
     dataset = WHOLE_STORE.open(name)
     for each in WHOLE_STORE.with_belongings(dataset):
@@ -28,9 +28,9 @@ def publish(
 @uploads.command("list")
 def list_uploads() -> None:
     """List uploads with their owner, size and expiry."""
+    from walkscope.store.access import WHOLE_STORE
     from walkscope.store.dataset import ADMINISTRATOR
     from walkscope.store.disk import bytes_in
-    from walkscope.store.view import WHOLE_STORE
 
     for upload in WHOLE_STORE.everything():
         manifest = upload.manifest
@@ -44,7 +44,7 @@ def list_uploads() -> None:
 @uploads.command()
 def keep(name: DatasetName) -> None:
     """Stop an upload from expiring. It stays private."""
-    from walkscope.store.view import WHOLE_STORE
+    from walkscope.store.access import WHOLE_STORE
 
     for each in WHOLE_STORE.with_belongings(WHOLE_STORE.open(name)):
         WHOLE_STORE.update(each, expires=None)
@@ -53,6 +53,6 @@ def keep(name: DatasetName) -> None:
 @uploads.command()
 def purge(everything: Annotated[bool, typer.Option("--all", help="Also those that have time left.")] = False) -> None:
     """Remove expired uploads. Kept and published ones always stay."""
-    from walkscope.store.view import remove_expired
+    from walkscope.store.access import remove_expired
 
     print(f"Removed: {len(remove_expired(float('inf') if everything else time.time()))}")

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from precompute.commands.datasets import Only
-from precompute.terminal import Scheduler, runner, say
+from precompute.pipeline import precompute
+from precompute.terminal import Scheduler, say, terminal_engine
 from walkscope.readers.options import ReadOptions
 
 commands = typer.Typer()
@@ -40,8 +41,8 @@ def recordings(
     scheduler: Scheduler = None,
 ) -> None:
     """Estimate the flow between the channels of recordings. Each band becomes a dataset."""
-    from precompute.step import named_steps
-    from precompute.steps.recordings import add_bands, stem_of
+    from precompute.actions.recordings import add_bands, stem_of
+    from precompute.pipeline import named_steps
     from walkscope.motifs.flow import shared_channels
     from walkscope.motifs.recording import PAPER_BANDS
     from walkscope.readers.recordings import read_recordings
@@ -53,12 +54,12 @@ def recordings(
     found = read_recordings(files, rate=rate, positions=positions, montage=montage, options=options)
     found[0].check_channels(_names(exclude))
     used = [each for each in _names(channels) or shared_channels(found) if each not in _names(exclude)]
-    with runner(scheduler) as running:
+    with terminal_engine(scheduler) as engine:
         choices = {"estimator": estimator, "seed": seed}
         stem = name or stem_of(files[0].name)
-        datasets = add_bands(running, found, stem, band or PAPER_BANDS, channels=used, epoch=epoch, **choices)
+        datasets = add_bands(engine, found, stem, band or PAPER_BANDS, channels=used, epoch=epoch, **choices)
         for dataset in datasets:
-            running.precompute(dataset, steps)
+            precompute(engine, dataset, steps)
     for sentence in dict.fromkeys(note for dataset in datasets for note in dataset.manifest.report["notes"][2:]):
         say(sentence)
     for dataset in datasets:

@@ -12,16 +12,16 @@ from typing import IO, Any
 
 from pydantic import ValidationError
 
-from precompute.action import Action, Runner
+from precompute.action import Action
 from precompute.cluster import on_cluster
 from precompute.entry import catalogue
 from precompute.jobs.record import read_job
-from precompute.spec import explain
-from walkscope.errors import WalkscopeError
+from walkscope.analysis import Engine
+from walkscope.errors import WalkscopeError, explain
 from walkscope.progress import Progress
 from walkscope.settings import serving_visitor, settings
 from walkscope.store import disk
-from walkscope.store.view import View
+from walkscope.store.access import Store
 
 OUT_OF_MEMORY = "The job ran out of memory. Try a smaller network or smaller parameters, or a machine with more memory."
 PR_SET_PDEATHSIG = 1
@@ -53,13 +53,13 @@ def run() -> None:
     if job is None:
         return
     _exit_with_worker()
-    view = View(job.visitor, job.shares)
-    serving_visitor.set(not view.is_administrator)
+    store = Store(job.visitor, job.shares)
+    serving_visitor.set(not store.is_administrator)
     if hasattr(os, "nice"):  # pages go before jobs, and users' jobs before demos
         os.nice(19 if job.lane == "demos" else 12)
     try:
         with on_cluster(settings().scheduler):
-            reporter.send(state="done", outcome=Action.parse(job.action).perform(Runner(view, reporter.stage)))
+            reporter.send(state="done", outcome=Action.parse(job.action).perform(Engine(store, reporter.stage)))
     except WalkscopeError as error:
         reporter.send(state="failed", reason=str(error))
     except ValidationError as error:

@@ -14,9 +14,9 @@ from precompute.jobs.record import Job, Lane, all_jobs, editing, read_job
 from walkscope.errors import LimitError, NotAllowedError, WalkscopeError, import_extra
 from walkscope.settings import settings
 from walkscope.store import disk
+from walkscope.store.access import Store
 from walkscope.store.dataset import ADMINISTRATOR
 from walkscope.store.result import digest
-from walkscope.store.view import View
 
 WORKER_SILENCE_SECONDS = 10
 
@@ -43,35 +43,35 @@ def dequeue(lane: Lane) -> str | None:
     return None if message is None else str(json.loads(message))
 
 
-def job_id(view: View, action: Action) -> str:
+def job_id(store: Store, action: Action) -> str:
     """Equal requests on the same data have one id."""
-    manifests = [view.open(each).manifest for each in action.dataset_ids()]
+    manifests = [store.open(each).manifest for each in action.dataset_ids()]
     data = [(manifest.graph, manifest.node_table, manifest.files) for manifest in manifests]
-    return digest([action.describe(), data, action.is_shared or view.visitor])
+    return digest([action.describe(), data, action.is_shared or store.visitor])
 
 
-def find(view: View, action: Action) -> Job | None:
-    return read_job(job_id(view, action))
+def find(store: Store, action: Action) -> Job | None:
+    return read_job(job_id(store, action))
 
 
-def submit(view: View, action: Action, *, lane: Lane = "users") -> Job:
+def submit(store: Store, action: Action, *, lane: Lane = "users") -> Job:
     """Queue the action, or join the job that is doing it already."""
-    datasets = action.check(view)
+    datasets = action.check(store)
     with disk.lock("jobs"):
-        job = find(view, action)
+        job = find(store, action)
         if job and job.is_active:
-            job.waiting = list(dict.fromkeys([*job.waiting, view.visitor]))
+            job.waiting = list(dict.fromkeys([*job.waiting, store.visitor]))
             if job.state == "queued" and lane == "users":
                 job.lane = lane
         else:
-            _check_room(view)
+            _check_room(store)
             job = Job(
-                id=job_id(view, action),
+                id=job_id(store, action),
                 action=action.describe(),
                 label=action.label(),
-                visitor=view.visitor,
-                shares=list(view.shares),
-                waiting=[view.visitor],
+                visitor=store.visitor,
+                shares=list(store.shares),
+                waiting=[store.visitor],
                 datasets=[dataset.id for dataset in datasets],
                 lane=lane,
             )
@@ -81,33 +81,33 @@ def submit(view: View, action: Action, *, lane: Lane = "users") -> Job:
     return job
 
 
-def can_see(view: View, job: Job) -> bool:
-    if view.is_administrator or view.visitor in job.waiting:
+def can_see(store: Store, job: Job) -> bool:
+    if store.is_administrator or store.visitor in job.waiting:
         return True
     with suppress(WalkscopeError, ValueError):
-        return Action.parse(job.action).is_shared and all(view.open(each) for each in job.datasets)
+        return Action.parse(job.action).is_shared and all(store.open(each) for each in job.datasets)
     return False
 
 
-def can_cancel(view: View, job: Job) -> bool:
-    return job.is_active and (view.is_administrator or view.visitor in job.waiting)
+def can_cancel(store: Store, job: Job) -> bool:
+    return job.is_active and (store.is_administrator or store.visitor in job.waiting)
 
 
-def cancel(view: View, job_id: str) -> None:
+def cancel(store: Store, job_id: str) -> None:
     """Stop waiting for a job. Its worker ends its process once nobody waits."""
     with editing(job_id) as job:
         if not job.is_active:
             return
-        if not can_cancel(view, job):
+        if not can_cancel(store, job):
             raise NotAllowedError("Only those who asked for a job can cancel it.")
-        job.waiting = [] if view.is_administrator else [each for each in job.waiting if each != view.visitor]
+        job.waiting = [] if store.is_administrator else [each for each in job.waiting if each != store.visitor]
         if not job.waiting:
             job.state = "cancelled"
 
 
-def jobs_of(view: View) -> list[Job]:
+def jobs_of(store: Store) -> list[Job]:
     """The jobs that this visitor is waiting for, or started."""
-    return [job for job in all_jobs() if view.is_administrator or view.visitor in (job.visitor, *job.waiting)]
+    return [job for job in all_jobs() if store.is_administrator or store.visitor in (job.visitor, *job.waiting)]
 
 
 def worker_is_running() -> bool:
@@ -118,12 +118,12 @@ def worker_is_running() -> bool:
     return False
 
 
-def _check_room(view: View) -> None:
-    view.check_room()
-    if view.is_administrator:
+def _check_room(store: Store) -> None:
+    store.check_room()
+    if store.is_administrator:
         return
     active = [job for job in all_jobs() if job.is_active and job.visitor != ADMINISTRATOR]
-    if sum(job.visitor == view.visitor for job in active) >= settings().visitor_jobs:
+    if sum(job.visitor == store.visitor for job in active) >= settings().visitor_jobs:
         raise LimitError(f"You have {settings().visitor_jobs} jobs under way. Wait for one to end, or cancel one.")
     if len(active) >= settings().total_jobs:
         raise LimitError("This server's queue is full. Try again in a few minutes.")

@@ -16,7 +16,7 @@ from precompute.jobs.supervisor import JobProcess
 from walkscope.errors import NotFoundError
 from walkscope.settings import settings
 from walkscope.store import disk
-from walkscope.store.view import WHOLE_STORE, remove_expired
+from walkscope.store.access import WHOLE_STORE, remove_expired
 
 log = logging.getLogger("walkscope.jobs")
 MAX_REQUEUES = 2

@@ -10,7 +10,7 @@ from pages.kit.visit import Visit
 from precompute.adding import attach_file
 from tests.harness import add_dataset
 from walkscope.errors import InputError
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 
 def test_a_matrix_needs_its_meaning_and_survives_a_swap(tmp_path):

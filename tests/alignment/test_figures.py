@@ -2,17 +2,17 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from precompute.action import Runner
 from precompute.entry import find_entry, install
-from precompute.steps.alignment import Align, biological_role
 from walkscope.alignment.align import align
+from walkscope.alignment.analyses import Align, biological_role
+from walkscope.alignment.figures.networks import pair_figure
+from walkscope.alignment.figures.similarity import sides, similarity_figure
 from walkscope.alignment.inputs import Options
 from walkscope.alignment.microbiome import simulated_pair
 from walkscope.alignment.placing import joint_layout
-from walkscope.figures.alignment import pair_figure
-from walkscope.figures.similarity import sides, similarity_figure
+from walkscope.analysis import Engine
 from walkscope.readers.read import from_networkx
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 
 def test_the_heatmap_shows_block_means_and_then_single_pairs():
@@ -56,8 +56,10 @@ def test_names_stay_text_and_no_pairs_is_no_fault(threshold):
 
 def test_the_real_pair_comes_with_its_biological_matrix(shared, monkeypatch):
     monkeypatch.setenv("WALKSCOPE_MIRROR", str(shared))
-    runner = Runner(WHOLE_STORE)
-    g, h = (install(find_entry(name), runner) for name in ("nonsmoker", "smoker"))
+    engine = Engine(WHOLE_STORE)
+    g, h = (install(find_entry(name), engine) for name in ("nonsmoker", "smoker"))
     (biology,) = WHOLE_STORE.attachments(h, biological_role("nonsmoker"))
-    step = Align(method="minaa", beta=0.85, threshold=0.5, is_similarity=True)
-    assert runner.compute(step.on(g, h, biology)).alignment.quality.total_cost == pytest.approx(10.0745, abs=1e-4)
+    analysis = Align(method="minaa", beta=0.85, threshold=0.5, is_similarity=True)
+    assert engine.result(analysis.on(g, h, biology)).value.alignment.quality.total_cost == pytest.approx(
+        10.0745, abs=1e-4
+    )

@@ -3,10 +3,10 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from precompute.action import Runner
 from precompute.entry import find_entry, install
 from tests.harness import add_dataset, compute_all, download, drop, panel, set_state, settle, show
-from walkscope.store.view import WHOLE_STORE
+from walkscope.analysis import Engine
+from walkscope.store.access import WHOLE_STORE
 
 TRACES = """(name) => [...document.querySelectorAll(`[data-panel="alignment.${name}"] .js-plotly-plot`)]
     .flatMap((plot) => plot.data.map((trace) => trace.name))"""
@@ -25,7 +25,7 @@ NODE_ON_SCREEN = """(place) => {
 
 def test_the_simulated_pair_from_its_pairs_to_its_files(dashboard, page):
     for name in ("microbiome-a", "microbiome-b"):
-        install(find_entry(name), Runner(WHOLE_STORE))
+        install(find_entry(name), Engine(WHOLE_STORE))
     show(page, dashboard.address("alignment"))
     expect(panel(page, "outcome")).to_contain_text("100.0% of 114 shared names")
     kinds = {"Conserved", "Lost (only in G)", "Gained (only in H)", "Sign flipped", "Matches"}

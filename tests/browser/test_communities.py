@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.viewing import drawn, legend, search, state
 from tests.harness import add_dataset, compute_all, download, drop, fact, open_tab, panel, settle, show
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 
 def click_point(page, chart, trace, point):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.harness import ROOT, Dashboard, add_dataset, drop, free_port, is_listening, program, settle, show, wait_until
 from walkscope.generators.classics import karate
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 NGINX = """daemon off; master_process off; pid {folder}/pid; error_log {folder}/log; events {{}}
 http {{ access_log off; {temporary} server {{ listen 127.0.0.1:{port}; {location} }} }}"""

@@ -5,8 +5,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from precompute.adding import attach_file
-from precompute.steps.annotations import ROLE
 from tests.harness import add_dataset, compute_all, download, drop, open_tab, panel, set_state, show
+from walkscope.annotations.analyses import ROLE
 from walkscope.annotations.demo import demo_network, write_demo_annotations
 
 

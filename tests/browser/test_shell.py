@@ -9,12 +9,12 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from precompute.results import Results
-from precompute.steps.spectrum import Eigenpairs
 from tests.harness import add_dataset, download, panel, settle, show
+from walkscope.analysis import Engine
 from walkscope.generators.classics import karate
 from walkscope.store import disk
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
+from walkscope.walk.analyses.spectrum import Eigenpairs
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -84,7 +84,7 @@ def test_a_long_table_sorts_and_filters_and_a_job_is_started_cancelled_and_outli
     page.keyboard.press("Escape")
 
     spectrum = panel(page, "overview.spectrum")
-    with disk.lock(f"result-{Results(WHOLE_STORE).plan(Eigenpairs().on(dataset)).result.key}"):  # holds the job
+    with disk.lock(f"result-{Engine(WHOLE_STORE).locate(Eigenpairs().on(dataset)).key}"):  # holds the job
         spectrum.get_by_role("button", name="Compute").click()
         expect(spectrum).to_contain_text("Eigenpairs…")
         spectrum.get_by_role("button", name="Cancel").click()

@@ -2,7 +2,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.harness import drop, fact, settle, show
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -6,14 +6,13 @@ import pytest
 
 from pages import centralities
 from pages.kit.visit import Visit
-from precompute.action import Runner
-from precompute.results import Results
-from precompute.steps.centralities import Centralities, PathCentralities
 from tests.harness import add_dataset
+from walkscope.analysis import Engine
+from walkscope.centrality.analyses import Centralities, PathCentralities
+from walkscope.centrality.figures import histogram, plotted_nodes
 from walkscope.centrality.measures import MEASURES
-from walkscope.figures.centralities import histogram, plotted_nodes
 from walkscope.generators.voronoi import conduit
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 PANELS = [
     getattr(centralities, name) for name in ("picture", "about", "selected", "distribution", "relation", "ranking")
@@ -55,16 +54,16 @@ def test_localisation_and_tracing_points_are_noticed():
 def test_estimates_are_labelled_until_exact_values_replace_them(monkeypatch):
     monkeypatch.setenv("WALKSCOPE_EXACT_CENTRALITY_NODES", "100")
     dataset = add_dataset(conduit(2500), steps="centralities")
-    work = Results(WHOLE_STORE).work(dataset)
+    result = Engine(WHOLE_STORE).result(Centralities().on(dataset))
     about = str(drawn(centralities.about, dataset))
     assert "Estimated from 2,000 random sources" in about
     assert "Compute exact values" in about
     assert {"Closeness (estimate)", "Its standard error"} < set(drawn(centralities.ranking, dataset))
-    estimated = Centralities().table(work, None)
+    estimated = result.table()
 
-    Runner(WHOLE_STORE).compute(PathCentralities(exact=True).on(dataset))
+    Engine(WHOLE_STORE).result(PathCentralities(exact=True).on(dataset))
     assert "The values are exact" in str(drawn(centralities.about, dataset))
-    misses = estimated["betweenness_estimate"] - Centralities().table(work, None)["betweenness"]
+    misses = estimated["betweenness_estimate"] - result.table()["betweenness"]
     assert np.mean(misses.abs() <= 2 * estimated["betweenness_standard_error"]) > 0.85
 
 

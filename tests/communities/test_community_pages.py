@@ -15,28 +15,30 @@ from pages.communities import checks, compare, hierarchy, measures, spaces
 from pages.kit.page import PANELS
 from pages.kit.visit import Awaited, Visit
 from pages.modules import files, keyword, members, subject, terms, walk
-from precompute.action import Runner
 from precompute.entry import find_entry, install
-from precompute.findings import findings
-from precompute.results import Results
-from precompute.steps.communities import Diffusion
-from precompute.steps.exporting import named_table
-from precompute.steps.walktrap import Walktrap
+from precompute.pipeline import applies
 from tests.harness import add_dataset
+from walkscope.analysis import Engine
+from walkscope.communities.analyses.diffusion import Diffusion
+from walkscope.communities.analyses.walktrap import Walktrap
 from walkscope.errors import InputError, LimitError
 from walkscope.readers.read import from_networkx
-from walkscope.store.view import WHOLE_STORE, View
+from walkscope.store.access import WHOLE_STORE, Store
+from walkscope.writers.exports import named_table
+from walkscope.writers.gathering import gather
 
 KARATE = nx.Graph(nx.karate_club_graph().edges)
 
 
-def draw(panel, dataset, view=WHOLE_STORE, **state):
+def draw(panel, dataset, store=WHOLE_STORE, **state):
     """What the panel shows once every Compute button has been pressed."""
     while True:
         try:
-            return panel.draw(Visit(view, {"dataset": dataset.id, **{key: str(value) for key, value in state.items()}}))
+            return panel.draw(
+                Visit(store, {"dataset": dataset.id, **{key: str(value) for key, value in state.items()}})
+            )
         except Awaited as awaited:
-            Runner(view).compute(awaited.task)
+            Engine(store).result(awaited.analysis)
 
 
 def text(panel, dataset, **state):
@@ -50,14 +52,14 @@ def parts(drawn):
             yield from parts(getattr(part, "children", None))
 
 
-def upload(command, dataset, content, view=WHOLE_STORE):
-    file = view.receive("mine.csv", io.BytesIO(content.encode()), len(content))
-    return command.run(Visit(view, {"dataset": dataset.id}), uploads=[file.id])
+def upload(command, dataset, content, store=WHOLE_STORE):
+    file = store.receive("mine.csv", io.BytesIO(content.encode()), len(content))
+    return command.run(Visit(store, {"dataset": dataset.id}), uploads=[file.id])
 
 
 @pytest.fixture
 def demo():
-    return install(find_entry("modules-demo"), Runner(WHOLE_STORE))
+    return install(find_entry("modules-demo"), Engine(WHOLE_STORE))
 
 
 def test_every_panel_draws_on_a_network_in_pieces():
@@ -87,7 +89,7 @@ def test_measures_follow_the_exact_walk():
     graph, table = nx.from_numpy_array(adjacency), draw(spaces.communities, dataset, k=7)
     expected = [nx.conductance(graph, np.flatnonzero(labels == label).tolist()) for label in range(7)]
     np.testing.assert_allclose(table["Cheeger mixing"], expected)
-    exported = named_table(Runner(WHOLE_STORE), dataset, "communities")
+    exported = named_table(Engine(WHOLE_STORE), dataset, "communities")
     assert exported["community"].tolist() == [1, 2, 3, 4] and exported["size"].sum() == 34
 
 
@@ -129,7 +131,7 @@ def test_impossible_choices_are_explained_and_the_controls_stay(graph, state, me
 def test_a_network_too_large_for_walktrap_is_offered_leiden(monkeypatch):
     monkeypatch.setenv("WALKSCOPE_WALKTRAP_MAX_BYTES", "1KB")
     dataset = add_dataset(KARATE)
-    assert not Walktrap().applies(Results(WHOLE_STORE).work(dataset))
+    assert not applies(Walktrap(), Engine(WHOLE_STORE).context(dataset))
     assert "Use Leiden" in text(hierarchy.walktrap_cost, dataset)
     with pytest.raises(LimitError, match="Leiden"):
         draw(hierarchy.cut_picture, dataset)
@@ -148,12 +150,12 @@ def test_walk_lengths_and_stability():
 
 
 def test_a_visitors_labels_are_compared_and_stay_their_own(demo):
-    visitor = View("someone")
+    visitor = Store("someone")
     rows = "".join(f"simrib{number},first\n" for number in range(1, 111)) + "simtel1,second\nsimTEL2,second\n"
     reply = upload(compare.add_labels, demo, "node,label\n" + rows, visitor)
     table = draw(compare.side_by_side, demo, visitor, **reply.state)
     assert table.iloc[1][["Partition", "Communities", "Largest", "Nodes in none"]].tolist() == ["B: label", 2, 110, 454]
-    assert draw(compare.side_by_side, demo, View("another"), **reply.state)["Partition"][1] == "B: Leiden, seed 0"
+    assert draw(compare.side_by_side, demo, Store("another"), **reply.state)["Partition"][1] == "B: Leiden, seed 0"
 
 
 def test_annotations_that_match_no_node_are_refused_and_not_kept(demo):
@@ -178,19 +180,17 @@ def test_a_module_and_its_annotations(demo):
 
 def test_the_report_has_the_enriched_terms_as_the_page_numbers_them(demo):
     shown = draw(terms.all_terms, demo)
-    (finding,) = (each for each in findings(Results(WHOLE_STORE), demo) if each.step.name == "enrichment")
-    assert (
-        finding.table()[["community", "name"]].to_numpy().tolist() == shown[["Community", "Term"]].to_numpy().tolist()
-    )
-    assert "(WalkTrap, 4 steps)" in finding.step.methods(finding.work, finding.value)
+    (result,) = (each for each in gather(Engine(WHOLE_STORE), demo) if each.analysis.name == "enrichment")
+    assert result.table()[["community", "name"]].to_numpy().tolist() == shown[["Community", "Term"]].to_numpy().tolist()
+    assert "(WalkTrap, 4 steps)" in result.methods()
 
 
 def test_a_long_projected_walk_is_not_run_while_the_page_waits(monkeypatch):
     monkeypatch.setenv("WALKSCOPE_EIGENPAIRS", "4")
     graph = nx.connected_caveman_graph(12, 8)
     nx.set_edge_attributes(graph, {(a, b): 1 if a // 8 == b // 8 else 1e-8 for a, b in graph.edges}, "weight")
-    work = Results(WHOLE_STORE).work(add_dataset(graph, steps="spectrum"))
-    assert Diffusion(t=10).is_quick(work) and not Diffusion(t=10**8).is_quick(work)
+    context = Engine(WHOLE_STORE).context(add_dataset(graph, steps="spectrum"))
+    assert Diffusion(t=10).is_quick(context) and not Diffusion(t=10**8).is_quick(context)
 
 
 def test_nodes_are_ranked_by_the_exact_walk(demo):

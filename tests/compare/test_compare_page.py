@@ -5,7 +5,7 @@ import networkx as nx
 from pages.compare.datasets import compared
 from pages.kit.visit import Visit
 from tests.harness import add_dataset
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 
 def opens_with(dataset):

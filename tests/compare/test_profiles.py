@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from walkscope.communities.diffusion import diffusion_communities
+from walkscope.compare.figures import entry_bars
 from walkscope.compare.findings import (
     cautions,
     coherence_sentence,
@@ -15,7 +16,6 @@ from walkscope.compare.findings import (
 )
 from walkscope.compare.profile import Placement, Profile, Runs, place_among_nulls, profile, shared_choice
 from walkscope.errors import InputError, LimitError
-from walkscope.figures.comparison import entry_bars
 from walkscope.generators.building import numbered_network
 from walkscope.generators.city import city, hcn, pcn
 from walkscope.generators.classics import karate

@@ -3,14 +3,14 @@ import numpy as np
 import pytest
 
 from benchmarks import paper_values
-from precompute.action import Runner
+from precompute.actions.generating import Generate
 from precompute.catalogue.generated import ENTRIES
-from precompute.results import Results
-from precompute.steps.compare import Comparison, Generate, MatchedNulls
 from tests.harness import add_dataset
+from walkscope.analysis import Engine
+from walkscope.compare.analyses import Comparison, MatchedNulls
 from walkscope.errors import InputError, LimitError
 from walkscope.generators.classics import karate
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
@@ -23,18 +23,18 @@ def test_the_catalogue_states_each_networks_size(entry):
 def test_a_comparison_names_the_dataset_that_does_not_suit():
     club, pair = add_dataset(karate(), "club"), add_dataset(nx.path_graph(2), "pair")
     with pytest.raises(InputError, match=r"“pair” cannot be compared.*at least 3 connected nodes"):
-        Runner(WHOLE_STORE).compute(Comparison().on(club, pair))
+        Engine(WHOLE_STORE).result(Comparison().on(club, pair))
     with pytest.raises(InputError, match=r"“club” cannot be compared.*from 2 to 34"):
-        Runner(WHOLE_STORE).compute(Comparison(k=40).on(club))
+        Engine(WHOLE_STORE).result(Comparison(k=40).on(club))
 
 
 def test_the_report_on_null_models_has_the_real_parameters():
-    club, step = add_dataset(karate()), MatchedNulls(k=3, nulls=4, seed=7)
-    placement, work = Runner(WHOLE_STORE).compute(step.on(club)), Results(WHOLE_STORE).work(club)
-    assert "4 connected networks (seeds from 7)" in step.methods(work, placement)
-    assert step.table(work, placement)[["Nodes", "Edges", "k"]].to_numpy().tolist() == [[34, 78, 3]] * 4
-    bars = next(iter(step.figures(work, placement).values())).data[0]
-    assert bars.y[3] + bars.error_y.array[3] == pytest.approx(placement.nulls["rewired"].runs.cheeger.max())
+    club, analysis = add_dataset(karate()), MatchedNulls(k=3, nulls=4, seed=7)
+    result = Engine(WHOLE_STORE).result(analysis.on(club))
+    assert "4 connected networks (seeds from 7)" in result.methods()
+    assert result.table()[["Nodes", "Edges", "k"]].to_numpy().tolist() == [[34, 78, 3]] * 4
+    bars = next(iter(result.figures().values())).data[0]
+    assert bars.y[3] + bars.error_y.array[3] == pytest.approx(result.value.nulls["rewired"].runs.cheeger.max())
 
 
 def test_generating_is_refused_before_it_is_queued():

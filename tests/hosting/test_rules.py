@@ -13,20 +13,22 @@ from benchmarks.client import panel_request
 from pages.kit.cache import cached
 from pages.kit.page import COMMANDS, PANELS
 from pages.server.visitor import Sessions
-from precompute.action import Precompute, Runner
+from precompute.action import Precompute
+from precompute.pipeline import precompute
 from precompute.serving import ONE_PERSON
 from tests.harness import ROOT, add_dataset
+from walkscope.analysis import Engine
 from walkscope.generators.classics import karate
 from walkscope.store import disk
-from walkscope.store.view import WHOLE_STORE, View
+from walkscope.store.access import WHOLE_STORE, Store
 
 SECRET = "unpublished"
 
 
-def own_view(client):
+def own_store(client):
     client.get("/")
     with client.session_transaction() as session:
-        return View(session["visitor"])
+        return Store(session["visitor"])
 
 
 def command(client, name, state, **arguments):
@@ -41,9 +43,9 @@ def owner(server):
 @pytest.fixture
 def private(owner):
     names = np.array([f"{SECRET}{number}" for number in range(34)], dtype=object)
-    view = own_view(owner)
-    dataset = view.create(SECRET, network=dataclasses.replace(karate(), names=names))
-    Runner(view).precompute(dataset)
+    store = own_store(owner)
+    dataset = store.create(SECRET, network=dataclasses.replace(karate(), names=names))
+    precompute(Engine(store), dataset)
     return dataset
 
 
@@ -128,7 +130,7 @@ def test_the_lab_password_guards_everything_but_health(server, monkeypatch):
 
 def test_one_visitor_is_slowed_and_the_others_are_not(server, owner, monkeypatch):
     other = server.test_client()
-    own_view(owner), own_view(other)
+    own_store(owner), own_store(other)
     monkeypatch.setenv("WALKSCOPE_VISITOR_REQUESTS_PER_MINUTE", "3")
     assert [owner.get("/data/jobs").status_code for _ in range(4)] == [200, 200, 200, 429]
     assert other.get("/data/jobs").status_code == 200
@@ -174,8 +176,8 @@ def test_the_cache_can_be_redis(server, redis_url, monkeypatch):
 
 def test_a_cached_panel_follows_changes_and_rights(server, owner, private, monkeypatch):
     monkeypatch.setattr("pages.kit.answers.SLOW_SECONDS", 0)
-    view, reader = own_view(owner), server.test_client()
-    reader.get(f"/share/{view.share(private)}")
+    store, reader = own_store(owner), server.test_client()
+    reader.get(f"/share/{store.share(private)}")
 
     def about(client):
         return client.post(
@@ -187,7 +189,7 @@ def test_a_cached_panel_follows_changes_and_rights(server, owner, private, monke
         undrawable.setattr("pages.kit.answers.draw_panel", None)
         assert "Manage" in about(owner)
     assert SECRET in about(reader) and "Manage" not in about(reader)
-    view.update(private, name="renamed", share=None)
+    store.update(private, name="renamed", share=None)
     assert "renamed" in about(owner)
     assert "There is no dataset" in about(reader)
 

@@ -11,24 +11,24 @@ from plotly.io.json import to_json_plotly
 import pages.links
 from pages.kit.page import PANELS
 from pages.kit.visit import Awaited, Visit
-from precompute.results import Results
-from precompute.steps.annotations import ROLE
-from precompute.steps.link_validation import OntologyPrecision, OntologySparsification
-from precompute.steps.links import FirstEvaluation, LinkEvaluation, PredictedLinks
 from tests.harness import add_dataset
+from walkscope.analysis import Engine
+from walkscope.annotations.analyses import ROLE
 from walkscope.annotations.demo import demo_network, write_demo_annotations
 from walkscope.errors import InputError, LimitError
+from walkscope.links.analyses.prediction import FirstEvaluation, LinkEvaluation, PredictedLinks
+from walkscope.links.analyses.validation import OntologyPrecision, OntologySparsification
 from walkscope.links.defaults import Experiment
 from walkscope.links.repeats import LEVELS
 from walkscope.motifs.thresholds import default_threshold
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
-RESULTS = Results(WHOLE_STORE)
+ENGINE = Engine(WHOLE_STORE)
 
 
 @pytest.fixture(autouse=True)
 def short_first_evaluation(monkeypatch):
-    monkeypatch.setattr("precompute.steps.links.quick_experiment", lambda *_: Experiment(LEVELS, 8, 2))
+    monkeypatch.setattr("walkscope.links.analyses.prediction.quick_experiment", lambda *_: Experiment(LEVELS, 8, 2))
 
 
 def add(graph, name="network"):
@@ -50,12 +50,12 @@ def attach(dataset, path, role):
 
 def test_the_page_and_the_export_open_on_the_best_index():
     dataset = add(nx.les_miserables_graph())
-    evaluation = RESULTS.get(FirstEvaluation().on(dataset))
+    evaluation = ENGINE.get(FirstEvaluation().on(dataset))
     best = evaluation.indices[evaluation.precision[0].argmax()]
     table = draw("ranking_table", dataset)
     assert table.attrs["title"] == f"Links that {best} predicts"
     assert f"{best} did best here" in text("trust", dataset)
-    exported = PredictedLinks().table(RESULTS.work(dataset), RESULTS.get(PredictedLinks().on(dataset))).head(25)
+    exported = ENGINE.result(PredictedLinks().on(dataset)).table().head(25)
     assert exported[["source", "target", "score"]].to_numpy().tolist() == table.iloc[:, 1:4].to_numpy().tolist()
     assert "does not beat chance" in text("trust", dataset, index="IG1")
 
@@ -89,16 +89,15 @@ def test_a_nearly_complete_matrix_is_thresholded_visibly():
     places = np.random.default_rng(0).random((30, 2))
     weights = np.exp(-np.linalg.norm(places[:, None] - places, axis=2)) * (1 - np.eye(30))
     dataset = add(nx.Graph(weights))
-    work = RESULTS.work(dataset)
     for tau, state in ((default_threshold(dataset.network.arcs), {}), (0.75, {"tau": "0.75"})):
         strong = nx.Graph(weights > tau)
         assert f"only the {strong.size()} of 435 linked pairs" in text("links_kept", dataset, **state)
         best = draw("ranking_table", dataset, index="RA", **state)["Score"].iloc[0]
         assert best == pytest.approx(max(score for *_, score in nx.resource_allocation_index(strong)))
-        step = PredictedLinks(threshold=state.get("tau"))
-        value = RESULTS.compute(step.on(dataset))
-        assert set(step.table(work, value)["threshold"]) == {tau}
-        assert f"weight above {tau:.6g}" in step.methods(work, value)
+        analysis = PredictedLinks(threshold=state.get("tau"))
+        result = ENGINE.result(analysis.on(dataset))
+        assert set(result.table()["threshold"]) == {tau}
+        assert f"weight above {tau:.6g}" in result.methods()
     assert "the least is 0" in text("links_kept", dataset, tau="-1")
     assert "threshold_card" in text("body", dataset)
     assert "threshold_card" not in text("body", add(nx.karate_club_graph(), "sparse"))
@@ -160,11 +159,11 @@ def test_validation_by_terms_and_its_worst_case(tmp_path):
     assert worst["Worst case"].tolist() == worst[["whole", "half"]].min(axis=1).tolist()
     assert (worst["whole"] != worst["half"]).any()
 
-    for step in (OntologyPrecision(top=30), OntologySparsification(top=30, repeats=2), LinkEvaluation(repeats=2)):
-        task = step.on(dataset, *([] if isinstance(step, LinkEvaluation) else files))
-        value, work = RESULTS.compute(task), RESULTS.work(*task.datasets)
-        assert "seed 0" in step.methods(work, value)
-        assert set(step.table(work, value)["index"]) == set(step.indices)
+    for analysis in (OntologyPrecision(top=30), OntologySparsification(top=30, repeats=2), LinkEvaluation(repeats=2)):
+        analysis = analysis.on(dataset, *([] if isinstance(analysis, LinkEvaluation) else files))
+        result = ENGINE.result(analysis)
+        assert "seed 0" in result.methods()
+        assert set(result.table()["index"]) == set(analysis.indices)
 
 
 def test_a_list_that_the_network_came_from_is_called_out():

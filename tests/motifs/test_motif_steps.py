@@ -6,23 +6,23 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from precompute.action import Runner
+from precompute.actions.recordings import ImportRecordings, add_bands
 from precompute.entry import find_entry, install
-from precompute.results import Results
-from precompute.steps.motifs import AcrossThresholds, ApexRatios, Census, Clusters, Instances, Overexpression
-from precompute.steps.recordings import ImportRecordings, add_bands
-from precompute.steps.thresholds import FlowLinks, Weights
+from precompute.pipeline import applies
 from tests.harness import add_dataset
+from walkscope.analysis import Engine
 from walkscope.errors import InputError, NotFoundError
+from walkscope.motifs.analyses.motifs import AcrossThresholds, ApexRatios, Census, Clusters, Instances, Overexpression
+from walkscope.motifs.analyses.thresholds import FlowLinks, Weights
 from walkscope.motifs.census import census
 from walkscope.motifs.clustering import motif_clusters
 from walkscope.motifs.flow import Origin
 from walkscope.motifs.oscillators import oscillate
 from walkscope.motifs.recording import Recording
 from walkscope.motifs.thresholds import paper_interval
-from walkscope.store.view import WHOLE_STORE, View
+from walkscope.store.access import WHOLE_STORE, Store
 
-RUNNER = Runner(WHOLE_STORE)
+ENGINE = Engine(WHOLE_STORE)
 
 
 @pytest.fixture
@@ -32,15 +32,15 @@ def dense():
 
 def test_a_dense_matrix_is_read_at_the_papers_thresholds(dense):
     arcs, interval = dense.network.arcs, paper_interval(dense.network.arcs)
-    assert RUNNER.compute(Census().on(dense))["count"].tolist() == list(census(arcs > interval.middle).values())
-    found = RUNNER.compute(Clusters().on(dense))
+    assert ENGINE.result(Census().on(dense)).value["count"].tolist() == list(census(arcs > interval.middle).values())
+    found = ENGINE.result(Clusters().on(dense)).value
     assert found.instances == motif_clusters(arcs, 78, thresholds=interval).instances
-    single = RUNNER.compute(Clusters(motif="bi-fan", threshold=0.7).on(dense))
+    single = ENGINE.result(Clusters(motif="bi-fan", threshold=0.7).on(dense)).value
     assert single.instances == motif_clusters(arcs, 204, thresholds=0.7).instances
 
 
 def test_methods_name_the_real_parameters(dense):
-    work, interval = Results(WHOLE_STORE).work(dense), paper_interval(dense.network.arcs)
+    interval = paper_interval(dense.network.arcs)
     span = f"from {interval.low:.6g} to {interval.high:.6g}"
     expected = {
         Overexpression(null="degrees", networks=100, seed=4): ["100 random networks", "out-degree only", "seed 4"],
@@ -49,24 +49,24 @@ def test_methods_name_the_real_parameters(dense):
         Clusters(k=3, motif=38): ["feed-forward loop", span, "3 clusters"],
         Census(threshold=0.25): ["above 0.25"],
     }
-    for step, phrases in expected.items():
-        value = RUNNER.compute(step.on(dense))
-        assert [phrase for phrase in phrases if phrase not in step.methods(work, value)] == []
-        assert isinstance(step, Census) or step.figures(work, value)
+    for analysis, phrases in expected.items():
+        result = ENGINE.result(analysis.on(dense))
+        assert [phrase for phrase in phrases if phrase not in result.methods()] == []
+        assert isinstance(analysis, Census) or result.figures()
 
 
 def test_the_default_motif_is_one_that_the_network_has():
     dataset = add_dataset(nx.DiGraph([(0, 1), (0, 2), (1, 2), (2, 3)]))
-    found = RUNNER.compute(Instances().on(dataset))
+    found = ENGINE.result(Instances().on(dataset)).value
     assert (found.examples.tolist(), found.arcs.tolist()) == ([[0, 1, 2]], [[0, 1], [0, 2], [1, 2]])
-    np.testing.assert_allclose(RUNNER.compute(ApexRatios().on(dataset)).ratios, [0, 0, 1, 0])
+    np.testing.assert_allclose(ENGINE.result(ApexRatios().on(dataset)).value.ratios, [0, 0, 1, 0])
     with pytest.raises(InputError, match="made from recordings"):
-        RUNNER.compute(FlowLinks().on(dataset))
+        ENGINE.result(FlowLinks().on(dataset))
 
 
 def test_an_undirected_network_stays_undirected_in_its_null():
     dataset = add_dataset(nx.karate_club_graph())
-    table = RUNNER.compute(Overexpression(null="degrees", networks=100).on(dataset))
+    table = ENGINE.result(Overexpression(null="degrees", networks=100).on(dataset)).value
     assert table["motif"][table["random_mean"] > 0].tolist() == [78, 238]
 
 
@@ -76,10 +76,10 @@ def test_bands_are_refused_together_and_added_once():
         {"channels": None, "epoch": None},
     )
     with pytest.raises(InputError, match="Nyquist"):
-        add_bands(RUNNER, recordings, "rest", ["theta", "60-70"], **options)
+        add_bands(ENGINE, recordings, "rest", ["theta", "60-70"], **options)
     assert WHOLE_STORE.datasets() == []
     for _ in range(2):
-        add_bands(RUNNER, recordings, "rest", ["theta", "5-7"], **options)
+        add_bands(ENGINE, recordings, "rest", ["theta", "5-7"], **options)
     assert [each.name for each in WHOLE_STORE.datasets()] == ["rest-theta", "rest-5-7Hz"]
 
 
@@ -98,34 +98,34 @@ def test_the_command_line_goes_from_a_table_to_exports(tmp_path, walkscope):
     dataset = WHOLE_STORE.open("rest-theta")
     arcs, floor = dataset.network.arcs, Origin.of(dataset.manifest.report).noise_floor
     assert dict(zip(motifs["motif"], motifs["count"], strict=True)) == census(arcs > paper_interval(arcs, floor).middle)
-    assert RUNNER.compute(Weights().on(dataset)).interval.low >= floor > arcs.data.min()
+    assert ENGINE.result(Weights().on(dataset)).value.interval.low >= floor > arcs.data.min()
     assert {"z", "null", "threshold"} <= set(motifs)
 
 
 @pytest.mark.parametrize(("band", "axis"), [("theta", 0), ("alpha2", 1)])
 def test_the_offline_demo_is_labelled_and_splits_into_its_halves(band, axis):
-    dataset = install(find_entry(f"oscillators-{band}"), RUNNER)
+    dataset = install(find_entry(f"oscillators-{band}"), ENGINE)
     assert (dataset.manifest.nodes, dataset.manifest.simulated) == (78, True)
     assert not Origin.of(dataset.manifest.report).is_doubtful
-    labels = RUNNER.compute(Clusters().on(dataset)).labels
+    labels = ENGINE.result(Clusters().on(dataset)).value.labels
     assert abs(np.corrcoef(labels, dataset.network.positions[:, axis] > 0)[0, 1]) > 0.8
-    assert AcrossThresholds().applies(Results(WHOLE_STORE).work(dataset))
+    assert applies(AcrossThresholds(), Engine(WHOLE_STORE).context(dataset))
 
 
 def test_the_real_eeg_flows_backwards_in_theta_and_forwards_in_alpha2(shared, monkeypatch):
     monkeypatch.setenv("WALKSCOPE_MIRROR", str(shared))
     for band, sign in (("theta", 1), ("alpha2", -1)):
-        network = install(find_entry(f"eeg-{band}"), RUNNER).network
+        network = install(find_entry(f"eeg-{band}"), ENGINE).network
         assert sign * np.corrcoef(network.attributes["mean dPTE"], network.positions[:, 1])[0, 1] > 0.4
 
 
 def test_a_visitors_eeglab_uploads_become_their_private_dataset(shared):
-    view, paths = View("someone"), sorted((shared / "brain").glob("eeglab_*"))
-    places, *files = (view.receive(path.name, io.BytesIO(path.read_bytes()), path.stat().st_size).id for path in paths)
+    store, paths = Store("someone"), sorted((shared / "brain").glob("eeglab_*"))
+    places, *files = (store.receive(path.name, io.BytesIO(path.read_bytes()), path.stat().st_size).id for path in paths)
     action = ImportRecordings(files=files, positions=places, stem="task", bands=["beta"], channels=["Fz", "Cz", "Oz"])
     with pytest.raises(NotFoundError):
-        action.check(View("another"))
-    network = view.open(*action.perform(Runner(view))).network
+        action.check(Store("another"))
+    network = store.open(*action.perform(Engine(store))).network
     assert network.names.tolist() == ["Fz", "Cz", "Oz"]
     assert (np.diff(network.positions[:, 1]) < 0).all()
-    assert ([each.name for each in view.datasets()], View("another").datasets()) == (["task-beta"], [])
+    assert ([each.name for each in store.datasets()], Store("another").datasets()) == (["task-beta"], [])

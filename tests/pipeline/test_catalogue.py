@@ -10,12 +10,12 @@ import networkx as nx
 import pytest
 from scipy import sparse
 
-from precompute.action import Runner
 from precompute.downloads import Download, fetch
 from precompute.entry import catalogue, demos, install
 from tests.harness import free_port
+from walkscope.analysis import Engine
 from walkscope.errors import WalkscopeError
-from walkscope.store.view import WHOLE_STORE, View
+from walkscope.store.access import WHOLE_STORE, Store
 
 CONTENT = b"a b\nb c\n"
 FILE = Download("tiny/edges.txt", "", hashlib.sha256(CONTENT).hexdigest())
@@ -34,10 +34,10 @@ def mirror(tmp_path, monkeypatch):
 def test_a_real_entry_downloads_from_a_folder_and_has_its_stated_size(name, shared, monkeypatch):
     monkeypatch.setenv("WALKSCOPE_MIRROR", str(shared))
     entry = catalogue()[name]
-    manifest = install(entry, Runner(WHOLE_STORE)).manifest
+    manifest = install(entry, Engine(WHOLE_STORE)).manifest
     assert manifest.credit
     assert entry.size in (None, (manifest.nodes, manifest.edges))
-    assert View("visitor").open(name).network.n_edges == manifest.edges > 0
+    assert Store("visitor").open(name).network.n_edges == manifest.edges > 0
 
 
 def test_a_mirror_may_be_a_server(mirror, monkeypatch):
@@ -71,7 +71,7 @@ def test_the_lymph_node_entry_reads_an_archive_of_the_published_shape(mirror):
             archive.write(mirror / "A.npz", f"Adjacency_matrices/{member}")
     blob = subprocess.check_output(["git", "hash-object", mirror / "matrices.zip"], text=True).strip()
     entry = replace(catalogue()["lymph-node"], downloads={"network": Download("matrices.zip", "", f"git:{blob}")})
-    assert install(entry, Runner(WHOLE_STORE)).network.n_edges == 5
+    assert install(entry, Engine(WHOLE_STORE)).network.n_edges == 5
 
 
 def test_the_first_start_downloads_nothing_and_ends_with_the_large_conduit():

@@ -11,7 +11,7 @@ import pytest
 from graph_object import GraphObject
 from tests.harness import ROOT
 from walkscope.store import disk
-from walkscope.store.view import WHOLE_STORE, View
+from walkscope.store.access import WHOLE_STORE, Store
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_another_network_never_takes_a_name_over(walkscope, karate_file):
 KILLED_AT_RENAME = """
 import os, pathlib, sys
 from precompute.cli import main
-from precompute.step import default_steps
+from precompute.pipeline import default_steps
 
 default_steps()
 for last in range(1, 100):
@@ -133,7 +133,7 @@ def test_a_kill_at_any_write_leaves_a_store_that_opens_and_resumes(walkscope, ka
 
 def test_the_administrator_publishes_keeps_and_purges(walkscope, karate_file):
     walkscope("add", karate_file, "--only", "spectrum")
-    visitor = View("visitor")
+    visitor = Store("visitor")
     assert visitor.datasets() == []
     walkscope("publish", "karate")
     network = visitor.open("karate").network

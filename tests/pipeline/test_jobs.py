@@ -7,21 +7,21 @@ import psutil
 import pytest
 
 from precompute.action import Compute, Precompute
+from precompute.actions.exporting import PrepareExport
 from precompute.jobs import queue
 from precompute.jobs.record import editing, read_job
 from precompute.jobs.worker import queue_demos, requeue
 from precompute.launch import walkscope_command
-from precompute.results import Results
-from precompute.steps.communities import Diffusion
-from precompute.steps.exporting import PrepareExport
-from precompute.steps.spectrum import Eigenpairs
 from tests.harness import add_dataset, wait_until
+from walkscope.analysis import Engine
+from walkscope.communities.analyses.diffusion import Diffusion
 from walkscope.errors import LimitError, NotAllowedError, NotFoundError
 from walkscope.generators.classics import karate
 from walkscope.store import disk
-from walkscope.store.view import WHOLE_STORE, View
+from walkscope.store.access import WHOLE_STORE, Store
+from walkscope.walk.analyses.spectrum import Eigenpairs
 
-FIRST, SECOND = View("first"), View("second")
+FIRST, SECOND = Store("first"), Store("second")
 
 
 @pytest.fixture
@@ -37,13 +37,13 @@ def start_worker(monkeypatch):
 
 
 @pytest.fixture
-def task():
+def analysis():
     return Eigenpairs().on(add_dataset(karate(), public=True))
 
 
-def held(task):
+def held(analysis):
     """While this lock is held, a job on the task stays in mid-run."""
-    return disk.lock(f"result-{Results(WHOLE_STORE).plan(task).result.key}")
+    return disk.lock(f"result-{Engine(WHOLE_STORE).locate(analysis).key}")
 
 
 def reaches(job, state, **fields):
@@ -60,36 +60,36 @@ def has_ended(pid):
     return True
 
 
-def test_equal_requests_share_a_job_until_the_last_visitor_cancels(task):
-    job = queue.submit(FIRST, Compute.of(task))
-    assert queue.submit(SECOND, Compute.of(task)).id == job.id
+def test_equal_requests_share_a_job_until_the_last_visitor_cancels(analysis):
+    job = queue.submit(FIRST, Compute.of(analysis))
+    assert queue.submit(SECOND, Compute.of(analysis)).id == job.id
     with pytest.raises(NotAllowedError):
-        queue.cancel(View("third"), job.id)
+        queue.cancel(Store("third"), job.id)
     queue.cancel(FIRST, job.id)
     assert read_job(job.id).state == "queued"
     queue.cancel(SECOND, job.id)
     assert read_job(job.id).state == "cancelled"
 
 
-def test_jobs_keep_to_the_visitor_and_to_the_limits(task, monkeypatch):
+def test_jobs_keep_to_the_visitor_and_to_the_limits(analysis, monkeypatch):
     private = FIRST.create("private", network=karate())
     job = queue.submit(FIRST, Precompute(dataset=private.id))
     assert not queue.can_see(SECOND, job)
     with pytest.raises(NotFoundError):
         queue.submit(SECOND, Precompute(dataset=private.id))
     with pytest.raises(NotAllowedError, match="reading only"):
-        queue.submit(View("second", [FIRST.share(private)]), Precompute(dataset=private.id))
+        queue.submit(Store("second", [FIRST.share(private)]), Precompute(dataset=private.id))
 
     monkeypatch.setenv("WALKSCOPE_VISITOR_JOBS", "1")
     with pytest.raises(LimitError, match="under way"):
-        queue.submit(FIRST, Compute.of(task))
+        queue.submit(FIRST, Compute.of(analysis))
     monkeypatch.setenv("WALKSCOPE_TOTAL_JOBS", "1")
     with pytest.raises(LimitError, match="queue is full"):
-        queue.submit(SECOND, Compute.of(task))
+        queue.submit(SECOND, Compute.of(analysis))
 
 
-def test_a_job_is_requeued_at_most_twice(task):
-    job, states = queue.submit(FIRST, Compute.of(task)), []
+def test_a_job_is_requeued_at_most_twice(analysis):
+    job, states = queue.submit(FIRST, Compute.of(analysis)), []
     for _ in range(3):
         with editing(job.id) as running:
             running.state = "running"
@@ -104,11 +104,11 @@ def test_the_demos_are_queued_once_and_in_their_own_lane():
     assert read_job(queue.dequeue("demos")).action["parameters"] == {"entry": "conduit-small"}
 
 
-def test_a_job_is_cancelled_killed_stopped_and_at_last_finished(task, start_worker):
-    action = Compute.of(task)
+def test_a_job_is_cancelled_killed_stopped_and_at_last_finished(analysis, start_worker):
+    action = Compute.of(analysis)
     assert not queue.worker_is_running()
     worker = start_worker()
-    with held(task):
+    with held(analysis):
         running = reaches(queue.submit(FIRST, action), "running")
         assert queue.worker_is_running()
         queue.cancel(FIRST, running.id)
@@ -126,35 +126,37 @@ def test_a_job_is_cancelled_killed_stopped_and_at_last_finished(task, start_work
     queue.queue("users").flush_queue()  # the record alone must be enough
     start_worker()
     assert reaches(running, "done").stages == [Eigenpairs.title]
-    assert Results(FIRST).get(task).relaxation_time == pytest.approx(7.5602, abs=1e-4)
-    impossible = queue.submit(FIRST, Compute.of(Diffusion(k=500).on(*task.datasets)))
+    assert Engine(FIRST).get(analysis).relaxation_time == pytest.approx(7.5602, abs=1e-4)
+    impossible = queue.submit(FIRST, Compute.of(Diffusion(k=500).on(*analysis.datasets)))
     assert "34" in reaches(impossible, "failed").reason
 
     private = FIRST.create("private", network=karate())
-    reader = View("second", [FIRST.share(private)])
+    reader = Store("second", [FIRST.share(private)])
     exported = reaches(queue.submit(reader, PrepareExport(dataset=private.id, format="graphml")), "done").outcome
     assert nx.read_graphml(reader.open(exported).file()).number_of_edges() == 78
 
 
-def test_hosted_jobs_stop_at_their_limits_of_time_and_memory(task, start_worker, monkeypatch):
-    with held(task):
+def test_hosted_jobs_stop_at_their_limits_of_time_and_memory(analysis, start_worker, monkeypatch):
+    with held(analysis):
         for setting, value, reason in [("SECONDS", "0.5", "time limit"), ("BYTES", "20MB", "out of memory")]:
             with monkeypatch.context() as limited:
                 limited.setenv(f"WALKSCOPE_HOSTED_JOB_{setting}", value)
                 worker = start_worker()
-            assert reason in reaches(queue.submit(FIRST, Compute.of(task)), "failed").reason
+            assert reason in reaches(queue.submit(FIRST, Compute.of(analysis)), "failed").reason
             worker.terminate()
             worker.wait(60)
 
 
-def test_on_redis_a_second_worker_finishes_the_job_of_one_that_is_killed(task, start_worker, redis_url, monkeypatch):
+def test_on_redis_a_second_worker_finishes_the_job_of_one_that_is_killed(
+    analysis, start_worker, redis_url, monkeypatch
+):
     monkeypatch.setenv("WALKSCOPE_REDIS_URL", redis_url)
     monkeypatch.setenv("WALKSCOPE_JOB_STALE_SECONDS", "3")
     workers = {worker.pid: worker for worker in (start_worker(), start_worker())}
-    with held(task):
-        running = reaches(queue.submit(FIRST, Compute.of(task)), "running")
+    with held(analysis):
+        running = reaches(queue.submit(FIRST, Compute.of(analysis)), "running")
         workers[psutil.Process(running.pid).ppid()].kill()
         wait_until(lambda: has_ended(running.pid), "the job to exit with its worker")
     assert reaches(running, "done").interruptions >= 1
-    assert Results(FIRST).get(task).relaxation_time == pytest.approx(7.5602, abs=1e-4)
+    assert Engine(FIRST).get(analysis).relaxation_time == pytest.approx(7.5602, abs=1e-4)
     assert not (disk.folder() / "queue.sqlite").exists()

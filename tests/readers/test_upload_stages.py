@@ -13,15 +13,16 @@ from pages.upload.choices import options_of, state_of
 from pages.upload.review import previewed, set_node_table
 from pages.upload.start import receive, try_sample
 from pages.upload.status import add_table, remove_table
-from precompute.action import Action, Runner
+from precompute.action import Action
+from precompute.actions.importing import Import, source_files
 from precompute.jobs.record import all_jobs, editing
-from precompute.steps.importing import Import, source_files
+from walkscope.analysis import Engine
 from walkscope.errors import InputError
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.preview import is_quick
 from walkscope.readers.read import read_network
 from walkscope.readers.samples import SAMPLES
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 
 def visit(**state):
@@ -64,12 +65,12 @@ def test_a_refusal_leaves_nothing(files):
 def test_removing_an_added_table_restores_what_it_replaced():
     files = {"edges.csv": "a,b,1\nb,c,2\n", "nodes.csv": "id,x,y,size\na,0,0,1\nb,1,0,2\nc,1,1,3\n"}
     dataset = dataset_of(receive.run(visit(), uploaded(files)))
-    runner, here = Mock(view=WHOLE_STORE), visit(upload=dataset.id)
-    Import(dataset=dataset.id).perform(runner)
+    engine, here = Mock(store=WHOLE_STORE), visit(upload=dataset.id)
+    Import(dataset=dataset.id).perform(engine)
     first, second = uploaded({"1.csv": "id,label,x,y,size\na,A,5,5,9\nb,B,6,7,9\n", "2.csv": "id,kind\nc,hub\n"})
     for table in (first, second):
         add_table.run(here, [table])
-    Import(dataset=dataset.id, options=ReadOptions(min_weight=2)).perform(runner)
+    Import(dataset=dataset.id, options=ReadOptions(min_weight=2)).perform(engine)
     assert WHOLE_STORE.open(dataset.id).network.display_names.tolist() == ["A", "B", "c"]
 
     remove_table.run(here, first)
@@ -105,5 +106,5 @@ def test_a_large_file_is_previewed_by_a_job(monkeypatch):
     replaced, wanted = all_jobs()
     assert (replaced.state, wanted.state) == ("cancelled", "queued")
     with editing(wanted.id) as job:
-        job.state, job.outcome = "done", Action.parse(job.action).perform(Runner(WHOLE_STORE))
+        job.state, job.outcome = "done", Action.parse(job.action).perform(Engine(WHOLE_STORE))
     assert previewed(visit(upload=dataset.id, directed="true")).report.edges == 2

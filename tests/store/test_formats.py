@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from graph_object import GraphObject
+from walkscope.store.access import WHOLE_STORE
 from walkscope.store.dataset import FORMAT
-from walkscope.store.view import WHOLE_STORE
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from walkscope.errors import LimitError, NotFoundError
 from walkscope.store import disk
-from walkscope.store.result import Result, content_key
+from walkscope.store.result import StoredValue, content_key
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Outer:
 
 @pytest.fixture
 def result():
-    return Result(disk.folder("results") / disk.new_id())
+    return StoredValue(disk.folder("results") / disk.new_id())
 
 
 def test_a_value_comes_back_as_it_was(result):
@@ -88,4 +88,4 @@ def test_file_names_stay_in_their_folder(given, kept):
 
 def test_a_result_for_a_dataset_that_was_removed_is_refused():
     with pytest.raises(NotFoundError, match="removed meanwhile"):
-        Result(disk.folder("datasets") / disk.new_id() / "results" / disk.new_id()).write(1)
+        StoredValue(disk.folder("datasets") / disk.new_id() / "results" / disk.new_id()).write(1)

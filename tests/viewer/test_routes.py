@@ -14,7 +14,7 @@ from tests.harness import add_dataset
 from tests.walks import exact_field
 from walkscope.figures.scene import Scene
 from walkscope.store import dataset as dataset_module
-from walkscope.store.view import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
 from walkscope.generators import voronoi
-from walkscope.layout import compute_layout
+from walkscope.layout.forces import compute_layout
 
 
 def edge_lengths(adjacency, positions):

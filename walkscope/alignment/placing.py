@@ -6,7 +6,7 @@ from walkscope.alignment.result import Alignment
 from walkscope.arrays import Array
 from walkscope.figures.framing import bounds
 from walkscope.generators.building import numbered_network
-from walkscope.layout import compute_layout
+from walkscope.layout.forces import compute_layout
 
 
 def joint_layout(alignment: Alignment) -> tuple[Array, Array]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from walkscope.errors import InputError, StoreError
 from walkscope.network import Network
 from walkscope.store import disk
-from walkscope.store.result import Result, content_key
+from walkscope.store.result import StoredValue, content_key
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -104,13 +104,13 @@ class Dataset:
             raise InputError(f"“{self.name}” has no {role} file.")
         return self.path / "source" / self.manifest.files[role]
 
-    def result(self, key: str) -> Result:
-        return Result(self.path / "results" / key)
+    def result(self, key: str) -> StoredValue:
+        return StoredValue(self.path / "results" / key)
 
-    def stored_results(self, step: str | None = None) -> Iterator[Result]:
+    def stored_results(self, step: str | None = None) -> Iterator[StoredValue]:
         """The whole results of steps on the network as it is now."""
         for path in sorted((self.path / "results").iterdir()):
-            if (result := Result(path)).is_whole:
+            if (result := StoredValue(path)).is_whole:
                 record = result.record
                 if record.get("graphs") == [self.manifest.graph] and step in (None, record["step"]):
                     yield result
@@ -143,8 +143,8 @@ def network_fields(network: Network) -> dict[str, Any]:
 def write_network(path: Path, network: Network) -> dict[str, Any]:
     """Write a network into a dataset's folder, and return the manifest fields that point to it."""
     fields = network_fields(network)
-    Result(path / "results" / fields["graph"]).write(_part(network, GRAPH_FIELDS))
-    Result(path / "results" / fields["node_table"]).write(_part(network, NODE_FIELDS))
+    StoredValue(path / "results" / fields["graph"]).write(_part(network, GRAPH_FIELDS))
+    StoredValue(path / "results" / fields["node_table"]).write(_part(network, NODE_FIELDS))
     return fields
 
 
@@ -157,5 +157,5 @@ def _part(network: Network, fields: tuple[str, ...]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=8)
-def _network(graph: Result, node_table: Result) -> Network:
+def _network(graph: StoredValue, node_table: StoredValue) -> Network:
     return Network(**graph.load(dict), **node_table.load(dict))

@@ -10,17 +10,17 @@ from walkscope.errors import LimitError, NotAllowedError
 from walkscope.settings import settings
 from walkscope.store import disk
 from walkscope.store.dataset import Dataset
-from walkscope.store.result import Result
+from walkscope.store.result import StoredValue
 
 TOTAL_KEPT_SECONDS = 5
 
 
-def charge(visitor: str, result: Result) -> None:
+def charge(visitor: str, result: StoredValue) -> None:
     """Count a result against the visitor who asked for it, until it expires like an upload."""
     disk.replace_text(disk.folder("charges", visitor) / result.key, result.path.relative_to(disk.folder()).as_posix())
 
 
-def is_charged(visitor: str, result: Result) -> bool:
+def is_charged(visitor: str, result: StoredValue) -> bool:
     return (disk.folder("charges") / visitor / result.key).exists()
 
 

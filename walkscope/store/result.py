@@ -1,4 +1,4 @@
-"""A result: an immutable folder of arrays, with a JSON record of what made it."""
+"""A stored value: an immutable folder of arrays, with a JSON record of what made it."""
 
 import hashlib
 import json
@@ -32,7 +32,7 @@ def content_key(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Result:
+class StoredValue:
     path: Path
 
     @property
@@ -83,7 +83,7 @@ class Result:
 
 
 @lru_cache(maxsize=48)
-def _loaded(result: Result, written: int, kind: Any) -> Any:
+def _loaded(result: StoredValue, written: int, kind: Any) -> Any:
     def array(number: int) -> Array:
         path = result.path / f"{number}.npy"
         if path.stat().st_size > 2**16:

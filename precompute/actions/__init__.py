@@ -1,0 +1,1 @@
+"""What jobs do besides computing an analysis."""

@@ -1,0 +1,35 @@
+"""Exporting in a job."""
+
+from precompute.action import Action
+from walkscope.analysis import Engine
+from walkscope.store import disk
+from walkscope.store.access import EXPORT, Store
+from walkscope.store.dataset import Dataset
+from walkscope.writers.exports import SUFFIXES, Format, write_export
+
+
+class PrepareExport(Action):
+    """For a network too large to export while the page waits."""
+
+    name = "export"
+    title = "Preparing an export"
+
+    dataset: str
+    format: Format
+
+    def dataset_ids(self) -> tuple[str, ...]:
+        return (self.dataset,)
+
+    def check(self, store: Store) -> list[Dataset]:
+        return [store.open(self.dataset)]  # to export is to read, which a share link allows
+
+    def perform(self, engine: Engine) -> str:
+        store, (dataset,) = engine.store, self.check(engine.store)
+        engine.stage(self.title)
+        for earlier in filter(store.can_change, store.attachments(dataset, EXPORT)):
+            store.remove(earlier)
+        with disk.staging() as scratch:
+            path = scratch / disk.safe_file_name(dataset.name.replace("/", "-") + SUFFIXES[self.format])
+            with path.open("wb") as target:
+                write_export(store, dataset, self.format, target)
+            return store.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=EXPORT).id

@@ -1,1 +1,0 @@
-"""The pipeline steps. Every Step in a module here is found by its name."""

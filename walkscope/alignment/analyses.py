@@ -1,0 +1,135 @@
+"""Aligning two datasets, comparing the result with chance, and MiNAA's experiment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import pandas as pd
+from pydantic import Field
+
+from walkscope.alignment import chance, experiment
+from walkscope.alignment.align import align
+from walkscope.alignment.files import read_biological
+from walkscope.alignment.inputs import Method, Options, check_pair, check_size
+from walkscope.alignment.placing import joint_layout, standardised
+from walkscope.alignment.result import Alignment
+from walkscope.alignment.wording import PAPERS, methods_text
+from walkscope.analysis import Analysis, Context, Result, Seed
+from walkscope.arrays import Array
+from walkscope.errors import InputError
+from walkscope.progress import portion
+from walkscope.store.dataset import Dataset
+
+Share = Annotated[float, Field(ge=0, le=1)]
+QUICK_NODES, QUICK_EDGES, QUICK_BYTES = 300, 6_000, 2_000_000
+
+
+def biological_role(partner: str) -> str:
+    """A biological matrix is attached to one network of its pair. This names the other, by catalogue name or id."""
+    return f"biological:{partner}"
+
+
+@dataclass(frozen=True)
+class Placed:
+    alignment: Alignment
+    positions: tuple[Array, Array]
+
+
+class Align(Analysis[Placed]):
+    """A task on G, H and, if there is one, the file of a biological matrix."""
+
+    name = "align"
+    title = "Alignment"
+    uses_node_table = True
+
+    method: Method = Options.method
+    alpha: Share = Options.alpha
+    beta: Share | None = None
+    is_similarity: bool = False
+    threshold: Share = Options.threshold
+    min_weight: Annotated[float, Field(ge=0)] | None = None
+    density: Share | None = None
+    seed: Seed = 0
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.model_dump())
+
+    def resolved(self, context: Context) -> Self:
+        if len(context.datasets) not in (2, 3):
+            raise InputError("An alignment needs two networks. Use the Alignment page, or: walkscope align G H")
+        check_size(*(each.manifest.nodes for each in context.datasets))
+        check_pair(context.datasets[0].network, context.datasets[1].network, self.options)
+        has_biology = len(context.datasets) == 3
+        meant = {"beta": self.options.topology_share(has_biology), "is_similarity": self.is_similarity and has_biology}
+        return self.model_copy(update=meant)
+
+    def is_quick(self, context: Context) -> bool:
+        def is_small(dataset: Dataset) -> bool:
+            if dataset.manifest.kind == "file":
+                return dataset.file().stat().st_size <= QUICK_BYTES and dataset.file().suffix in (".csv", ".tsv")
+            return dataset.manifest.nodes <= QUICK_NODES and dataset.manifest.edges <= QUICK_EDGES
+
+        return all(map(is_small, context.datasets))
+
+    def run(self, context: Context) -> Placed:
+        g, h = (each.network for each in context.datasets[:2])
+        biological = None
+        if len(context.datasets) == 3:
+            biological = read_biological(context.datasets[2].file(), g, h)
+            # The file is attached to the network of its columns. Where both have the same names, only that can tell.
+            if context.datasets[2].manifest.parent == context.datasets[0].id != context.datasets[1].id:
+                biological = biological.T
+        alignment = align(g, h, self.options, biological=biological, progress=portion(context.progress, 0, 0.9))
+        if g.positions is None or h.positions is None:
+            return Placed(alignment, joint_layout(alignment))
+        return Placed(alignment, (standardised(g.positions), standardised(h.positions)))
+
+
+class AlignResult(Result[Placed]):
+    analysis: Align
+    cites = PAPERS
+
+    def methods(self) -> str:
+        return methods_text(self.value.alignment)
+
+
+class AlignRewired(Analysis[pd.DataFrame]):
+    """A task on the datasets of its alignment."""
+
+    name = "align-rewired"
+    title = "Comparison with rewired networks"
+
+    alignment: Align = Align()
+    copies: int = chance.COPIES
+
+    def resolved(self, context: Context) -> Self:
+        chance.check_repeats(self.copies, "rewired copies")
+        return self.model_copy(update={"alignment": self.alignment.resolved(context)})
+
+    def needs(self, context: Context) -> Sequence[Analysis[Placed]]:
+        return [self.alignment.on(*context.datasets)]
+
+    def run(self, context: Context) -> pd.DataFrame:
+        alignment = context.get(self.needs(context)[0]).alignment
+        return chance.compare_with_rewired(alignment, copies=self.copies, progress=context.progress)
+
+
+class AlignmentExperiment(Analysis[list[experiment.Cell]]):
+    """A task on no dataset."""
+
+    name = "align-experiment"
+    title = "Alignment experiment"
+
+    sizes: tuple[int, ...] = experiment.SIZES
+    change: experiment.Change = "rewire"
+    repeats: int = experiment.REPEATS
+    mean_degree: float = experiment.MEAN_DEGREE
+    seed: Seed = 0
+
+    def resolved(self, context: Context) -> Self:
+        experiment.check_experiment(self.sizes, self.change, self.repeats, self.mean_degree)
+        return self.model_copy(update={"sizes": tuple(sorted(set(self.sizes)))})
+
+    def run(self, context: Context) -> list[experiment.Cell]:
+        return experiment.run_experiment(**self.model_dump(), progress=context.progress)

@@ -1,0 +1,1 @@
+"""The analyses that divide a network, and those that measure a division."""

@@ -1,0 +1,28 @@
+"""Coordinates for a network that has none."""
+
+from walkscope.analysis import Analysis, Context, Result, Seed
+from walkscope.arrays import Array
+from walkscope.layout.forces import compute_layout
+
+
+class Layout(Analysis[Array]):
+    name = "layout"
+    title = "Layout"
+
+    seed: Seed = 0
+
+    def is_quick(self, context: Context) -> bool:
+        return context.dataset.manifest.nodes <= 200
+
+    def run(self, context: Context) -> Array:
+        return compute_layout(context.network.adjacency, seed=self.seed, progress=context.progress)
+
+
+class LayoutResult(Result[Array]):
+    analysis: Layout
+
+    def methods(self) -> str:
+        return (
+            "The network has no coordinates, so it is drawn in a force-directed 3D layout, started from pivot "
+            f"multidimensional scaling of its hop distances (seed {self.analysis.seed}). Positions enter no measure."
+        )

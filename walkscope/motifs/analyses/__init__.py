@@ -1,0 +1,1 @@
+"""The analyses of flow, thresholds and motifs."""

@@ -1,0 +1,279 @@
+"""Motif counts, their overexpression, apex ratios and motif clusters."""
+
+from dataclasses import asdict, replace
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import BeforeValidator, Field
+
+from walkscope.analysis import Context, Figures, Seed, Value
+from walkscope.arrays import Array
+from walkscope.motifs.analyses.thresholds import (
+    MAERTENS,
+    AtThreshold,
+    MotifAnalysis,
+    MotifResult,
+    OverInterval,
+    Threshold,
+    links_read,
+    needs_threshold,
+    resolved_interval,
+)
+from walkscope.motifs.apex import Apex, apex_ratio
+from walkscope.motifs.clustering import MOST_CLUSTERS, MotifClusters, motif_clusters
+from walkscope.motifs.figures import motifs as drawn
+from walkscope.motifs.instances import Whereabouts, whereabouts
+from walkscope.motifs.nulls import ATTEMPTS_PER_LINK, NETWORKS, NULLS
+from walkscope.motifs.overexpression import (
+    FEWEST_NETWORKS,
+    MOST_NETWORKS,
+    motif_table,
+    overexpression,
+    overexpression_by_threshold,
+)
+from walkscope.motifs.shapes import PAPER_MOTIF, UNDIRECTED, Motif, find_motif
+from walkscope.motifs.thresholds import Interval, above, can_aggregate
+
+MotifId = Annotated[int | None, BeforeValidator(lambda name: None if name is None else find_motif(name).id)]
+MILO = (
+    "Milo R, Shen-Orr S, Itzkovitz S, Kashtan N, Chklovskii D, Alon U (2002). Network motifs: simple building blocks "
+    "of complex networks. Science 298: 824–827."
+)
+BENSON = "Benson AR, Gleich DF, Leskovec J (2016). Higher-order organization of complex networks. Science 353: 163–166."
+
+
+def possible(context: Context, table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the motifs that the network can hold."""
+    return table if context.dataset.manifest.directed else table[table["motif"].isin(UNDIRECTED)]
+
+
+class Census(AtThreshold[pd.DataFrame]):
+    name = "motifs"
+    title = "Motif counts"
+
+    def run(self, context: Context) -> pd.DataFrame:
+        return motif_table(above(context.network.arcs, self.tau))
+
+
+class CensusResult(MotifResult[pd.DataFrame]):
+    analysis: Census
+    table_name = "motifs"
+
+    def table(self) -> pd.DataFrame:
+        """With the comparison against the default null, where that is stored."""
+        tested = Overexpression(threshold=self.analysis.threshold)
+        table = self.context.get(tested).assign(null=tested.null) if self.context.has(tested) else self.value
+        return table.assign(threshold=self.analysis.tau) if self.dataset.manifest.weighted else table
+
+    def methods(self) -> str:
+        motifs = "The 13 directed motifs" if self.dataset.manifest.directed else "Open paths and triangles"
+        return f"{motifs} of three nodes were counted as induced subgraphs of {links_read(self.analysis.tau)}."
+
+
+class AgainstNull(MotifAnalysis[pd.DataFrame]):
+    null: Literal["mutual", "degrees"] = "mutual"
+    networks: int = Field(default=NETWORKS, ge=FEWEST_NETWORKS, le=MOST_NETWORKS)
+    seed: Seed = 0
+
+    def resolved(self, context: Context) -> Self:
+        """Switching the two arcs of an undirected edge apart would give networks of another kind."""
+        analysis = super().resolved(context)
+        return analysis if context.dataset.manifest.directed else analysis.model_copy(update={"null": "mutual"})
+
+
+class AgainstNullResult(MotifResult[pd.DataFrame]):
+    analysis: AgainstNull
+    cites = (MILO, MAERTENS)
+
+    def table(self) -> pd.DataFrame:
+        return self.value.assign(null=self.analysis.null)
+
+    def comparison(self) -> str:
+        return (
+            f"compared with {self.analysis.networks:,} random networks in which {NULLS[self.analysis.null]} "
+            f"({ATTEMPTS_PER_LINK} switch attempts per link, seed {self.analysis.seed}). A motif was called "
+            "overexpressed when p < 0.01, four of its instances shared no node, and its count was at least 1.1 times "
+            "the random mean."
+        )
+
+
+class Overexpression(AgainstNull, AtThreshold[pd.DataFrame]):
+    name = "motif-nulls"
+    title = "Motifs against random networks"
+
+    def is_quick(self, context: Context) -> bool:
+        return (context.dataset.manifest.edges + context.dataset.manifest.nodes) * self.networks <= 300_000
+
+    def run(self, context: Context) -> pd.DataFrame:
+        arcs = above(context.network.arcs, self.tau)
+        return overexpression(arcs, null=self.null, networks=self.networks, seed=self.seed, progress=context.progress)
+
+
+class OverexpressionResult(AgainstNullResult):
+    analysis: Overexpression
+    table_name = "motif-nulls"
+
+    def figures(self) -> Figures:
+        return {"Motif z-scores": drawn.z_bars(possible(self.context, self.value))}
+
+    def methods(self) -> str:
+        return f"Motif counts among {links_read(self.analysis.tau)} were {self.comparison()}"
+
+
+class AcrossThresholds(AgainstNull, OverInterval[pd.DataFrame]):
+    name = "motif-nulls-by-threshold"
+    title = "Overexpression across thresholds"
+
+    def is_quick(self, context: Context) -> bool:
+        return False
+
+    def run(self, context: Context) -> pd.DataFrame:
+        options = self.model_dump(include={"null", "networks", "seed"})
+        return overexpression_by_threshold(
+            context.network.arcs, self.interval.samples, **options, progress=context.progress
+        )
+
+
+class AcrossThresholdsResult(AgainstNullResult):
+    analysis: AcrossThresholds
+    table_name = "motifs-by-threshold"
+
+    def figures(self) -> Figures:
+        return {"Overexpressed motifs across thresholds": drawn.bubble_chart(possible(self.context, self.value))}
+
+    def methods(self) -> str:
+        return f"At {_sampled(self.analysis.interval)}, motif counts were {self.comparison()}"
+
+
+class OfMotif(AtThreshold[Value]):
+    motif: MotifId = None
+    """By default 78; in a network without it, the feed-forward loop, or else the commonest."""
+
+    def resolved(self, context: Context) -> Self:
+        analysis = super().resolved(context)
+        if analysis.motif is not None:
+            return analysis
+        counts = context.get(Census(threshold=analysis.threshold)).set_index("motif")["count"]
+        counts = counts[[motif for motif in counts.index if self.suits(find_motif(motif))]]
+        usual = (motif for motif in (PAPER_MOTIF, 38) if counts.get(motif))
+        return analysis.model_copy(update={"motif": next(usual, int(counts.idxmax()) if counts.any() else PAPER_MOTIF)})
+
+    def suits(self, motif: Motif) -> bool:
+        return True
+
+    @property
+    def shape(self) -> Motif:
+        return find_motif(self.motif or PAPER_MOTIF)
+
+
+class Instances(OfMotif[Whereabouts]):
+    name = "motif-instances"
+    version = 2
+    title = "The motif's instances"
+
+    def run(self, context: Context) -> Whereabouts:
+        return whereabouts(above(context.network.arcs, self.tau), self.shape.id)
+
+
+class OfMotifOverThresholds(OfMotif[Value]):
+    """At one threshold, or combined over those of an interval."""
+
+    combined: bool | None = None
+    """By default, for a network that needs a threshold, when none is given."""
+    low: Threshold = None
+    high: Threshold = None
+
+    def resolved(self, context: Context) -> Self:
+        combined = self.combined
+        if combined is None:
+            combined = (
+                self.threshold is None and needs_threshold(context) and can_aggregate(context.dataset.manifest.nodes)
+            )
+        analysis: Any = super().resolved(context)
+        if not (combined and context.dataset.manifest.weighted):
+            return analysis.model_copy(update={"combined": False, "low": None, "high": None})
+        interval = resolved_interval(context, self.low, self.high)
+        return analysis.model_copy(update={"combined": True, "threshold": None, **asdict(interval)})
+
+    @property
+    def thresholds(self) -> float | Interval:
+        return Interval(self.low or 0.0, self.high or 0.0) if self.combined else self.tau
+
+
+class ApexRatios(OfMotifOverThresholds[Apex]):
+    name = "motif-apex"
+    title = "Apex ratios"
+
+    def suits(self, motif: Motif) -> bool:
+        return motif.is_open
+
+    def run(self, context: Context) -> Apex:
+        apex = apex_ratio(context.network.arcs, self.thresholds, motif=self.shape.id)
+        return apex if context.network.directed else replace(apex, degrees=apex.degrees / 2)
+
+
+class ApexRatiosResult(MotifResult[Apex]):
+    analysis: ApexRatios
+
+    def node_columns(self) -> dict[str, Array]:
+        return {f"apex_ratio_{self.analysis.motif}": self.value.ratios}
+
+    def figures(self) -> Figures:
+        return {"Apex ratios, with the hubs marked": drawn.apex_bars(self.value, self.network.display_names)}
+
+    def methods(self) -> str:
+        analysis = self.analysis
+        scope = analysis.thresholds
+        where = f"averaged over {_sampled(scope)}" if isinstance(scope, Interval) else f"among {links_read(scope)}"
+        return (
+            f"A node's apex ratio is the share of its instances of {analysis.shape.title} in which it is the middle, "
+            f"{where}. Hubs have a degree at least one standard deviation above the mean."
+        )
+
+
+class Clusters(OfMotifOverThresholds[MotifClusters]):
+    name = "motif-clusters"
+    title = "Motif clusters"
+
+    k: int = Field(default=2, ge=2, le=MOST_CLUSTERS)
+    seed: Seed = 0
+
+    def is_quick(self, context: Context) -> bool:
+        return context.dataset.manifest.nodes <= (150 if self.combined else 1_000) and super().is_quick(context)
+
+    def run(self, context: Context) -> MotifClusters:
+        return motif_clusters(context.network.arcs, self.shape.id, thresholds=self.thresholds, k=self.k, seed=self.seed)
+
+
+class ClustersResult(MotifResult[MotifClusters]):
+    analysis: Clusters
+    cites = (BENSON, MAERTENS)
+
+    def node_columns(self) -> dict[str, Array]:
+        numbers = (
+            np.where(self.value.labels < 0, np.nan, self.value.labels + 1)
+            if self.value.labels.min() < 0
+            else self.value.labels + 1
+        )
+        return {f"motif_{self.analysis.motif}_cluster": numbers}
+
+    def figures(self) -> Figures:
+        title = f"Clusters of {self.analysis.shape.title}"
+        scene = drawn.clusters_scene(self.value, title, show_edges=not needs_threshold(self.context))
+        return {title: scene, "The sweep's motif conductance": drawn.sweep_curves({title: self.value})}
+
+    def methods(self) -> str:
+        analysis = self.analysis
+        scope = analysis.thresholds
+        where = f"built from {links_read(analysis.tau)}"
+        if isinstance(scope, Interval):
+            where = f"summed over every threshold from {scope.low:.6g} to {scope.high:.6g} at which the network changes"
+        how = f"in two by a spectral sweep (conductance {self.value.conductances[0]:.3f})"
+        if self.analysis.k > 2:
+            how = f"into {analysis.k} clusters by k-means on its first {analysis.k} eigenvectors (seed {analysis.seed})"
+        return f"The adjacency matrix of {analysis.shape.title} was {where}, and its largest component was split {how}."
+
+
+def _sampled(interval: Interval) -> str:
+    return f"{len(interval.samples)} evenly spaced thresholds from {interval.low:.6g} to {interval.high:.6g}"

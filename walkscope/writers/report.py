@@ -1,0 +1,110 @@
+"""One self-contained HTML report on a dataset: figures, tables, and a methods paragraph to publish."""
+
+import base64
+import datetime
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+import plotly.io
+from plotly.offline import get_plotlyjs
+
+from walkscope.analysis import Engine, Result
+from walkscope.annotations.analyses import annotated_network
+from walkscope.arrays import Array
+from walkscope.figures.network import scene_figure
+from walkscope.figures.overview import degree_distribution
+from walkscope.figures.scene import Scene
+from walkscope.figures.theme import PLOTLY_CONFIG, template
+from walkscope.layout.analyses import Layout
+from walkscope.network import Network
+from walkscope.readers.report import Report
+from walkscope.store.dataset import Dataset
+from walkscope.writers.gathering import variant
+from walkscope.writers.tables import to_csv
+
+ROWS_SHOWN, ROWS_ATTACHED = 20, 20_000
+
+
+def report_html(engine: Engine, dataset: Dataset, results: list[Result[Any]]) -> str:
+    results = _defaults_and_latest(results)
+    network, layout = annotated_network(engine.store, dataset), Layout().on(dataset)
+    positions = engine.get(layout) if network.positions is None and engine.has(layout) else network.positions
+    sections = [
+        {"title": "The network", "figures": {"Degree distribution": _json(degree_distribution(network.degrees))}}
+    ]
+    sections += [section for result in results if (section := _section(result, network, positions))]
+    versions = sorted(
+        {f"{name} {version}" for result in results for name, version in result.stored.record["packages"].items()}
+    )
+    page = jinja2.Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
+    return page.render(
+        dataset=dataset.manifest,
+        date=datetime.date.today(),
+        sections=sections,
+        methods=[_data_sentences(dataset), *_methods(results)],
+        versions=versions,
+        references=list(dict.fromkeys(paper for result in results for paper in result.cites)),
+        config=PLOTLY_CONFIG | {"modeBarButtonsToRemove": []},
+        plotly=get_plotlyjs(),
+    )
+
+
+def _defaults_and_latest(results: list[Result[Any]]) -> list[Result[Any]]:
+    """Browsing stores many variants of an analysis. The report keeps the default and the one that was made last."""
+    latest = {result.analysis.name: result for result in results}
+    return [result for result in results if not variant(result) or latest[result.analysis.name] is result]
+
+
+def _methods(results: list[Result[Any]]) -> list[str]:
+    """A paragraph for the analyses of each paper, so that an author can take the ones that they used."""
+    by_paper = defaultdict(list)
+    for result in results:
+        if text := result.methods():
+            by_paper[tuple(result.cites[-1:])].append(text)
+    return [" ".join(dict.fromkeys(texts)) for texts in by_paper.values()]
+
+
+def _section(result: Result[Any], network: Network, positions: Array | None) -> dict[str, Any] | None:
+    figures = {}
+    for caption, figure in result.figures().items():
+        if not isinstance(figure, Scene):
+            figures[caption] = _json(figure)
+        elif positions is not None:
+            figures[caption] = _json(scene_figure(network, positions, figure))
+    table = result.table()
+    if not figures and table is None:
+        return None
+    return {"title": result.analysis.title + variant(result), "figures": figures, "table": _table(table)}
+
+
+def _json(figure: Any) -> str:
+    """Plotly writes < and > as escapes, so the text is safe inside a script element."""
+    drawn = figure.to_dict()
+    drawn["layout"]["template"] = template()
+    return plotly.io.to_json(drawn, validate=False)
+
+
+def _table(table: pd.DataFrame | None) -> dict[str, Any] | None:
+    if table is None or table.empty:
+        return None
+    whole = base64.b64encode(to_csv(table).encode("utf-8-sig")).decode() if len(table) <= ROWS_ATTACHED else None
+    head = table.head(ROWS_SHOWN).to_html(index=False, border=0, na_rep="", float_format=lambda value: f"{value:.5g}")
+    return {"head": head, "shown": min(ROWS_SHOWN, len(table)), "rows": len(table), "csv": whole}
+
+
+def _data_sentences(dataset: Dataset) -> str:
+    manifest = dataset.manifest
+    kind = f"{'simulated, ' * manifest.simulated}{'directed' if manifest.directed else 'undirected'}"
+    sentences = [
+        f"The network ({kind}, {'weighted' if manifest.weighted else 'unweighted'}) has {manifest.nodes:,} nodes and "
+        f"{manifest.edges:,} {'arcs' if manifest.directed else 'edges'}, and was analysed with Walkscope."
+    ]
+    if manifest.report:
+        sentences += Report(**manifest.report).changes()
+    if manifest.options:
+        chosen = ", ".join(f"{name.replace('_', ' ')} = {value}" for name, value in manifest.options.items())
+        sentences.append(f"It was {'read' if manifest.files else 'made'} with {chosen}.")
+    return " ".join(sentences)
