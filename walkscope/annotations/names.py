@@ -1,16 +1,19 @@
-"""Find nodes by id or display name, in any letter case."""
+"""Find nodes by id, display name or alias, in any letter case."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from walkscope.annotations.headings import IDS, heading, holds_synonyms
 from walkscope.arrays import Array
 from walkscope.network import Network
 
 _TAXON = re.compile(r"^\d+\.(?=[a-z])")
+_ENSEMBL_VERSION = re.compile(r"(?<=\d{11})\.\d+$")
 _SEPARATORS = (r"[\r\n\t]+", r";|,\s", r",", r"\s+")
 """From the safest to the boldest: "ADE5,7" and "Jon Snow" are names."""
 
@@ -20,6 +23,8 @@ class Lookup:
     found: dict[str, list[int]]
     """Each name as typed, and its nodes. Several nodes may share a display name."""
     missing: list[str]
+    aliases: list[str] = field(default_factory=list)
+    """The names among `found` that are only a node's alias."""
 
     @property
     def nodes(self) -> Array:
@@ -27,11 +32,15 @@ class Lookup:
 
 
 class NodeFinder:
-    """An exact spelling beats another case, an id beats a display name, and STRING's "4932." is optional."""
+    """An exact spelling beats another case, and an id beats a display name.
+
+    STRING's "4932." and the version of an Ensembl id are optional.
+    """
 
     def __init__(self, network: Network) -> None:
         names = [network.names] if network.labels is None else [network.names, network.labels]
         self._tiers = [_Spellings(spell, each) for spell in (str, str.casefold, _bare) for each in names]
+        self._attributes = network.attributes
 
     def find(self, name: str) -> tuple[int, list[int]]:
         """How loose the match is, from 0 for an exact id, and the nodes."""
@@ -39,6 +48,10 @@ class NodeFinder:
             if name and (found := spellings.nodes(name)):
                 return looseness, found
         return len(self._tiers), []
+
+    def by_alias(self, name: str) -> list[int]:
+        """The node with this alias or further id, if only one has it."""
+        return [self._aliases[_bare(name)]] if _bare(name) in self._aliases else []
 
     def match(self, names: pd.Series) -> pd.DataFrame:
         """Pairs of `row` (from the index) and `node`. Given rows for both "Dl" and "dl", the node dl takes its own."""
@@ -53,12 +66,33 @@ class NodeFinder:
     def look_up(self, pasted: str) -> Lookup:
         """Names on separate lines, or between commas, semicolons or spaces."""
         pieces = dict(self._split(pasted, _SEPARATORS))
-        missing = [name for name, nodes in pieces.items() if not nodes]
-        return Lookup({name: nodes for name, nodes in pieces.items() if nodes}, missing)
+        return self._lookup(pieces)
+
+    def look_up_each(self, names: Iterable[str]) -> Lookup:
+        """Names that are apart already."""
+        return self._lookup({name: self._nodes(name.strip()) for name in names})
+
+    def _lookup(self, pieces: dict[str, list[int]]) -> Lookup:
+        found = {name: nodes for name, nodes in pieces.items() if nodes}
+        aliases = [name for name in found if not self.find(name.strip())[1] and self.by_alias(name.strip())]
+        return Lookup(found, [name for name in pieces if name not in found], aliases)
+
+    def _nodes(self, name: str) -> list[int]:
+        return self.find(name)[1] or self.by_alias(name)
+
+    @cached_property
+    def _aliases(self) -> dict[str, int]:
+        owners: dict[str, set[int]] = {}
+        for column, cells in self._attributes.select_dtypes(exclude="number").items():
+            if holds_synonyms(str(column)) or heading(str(column)) in IDS:
+                for node, cell in enumerate(cells):
+                    for alias in split_aliases(cell):
+                        owners.setdefault(_bare(alias), set()).add(node)
+        return {alias: nodes.pop() for alias, nodes in owners.items() if len(nodes) == 1}
 
     def _split(self, text: str, separators: tuple[str, ...]) -> list[tuple[str, list[int]]]:
         name = text.strip(" \r\n\t,;\"'")
-        nodes = self.find(text.strip())[1] or self.find(name)[1]
+        nodes = self.find(text.strip())[1] or self._nodes(name)
         if nodes or not separators:
             return [(name, nodes)] if name else []
         pieces = [piece for part in re.split(separators[0], text) for piece in self._split(part, separators[1:])]
@@ -66,8 +100,13 @@ class NodeFinder:
         return [(name, [])] if unknown_words else pieces
 
 
+def split_aliases(cell: str) -> list[str]:
+    return [alias for part in re.split(r"[|;]|,\s", cell) if (alias := part.strip())]
+
+
 def _bare(name: str) -> str:
-    return _TAXON.sub("", name.casefold())
+    folded = name.casefold()
+    return _ENSEMBL_VERSION.sub("", _TAXON.sub("", folded)) if "." in folded else folded
 
 
 class _Spellings:

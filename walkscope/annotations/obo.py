@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from walkscope.annotations.terms import GO_BRANCHES, NodeTerms, Ontology, incidence
+from walkscope.annotations.terms import GO_BRANCHES, GO_ROOTS, NodeTerms, Ontology, incidence
 from walkscope.arrays import Array
 
 
@@ -43,10 +43,12 @@ class Vocabulary:
     def node_terms(self, rows: pd.DataFrame, n_nodes: int) -> NodeTerms | None:
         """From rows of node, term, name and branch. The ontology keeps those terms and their ancestors."""
         rows = rows.assign(term=[self.renamed.get(term, term) for term in rows["term"]])
-        described = rows.sort_values("name", ascending=False).drop_duplicates("term")
+        # Of a term's rows, some may lack its name or its branch.
+        described = rows[["term", "name", "branch"]].drop_duplicates().groupby("term", as_index=False).max()
         terms = {row.term: Term(row.name or row.term, row.branch) for row in described.itertuples()} | self.terms
         # A gene of unknown function is given its branch's root, which says nothing about it.
-        rows = rows[~rows["term"].isin([term_id for term_id, term in terms.items() if term.name in GO_BRANCHES])]
+        roots = [*GO_ROOTS, *(term_id for term_id, term in terms.items() if term.name in GO_BRANCHES)]
+        rows = rows[~rows["term"].isin(roots)]
         if rows.empty:
             return None
         ids = pd.Index(sorted(_with_ancestors(rows["term"].unique(), terms)), dtype=object)

@@ -1,4 +1,4 @@
-"""Annotations for a network from any mix of node tables, gene-to-term tables, GAF and OBO files."""
+"""Annotations for a network from any mix of node tables, gene-to-term tables, GMT, GAF and OBO files."""
 
 import re
 from collections.abc import Iterable
@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from walkscope.annotations.gaf import read_gaf
+from walkscope.annotations.formats import read_annotation_table
 from walkscope.annotations.obo import Vocabulary
-from walkscope.annotations.tables import MatchedTable, match_table, read_annotation_table
+from walkscope.annotations.tables import MatchedTable
 from walkscope.annotations.terms import NodeTerms
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -19,7 +19,6 @@ from walkscope.readers.files import first_bytes, open_text, unpacked
 from walkscope.readers.report import counted, listed, quoted
 
 _OBO = re.compile(rb"^(\xef\xbb\xbf)?(format-version:|\[Term\])", re.MULTILINE)
-_GAF = re.compile(rb"!gaf-version|^([^\t\n]*\t){4}GO:\d{7}\t([^\t\n]*\t){3}[PFC]\t", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ def read_annotations(paths: Iterable[Path | str], network: Network) -> Annotatio
             if plain_path.suffix.lower() == ".obo" or _OBO.search(first_bytes(plain_path)):
                 reports.append(_read_ontology(plain_path, vocabulary))
                 continue
-            matched = _read_matched(plain_path, named)
+            matched = MatchedTable(read_annotation_table(plain_path), named)
         labels, found, terms = matched.labels(), matched.columns(), matched.terms()
         if labels is not None:
             named = _with_labels(named, labels)
@@ -69,13 +68,6 @@ def _read_ontology(path: Path, vocabulary: Vocabulary) -> str:
     if not count:
         raise InputError(f"{path.name} has no terms. An OBO file has a [Term] line, then an id line, for each.")
     return f"An ontology of {counted(count, 'term')}."
-
-
-def _read_matched(path: Path, network: Network) -> MatchedTable:
-    if path.suffix.lower() == ".gaf" or _GAF.search(first_bytes(path)):
-        with open_text(path) as lines:
-            return match_table(read_gaf(lines, path.name), network)
-    return match_table(read_annotation_table(path), network)
 
 
 def _with_labels(network: Network, labels: Array) -> Network:

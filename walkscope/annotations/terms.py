@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, eye_array
 from walkscope.arrays import Array, Sparse
 
 GO_BRANCHES = ("biological_process", "molecular_function", "cellular_component")
+GO_ROOTS = ("GO:0008150", "GO:0003674", "GO:0005575")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from walkscope.annotations.headings import holds_synonyms
 from walkscope.annotations.terms import GO_BRANCHES, NodeTerms, incidence
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -35,6 +36,7 @@ def description_columns(table: pd.DataFrame) -> Sequence[str]:
     columns = text_columns(table)
     if headed := [column for column in columns if _DESCRIPTION.match(column)]:
         return headed
+    columns = [column for column in columns if not holds_synonyms(column)]
     return sorted(columns, key=lambda column: -table[column].head(1_000).str.len().sum())[:1]
 
 
