@@ -31,6 +31,7 @@ PACKED = {".gz": 6, ".zip": 6, ".xlsx": 40}
 class ReadAnnotations(Analysis[Annotations]):
     name = "annotations"
     title = "Reading the annotations"
+    version = 2
     uses_node_table = True
 
     def is_quick(self, context: Context) -> bool:
