@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from pages.communities.notices import tracing_notice
+from pages.common.notices import tracing_notice
 from pages.kit.charts import chart
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_control

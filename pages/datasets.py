@@ -1,11 +1,11 @@
 """Every dataset as a card: the visitor's own, and the catalogue."""
 
 from collections import defaultdict
-from contextlib import suppress
 from typing import Any
 
 from dash import dcc, html
 
+from pages.common.thumbnails import picture_of
 from pages.kit.addresses import link
 from pages.kit.jobs import job_control, job_progress
 from pages.kit.page import Children, Page, Reply
@@ -14,8 +14,7 @@ from pages.kit.visit import Visit, entry_of
 from precompute.action import Precompute
 from precompute.entry import Entry, Get, catalogue
 from precompute.pipeline import is_precomputed
-from walkscope.errors import NotAllowedError, WalkscopeError
-from walkscope.figures.analyses import Thumbnail
+from walkscope.errors import NotAllowedError
 from walkscope.store.access import remove_dataset
 from walkscope.store.dataset import Dataset
 
@@ -80,15 +79,6 @@ def _tile(visit: Visit, dataset: Dataset | None, entry: Entry | None) -> Childre
     text = [note(described.description), html.P(described.credit, className="hint")]
     foot = row(*_state(visit, dataset, entry), badge("simulated") if described.simulated else None)
     return html.Article([heading, row(*facts), *text, html.Footer(foot)], className="tile")
-
-
-def picture_of(visit: Visit, dataset: Dataset | None) -> Children:
-    if dataset and dataset.is_read:
-        with suppress(WalkscopeError):
-            key = visit.engine.locate(Thumbnail().on(dataset)).key
-            if dataset.result(key).is_whole or visit.stored(Thumbnail().on(dataset)) is not None:
-                return html.Img(src=link(f"/data/thumbnail/{dataset.id}/{key}"), alt="", className="tile-picture")
-    return html.Div(html.Span(className="icon icon-network"), className="tile-picture")
 
 
 def _state(visit: Visit, dataset: Dataset | None, entry: Entry | None) -> list[Children]:

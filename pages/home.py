@@ -2,13 +2,13 @@
 
 from dash import dcc, html
 
-from pages.datasets import picture_of
+from pages.common.studies import STUDIES, Study
+from pages.common.thumbnails import picture_of
 from pages.kit.addresses import link
 from pages.kit.jobs import job_progress
 from pages.kit.page import Children, Page
 from pages.kit.parts import badge, note, row
 from pages.kit.visit import Visit, entry_of
-from pages.studies import STUDIES, Study
 from precompute.entry import find_entry
 
 page = Page("/", "Walkscope", "See how a random walk sees your network.", order=0, uses_dataset=False)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from dash import dcc, html
 
-from pages.communities.notices import tracing_notice
+from pages.common.notices import tracing_notice
 from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.controls import Choice

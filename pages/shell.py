@@ -10,13 +10,13 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from pages.common.studies import STUDIES
 from pages.kit.addresses import link
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_progress
 from pages.kit.page import PAGES, PANELS, SHELL, Children, Page
 from pages.kit.parts import badge, counted, expiry, note, sets, stack
 from pages.kit.visit import Visit
-from pages.studies import STUDIES
 from walkscope.errors import WalkscopeError
 from walkscope.figures.theme import FONT
 

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.client import panel_request, values_under
-from pages.studies import STUDIES
+from pages.common.studies import STUDIES
 from precompute.entry import demos
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pages.communities.methods import MAIN
+from pages.common.partitions import MAIN
 from pages.communities.page import page
 from pages.communities.spaces import folded_method, selection
 from pages.kit.charts import chart

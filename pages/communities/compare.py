@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from pages.communities.methods import MAIN, OWN_LABELS, Chooser, Chosen, grouping_columns
-from pages.communities.notices import cost_notice
+from pages.common.annotations import attach_annotations
+from pages.common.notices import cost_notice
+from pages.common.partitions import MAIN, OWN_LABELS, Chooser, Chosen, grouping_columns
 from pages.communities.page import page
-from pages.communities.uploads import attach_annotations
 from pages.kit.charts import chart
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, note, wide, workspace

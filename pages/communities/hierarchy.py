@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from pages.communities.methods import Chooser, Chosen, cost_of
-from pages.communities.notices import cost_notice, reading_of
+from pages.common.notices import cost_notice, reading_of
+from pages.common.partitions import Chooser, Chosen, cost_of
 from pages.communities.page import page
 from pages.communities.spaces import headline
 from pages.kit.charts import chart

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from dash import dcc
 
-from pages.communities.methods import MAIN, Chosen
-from pages.communities.notices import elongation_notice, lopsided_notice
+from pages.common.notices import elongation_notice, lopsided_notice
+from pages.common.partitions import MAIN, Chosen, community_table
 from pages.communities.page import page
-from pages.communities.spaces import CHEEGER, community_table, folded_method, selection
+from pages.communities.spaces import CHEEGER, folded_method, selection
 from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.controls import Choice, Whole

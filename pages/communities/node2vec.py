@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from pages.communities.methods import Chooser
-from pages.communities.notices import reading_of
+from pages.common.notices import reading_of
+from pages.common.partitions import Chooser
 from pages.communities.page import page
 from pages.kit.charts import chart
 from pages.kit.controls import Whole

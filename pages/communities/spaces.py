@@ -3,8 +3,8 @@
 import pandas as pd
 from dash import dcc
 
-from pages.communities.methods import MAIN, Chosen
-from pages.communities.notices import cost_notice, diffusion_notices, opening_notice, reading_of, tracing_notice
+from pages.common.notices import cost_notice, diffusion_notices, opening_notice, reading_of, tracing_notice
+from pages.common.partitions import MAIN, Chosen, community_table
 from pages.communities.page import page
 from pages.kit.addresses import link
 from pages.kit.charts import chart
@@ -119,8 +119,3 @@ def communities(visit: Visit) -> pd.DataFrame:
     table = community_table(MAIN(visit))
     table.attrs["note"] = f"Click a row to see that community alone. {CHEEGER} {MODULARITY}"
     return table
-
-
-def community_table(chosen: Chosen) -> pd.DataFrame:
-    table = chosen.summary.table(chosen.partition)
-    return table.set_axis(["Community", "Nodes", "Mean degree", "Cheeger mixing"], axis=1)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pages.communities.methods import IS_LAZY, WALKS
+from pages.common.partitions import IS_LAZY, WALKS
 from pages.kit.charts import chart
 from pages.kit.controls import Choice, Whole
 from pages.kit.page import Children, Page

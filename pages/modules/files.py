@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from pages.communities.uploads import attach_annotations
+from pages.common.annotations import attach_annotations
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, grid, note, row, wide
 from pages.kit.visit import Visit

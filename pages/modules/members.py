@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from pages.communities.notices import reading_of
-from pages.communities.spaces import community_table
+from pages.common.notices import reading_of
+from pages.common.partitions import community_table
 from pages.kit.page import Children
 from pages.kit.parts import card, counted, facts, note, row, sets, wide, workspace
 from pages.kit.visit import Visit

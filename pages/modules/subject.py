@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from pages.communities.methods import Chooser, Chosen, module_method
-from pages.communities.notices import cost_notice
+from pages.common.notices import cost_notice
+from pages.common.partitions import Chooser, Chosen, module_method
 from pages.kit.controls import Text
 from pages.kit.page import Children, Picture
 from pages.kit.parts import card, note, notice, sets

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pages.communities.methods import Chosen
+from pages.common.partitions import Chosen
 from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, facts, note, wide, workspace

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pages.communities.methods import METHODS, Chooser, Chosen, cost_of, diffusion_flaw, module_method, most_in_one
+from pages.common.partitions import METHODS, Chooser, Chosen, cost_of, diffusion_flaw, module_method, most_in_one
 from pages.kit.page import Children
 from pages.kit.parts import counted, note, notice, reading, sets, stack
 from pages.kit.visit import Visit

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+import pandas as pd
+
 from pages.kit.controls import Choice, Control, Number, Toggle, Whole
 from pages.kit.page import Children
 from pages.kit.parts import more, row
@@ -84,6 +86,11 @@ class Chosen:
     def scene(self, community: int | None, title: str = "Community") -> Scene:
         partition = self.partition
         return Scene(groups(partition, title), focus=None if community is None else partition.labels == community)
+
+
+def community_table(chosen: Chosen) -> pd.DataFrame:
+    table = chosen.summary.table(chosen.partition)
+    return table.set_axis(["Community", "Nodes", "Mean degree", "Cheeger mixing"], axis=1)
 
 
 class Chooser:
