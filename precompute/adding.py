@@ -1,5 +1,6 @@
 """Putting the administrator's own files in the store, in a way that can be repeated."""
 
+import filecmp
 from pathlib import Path
 
 from walkscope.errors import InputError
@@ -13,15 +14,24 @@ from walkscope.store.dataset import ADMINISTRATOR, Dataset, network_fields, writ
 def add_network(name: str | None, reading: Reading, file: Path, nodes: Path | None, options: ReadOptions) -> Dataset:
     """A new dataset, or the one of that name if it holds this very network. Another is never replaced."""
     name = name or Path(file.name.removesuffix(".gz").removesuffix(".zip")).stem
+    files = {"network": file} | ({"nodes": nodes} if nodes else {})
     with disk.lock("add"):
         existing = WHOLE_STORE.named(name)
         if existing is None:
-            files = {"network": file} | ({"nodes": nodes} if nodes else {})
             return WHOLE_STORE.create(name, network=reading.network, files=files, **reading_fields(reading, options))
+    if existing.manifest.format == 1 and _has_same_source(existing, files, options):
+        return existing  # the defaults of reading have changed since, but its network and results stay
     if not network_fields(reading.network).items() <= existing.manifest.model_dump().items():
         raise InputError(f"Another network is named “{name}”. Choose a name with --name, or remove that one first.")
     write_network(existing.path, reading.network)  # mends a damaged copy
     return existing
+
+
+def _has_same_source(dataset: Dataset, files: dict[str, Path], options: ReadOptions) -> bool:
+    manifest = dataset.manifest
+    if not dataset.is_whole or manifest.files.keys() != files.keys() or ReadOptions(**manifest.options) != options:
+        return False
+    return all(filecmp.cmp(dataset.file(role), path, shallow=False) for role, path in files.items())
 
 
 def reading_fields(reading: Reading, options: ReadOptions) -> dict[str, dict[str, object]]:

@@ -3,7 +3,6 @@
 Links, motifs and graphlets ignore weights, so to them all nodes of such a network look alike until it is thresholded.
 """
 
-from dataclasses import replace
 from functools import lru_cache
 
 from walkscope.arrays import Sparse
@@ -41,7 +40,4 @@ def thresholded(network: Network, threshold: float) -> Network:
 
 @lru_cache(maxsize=2)  # a network keeps the matrices that are derived from it
 def _stronger_part(network: Network, threshold: float) -> Network:
-    assert network.weights is not None
-    kept = network.weights > threshold
-    per_edge = {name: getattr(network, name) for name in ("edges", "weights", "lengths", "signs")}
-    return replace(network, **{name: values[kept] for name, values in per_edge.items() if values is not None})
+    return network.with_segments(network.segments.strengths(network.directed) > threshold)

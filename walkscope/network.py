@@ -1,21 +1,26 @@
 """One network as every analysis sees it, and the matrices derived from it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import InputError
+from walkscope.segments import Segments
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A simple graph: no loops, and no edge twice. Treat its arrays and matrices as read-only."""
+    """A simple graph, with no loops and no edge twice, and the table of segments that it is derived from.
+
+    Treat its arrays and matrices as read-only. `with_segments` and `subnetwork` keep the two consistent.
+    """
 
     names: Array
     """Distinct texts, as an object array. Every per-node array is in this order."""
@@ -34,6 +39,33 @@ class Network:
     """Display names, which need not be distinct."""
     attributes: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Further node columns, one row per node: float64 with NaN, or text with "", for a missing value."""
+    table: Segments | None = None
+    """The file's rows, where they say more than the edges do. Read it as `segments`."""
+    unit: str | None = None
+    """Of lengths, radii and coordinates, such as "µm"."""
+
+    @classmethod
+    def of_segments(cls, names: Array, segments: Segments, directed: bool = False, **fields: Any) -> "Network":
+        """The network of a table of segments. `fields` are positions, labels, attributes and unit."""
+        simple = segments.merged(directed)
+        is_plain = segments.columns.empty and segments.radii is None and segments.centre_lines is None
+        table = None if is_plain and np.array_equal(simple.ends, segments.ends) else segments
+        return cls(names, simple.ends, directed, simple.weights, simple.lengths, simple.signs, table=table, **fields)
+
+    @cached_property
+    def segments(self) -> Segments:
+        """A row for each kept row of the file, parallel ones included; or else for each edge."""
+        if self.table is not None:
+            return self.table
+        return Segments(self.edges, weights=self.weights, lengths=self.lengths, signs=self.signs)
+
+    def with_segments(self, rows: Array) -> "Network":
+        """The same nodes, with only the segments that a mask marks."""
+        kept = self.segments.take(rows)
+        simple = kept if self.table is None else kept.merged(self.directed)
+        values = {name: getattr(simple, name) for name in ("weights", "lengths", "signs")}
+        values = {name: each for name, each in values.items() if getattr(self, name) is not None}
+        return replace(self, edges=simple.ends, table=None if self.table is None else kept, **values)
 
     @property
     def n_nodes(self) -> int:
@@ -101,6 +133,30 @@ class Network:
 
     def _like_adjacency(self, data: Array) -> Sparse:
         return csr_array((data, self.adjacency.indices, self.adjacency.indptr), shape=self.adjacency.shape)
+
+
+def subnetwork(network: Network, nodes: Array, neighbours: int = 0) -> Network:
+    """The part on these node numbers and on all within `neighbours` steps of them, whatever the direction.
+
+    Nodes keep their order, and the segments among them keep their columns.
+    """
+    if neighbours < 0:
+        raise InputError(f"The number of steps to neighbours must be 0 or more, not {neighbours}.")
+    inside = np.zeros(network.n_nodes, dtype=bool)
+    inside[nodes] = True
+    if not inside.any():
+        raise InputError("A part of a network needs at least one node.")
+    if neighbours:
+        steps = dijkstra(network.binary, indices=np.flatnonzero(inside), limit=neighbours, min_only=True)
+        inside = np.isfinite(steps)
+    part = network.with_segments(inside[network.segments.ends].all(axis=1))
+    numbers = (np.cumsum(inside) - 1).astype(np.int32)
+    table = None if part.table is None else replace(part.table, ends=numbers[part.table.ends], recovered=False)
+    per_node = {name: getattr(network, name) for name in ("names", "positions", "labels")}
+    per_node = {name: values[inside] for name, values in per_node.items() if values is not None}
+    if len(network.attributes):
+        per_node["attributes"] = network.attributes[inside].reset_index(drop=True)
+    return replace(part, edges=numbers[part.edges], table=table, **per_node)
 
 
 def numbered_names(count: int) -> Array:

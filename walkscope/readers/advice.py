@@ -3,10 +3,11 @@
 import numpy as np
 
 from walkscope.network import Network
+from walkscope.readers.chains import chain_points
 from walkscope.readers.draft import Draft
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import Report, listed, quoted
-from walkscope.readers.shaping import chain_points, possible_edges
+from walkscope.readers.shaping import possible_edges
 from walkscope.readers.vocabulary import ENDS, plain
 
 _DENSE, _FEW_NODES = 0.5, 15

@@ -9,15 +9,18 @@ from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers import shaping
 from walkscope.readers.advice import advise
-from walkscope.readers.draft import Draft, can_name_nodes, natural_order, ranks_of, weight_column
+from walkscope.readers.chains import contracted
+from walkscope.readers.draft import Draft, can_name_nodes, natural_order, ranks_of
 from walkscope.readers.limits import check_size
 from walkscope.readers.node_tables import Match, NodeData, lists_nodes, match_rows, node_data, report_match
 from walkscope.readers.options import NO_COLUMN, ReadOptions
 from walkscope.readers.placing import place_missing
-from walkscope.readers.report import Reading, Report, quoted
-from walkscope.readers.shaping import Edges
+from walkscope.readers.report import Reading, Report
+from walkscope.readers.roles import listed_segments
 from walkscope.readers.table import Table
-from walkscope.readers.vocabulary import EXPORTED_LENGTH, EXPORTED_ORDER, EXPORTED_SIGN, NODE_IDS
+from walkscope.readers.units import conversion, unit_in
+from walkscope.readers.vocabulary import EXPORTED_ORDER, NODE_IDS
+from walkscope.segments import Segments
 
 
 def assemble(draft: Draft, format_title: str, options: ReadOptions, node_table: Table | None = None) -> Reading:
@@ -26,26 +29,30 @@ def assemble(draft: Draft, format_title: str, options: ReadOptions, node_table: 
     if not len(draft.ends):
         raise InputError(f"{draft.edges.name} has no edges.")
     names, ends, data = _nodes(draft, node_table, options, report)
-    edges = _simple_edges(draft, ends, len(names), options, report)
-    check_size(draft.edges.name, nodes=len(names), edges=len(edges))
+    segments, unit = listed_segments(draft, ends, data.attributes, options, report)
+    segments = shaping.usable(segments, draft, options, report)
 
     positions = None
     if data.positions is not None:
-        positions, report.nodes_without_coordinates = place_missing(data.positions * options.voxel, edges.ends)
-    edges = shaping.thresholded(edges, len(names), options, report)
+        scale, unit = _coordinate_scale(unit, options, report)
+        positions, report.nodes_without_coordinates = place_missing(data.positions * scale, segments.ends)
+        segments = _with_lines_from_first_ends(segments, positions)
+    segments = shaping.thresholded(segments, len(names), options, report)
     labels, attributes = data.display_names(names), data.frame()
     if options.contract_chains:
-        edges, kept = shaping.contracted(edges, positions, len(names), report)
+        segments, kept = contracted(segments, positions, len(names), report)
         names, attributes = names[kept], attributes.iloc[kept].reset_index(drop=True) if len(attributes) else attributes
         labels, positions = (None if values is None else values[kept] for values in (labels, positions))
 
-    weights = signs = None
-    if edges.weights is not None:
-        signs = np.sign(edges.weights).astype(np.int8) if (edges.weights < 0).any() else None
-        weights = None if options.unweighted or (abs(edges.weights) == 1).all() else abs(edges.weights)
-    network = Network(names, edges.ends, report.directed, weights, edges.lengths, signs, positions, labels, attributes)
-    report.nodes, report.edges, report.weighted = len(names), len(edges), weights is not None
-    report.isolated_nodes = int((np.bincount(edges.ends.ravel(), minlength=len(names)) == 0).sum())
+    segments = shaping.finished(segments, options, report)
+    network = Network.of_segments(
+        names, segments, report.directed, positions=positions, labels=labels, attributes=attributes, unit=unit
+    )
+    check_size(draft.edges.name, nodes=len(names), edges=network.n_edges)
+    report.nodes, report.edges, report.weighted = len(names), network.n_edges, network.weights is not None
+    report.isolated_nodes = int((np.bincount(network.edges.ravel(), minlength=len(names)) == 0).sum())
+    report.duplicates_merged += len(segments) - network.n_edges
+    report.understood |= {"unit": unit} if unit else {}
     advise(network, draft, options, report)
     return Reading(network, report)
 
@@ -93,59 +100,18 @@ def _turned_down(options: ReadOptions) -> dict:
     return {option: NO_COLUMN for option in ("label", "x", "y", "z") if getattr(options, option) == NO_COLUMN}
 
 
-def _simple_edges(draft: Draft, ends: Array, n_nodes: int, options: ReadOptions, report: Report) -> Edges:
-    edges = Edges(ends[:, ::-1] if options.swap_ends else ends, _weights(draft, options, report))
-    edges = replace(edges, lengths=_lengths(draft.edges, options, report))
-    keep = shaping.usable(edges, options, report)
-    if not keep.any():
-        raise InputError(f"{draft.edges.name} has no edges left. {' '.join(report.changes())}")
-    if edges.weights is not None and EXPORTED_SIGN in draft.edges.cells:
-        edges = replace(edges, weights=np.copysign(edges.weights, draft.edges.numbers(EXPORTED_SIGN)))
-    edges = edges.take(keep)
-
-    one_way = np.broadcast_to(draft.directed, keep.shape)[keep]
-    report.directed = bool(one_way.any()) if options.directed is None else options.directed
-    if report.directed and (draft.mirrored or (one_way.any() and not one_way.all())):
-        edges = edges.with_reverses(~one_way)
-        report.notes.append("Each undirected edge counts as two opposite arcs.")
-    simple, report.duplicates_differing = shaping.merged(edges, n_nodes, report.directed)
-    report.duplicates_merged = len(edges) - len(simple)
-    if simple.weights is not None:
-        report.weight_range = (float(abs(simple.weights).min()), float(abs(simple.weights).max()))
-    return shaping.with_positive_lengths(simple, report)
+def _coordinate_scale(unit: str | None, options: ReadOptions, report: Report) -> tuple[Array, str | None]:
+    """What brings the coordinates into the unit of the lengths; and that unit, or else their own."""
+    own = unit_in(report.understood.get("x", "")) if options.voxel == (1, 1, 1) and not options.unit else None
+    return np.array(options.voxel) * conversion(own, unit), unit or own
 
 
-def _weights(draft: Draft, options: ReadOptions, report: Report) -> Array | None:
-    table = draft.edges
-    if options.weight == NO_COLUMN:
-        return None
-    column = table.column(options.weight, "weight") if options.weight else weight_column(draft)
-    if column is None or (not options.weight and options.length and column == _length_column(table, options)):
-        return None
-    try:
-        if draft.blank_weight_is_one and table.cells[column].dtype == object:
-            table = replace(table, cells={column: np.where(table.cells[column] == "", "1", table.cells[column])})
-        weights = table.numbers(column)
-    except InputError:
-        if options.unweighted and options.min_weight is None and options.density is None:
-            return None
-        raise
-    report.understood["weight"] = column
-    return weights
-
-
-def _length_column(table: Table, options: ReadOptions) -> str | None:
-    if options.length == NO_COLUMN:
-        return None
-    return table.column(options.length, "length") if options.length else table.find(EXPORTED_LENGTH)
-
-
-def _lengths(table: Table, options: ReadOptions, report: Report) -> Array | None:
-    if (column := _length_column(table, options)) is None:
-        return None
-    lengths = table.numbers(column)
-    if (lengths < 0).any():
-        row = int(np.argmax(lengths < 0))
-        raise InputError(f"{table.where(row)} has the negative length {lengths[row]:g} in {quoted(column)}.")
-    report.understood["length"] = column
-    return lengths
+def _with_lines_from_first_ends(segments: Segments, positions: Array) -> Segments:
+    """Some programs forget which end of an undirected edge came first, while its centre line keeps its course."""
+    lines = segments.centre_lines
+    if lines is None or not len(lines.points):
+        return segments
+    tips = lines.points.take(np.column_stack([lines.offsets[:-1], lines.offsets[1:] - 1]), axis=0, mode="clip")
+    ends = positions[segments.ends]
+    forwards, backwards = (np.linalg.norm(each - ends, axis=2).sum(axis=1) for each in (tips, tips[:, ::-1]))
+    return replace(segments, centre_lines=lines.take(np.arange(len(segments)), backwards < forwards))

@@ -13,6 +13,7 @@ from walkscope.readers.limits import check_size
 from walkscope.readers.report import counted, quoted
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import WEIGHTS
+from walkscope.segments import CentreLines
 
 Record = Mapping[str, object]
 _DIGITS, _MOST_DIGITS = "0123456789", 18
@@ -31,6 +32,15 @@ class Draft:
     """One row for each of the names."""
     weight: str | None = None
     """The column of strengths, where the format implies one. Otherwise it is found by its name."""
+    radius: str | None = None
+    """The column of radii, likewise."""
+    centre_lines: CentreLines | None = None
+    """One for each of the ends, before the voxel size is applied. They give the lengths, if no column does."""
+    unit: str | None = None
+    repeats: str | None = None
+    """How repeated rows combine, where the format implies it."""
+    spent: list[str] = field(default_factory=list)
+    """The columns that gave the ends, their coordinates or the direction."""
     blank_weight_is_one: bool = False
     unnamed: bool = False
     """The names are only row numbers, so a node table may be matched by its order."""

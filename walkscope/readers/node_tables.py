@@ -12,7 +12,6 @@ from walkscope.errors import InputError
 from walkscope.network import Network, numbered_names
 from walkscope.readers.files import unpacked
 from walkscope.readers.limits import check_size
-from walkscope.readers.numbers import is_missing
 from walkscope.readers.options import DEFAULTS, NO_COLUMN, ChoiceError, ReadOptions
 from walkscope.readers.placing import place_missing
 from walkscope.readers.report import Reading, Report, counted, listed, quoted
@@ -26,7 +25,6 @@ _SGD = (
     *("chromosome", "start", "stop", "strand", "genetic position", "coordinate version", "sequence version"),
     "description",
 )
-_CODE = re.compile(r"^0\d|^\d{16}", re.MULTILINE)
 
 
 @dataclass
@@ -236,15 +234,6 @@ def _coordinate_columns(table: Table, key: str | None, options: ReadOptions) -> 
 
 
 def attribute_values(table: Table, column: str) -> Array | None:
-    """Numbers where the whole column is numbers, else text; codes such as 007 stay text. None when it is empty."""
-    if table.cells[column].dtype != object:
-        return table.cells[column].astype(np.float64)
-    codes, distinct = table.factorize(column)
-    if not any(distinct):
-        return None
-    if not all(map(is_missing, distinct)) and not _CODE.search("\n".join(distinct)):
-        try:
-            return replace(table, cells={column: distinct}).numbers(column, missing=True)[codes]
-        except InputError:
-            pass
-    return distinct[codes]
+    """Numbers or text, and None for an empty column."""
+    values = np.asarray(table.values(column))
+    return None if values.dtype == object and not any(values) else values

@@ -1,10 +1,11 @@
 """Every correction and shaping choice that a reading takes."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from walkscope.errors import InputError
+from walkscope.readers.units import unit_named
 
 NO_COLUMN = "none"
 """Given for a column, this turns down the one that would be picked by its name."""
@@ -47,7 +48,12 @@ class ReadOptions(BaseModel):
     source: str | None = _option("First end", "The column of each edge's first end.")
     target: str | None = _option("Second end", "The column of each edge's second end.")
     weight: str | None = _option("Weight", "The column of edge strengths.")
-    length: str | None = _option("Length", "The column of edge lengths for shortest paths, which otherwise count hops.")
+    length: str | None = _option("Length", "The column of edge lengths, or 'none' for paths that count hops.")
+    radius: str | None = _option("Radius", "The column of segment radii, or 'none'.")
+    diameter: str | None = _option("Diameter", "The column of segment diameters or widths, in place of radii.")
+    unit: Annotated[str, AfterValidator(unit_named)] | None = _option(
+        "Unit", "The unit of lengths, radii and coordinates, such as um or mm."
+    )
     directed: bool | None = _option("Direction", "Whether edges point from their first end to their second.")
     swap_ends: bool = _option("Swap the ends", "Reverse every edge, for files that list the target first.", False)
 
@@ -64,6 +70,9 @@ class ReadOptions(BaseModel):
     unweighted: bool = _option("Ignore weights", "Give every edge that is kept the same strength.", False)
     negative: Literal["drop", "absolute"] | None = _option(
         "Negative weights", "Drop edges of negative weight, or take absolute values."
+    )
+    repeats: Literal["sum", "strongest", "mean", "count"] | None = _option(
+        "Repeated edges", "How the rows between the same two nodes give one weight."
     )
     min_weight: float | None = _option("Minimum weight", "Keep the edges of at least this weight.", ge=0)
     density: float | None = _option(

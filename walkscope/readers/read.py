@@ -1,4 +1,4 @@
-"""Networks from files, from SciPy and from networkx."""
+"""Networks from files, from data frames, and from SciPy, networkx and igraph."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,16 +8,20 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from walkscope.errors import InputError
 from walkscope.readers.assemble import assemble
 from walkscope.readers.cells import texts
-from walkscope.readers.draft import Draft, draft_of_records
+from walkscope.readers.draft import Draft, draft_of_records, name_nodes_by
 from walkscope.readers.files import archive_members, is_workbook, unpacked
-from walkscope.readers.formats.adjacency import draft_of_matrix
+from walkscope.readers.formats.adjacency import draft_of_labelled, draft_of_matrix
+from walkscope.readers.formats.edge_table import read_edge_table
 from walkscope.readers.formats.registry import FORMATS, find_format, reading_as
 from walkscope.readers.grids import sheet_names
+from walkscope.readers.headers import names_ends
+from walkscope.readers.matrices import Matrix
 from walkscope.readers.node_tables import read_node_table
 from walkscope.readers.options import DEFAULTS, ReadOptions
 from walkscope.readers.report import Reading, listed
@@ -37,7 +41,11 @@ def read_network(path: Path | str, *, nodes: Path | str | None = None, options: 
 def from_scipy(
     matrix: Any, *, names: Iterable[object] | None = None, positions: Any = None, options: ReadOptions = DEFAULTS
 ) -> Reading:
-    """From a square sparse or dense matrix, whose rows are the sources."""
+    """From a square sparse or dense matrix, whose rows are the sources. A data frame keeps its labels."""
+    if isinstance(matrix, pd.DataFrame) and names is None and positions is None:
+        return from_frame(matrix, options=options.but(format="matrix"))
+    if isinstance(matrix, pd.DataFrame) and names is None:
+        names = matrix.index
     matrix = matrix.copy() if sparse.issparse(matrix) else np.asarray(matrix)
     given = None if names is None else texts(map(str, names))
     if given is not None and matrix.ndim == 2 and len(given) != matrix.shape[0]:
@@ -63,6 +71,40 @@ def from_networkx(graph: Any, *, options: ReadOptions = DEFAULTS) -> Reading:
         nodes.append((str(node), record))
     edges = [(str(source), str(target), values) for source, target, values in graph.edges(data=True)]
     return assemble(draft_of_records("The graph", nodes, edges, graph.is_directed()), "networkx graph", options)
+
+
+def from_igraph(graph: Any, *, options: ReadOptions = DEFAULTS) -> Reading:
+    """From an igraph graph. The vertex attribute `name` gives the names, and `x`, `y` and `z` the coordinates."""
+    nodes = [(str(vertex.index), vertex.attributes()) for vertex in graph.vs]
+    edges = [(str(edge.source), str(edge.target), edge.attributes()) for edge in graph.es]
+    draft = draft_of_records("The graph", nodes, edges, graph.is_directed())
+    name_nodes_by(draft, "name")
+    return assemble(draft, "igraph graph", options)
+
+
+def from_frame(frame: pd.DataFrame, *, nodes: pd.DataFrame | None = None, options: ReadOptions = DEFAULTS) -> Reading:
+    """From a data frame with a row for each edge, or from a matrix whose rows and columns are labelled."""
+    name, table = "The data frame", None if nodes is None else Table.of_frame("The node table", nodes)
+    if options.format == "matrix" or (options.format is None and _is_matrix(frame, options)):
+        rows, columns = (None if _only_counts(labels) else texts(map(str, labels)) for labels in frame.axes)
+        try:
+            values = frame.to_numpy(np.float64, copy=True, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{name} is not a matrix of numbers: {error}.") from error
+        matrix = Matrix(values, rows, columns, np.arange(1, len(frame) + 1))
+        return assemble(draft_of_labelled(matrix, name, options), "Matrix", options, table)
+    return assemble(read_edge_table(Table.of_frame(name, frame), [], options), "Edge table", options, table)
+
+
+def _only_counts(labels: pd.Index) -> bool:
+    return labels.equals(pd.RangeIndex(len(labels)))
+
+
+def _is_matrix(frame: pd.DataFrame, options: ReadOptions) -> bool:
+    if options.source or options.target or frame.index.nlevels > 1 or names_ends(list(map(str, frame.columns))):
+        return False
+    labelled = not pd.api.types.is_numeric_dtype(frame.index) or set(frame.index) == set(frame.columns)
+    return labelled and all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
 
 
 @dataclass(frozen=True)

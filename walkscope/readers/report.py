@@ -69,6 +69,7 @@ class Report(BaseModel):
 
     def _columns(self) -> list[str]:
         roles = {"ends": ("source", "target"), "weights": ("weight",), "lengths": ("length",)}
+        roles |= {"radii": ("radius",), "diameters": ("diameter",), "unit": ("unit",)}
         roles |= {"node names": ("node_id",), "display names": ("label",), "coordinates": ("x", "y", "z")}
         roles |= {"sheet": ("sheet",), "variable": ("variable",), "file": ("member",)}
         found = {role: [self.understood[k] for k in keys if k in self.understood] for role, keys in roles.items()}

@@ -1,155 +1,135 @@
-"""From listed edges to a simple graph: loops, signs, duplicates, thresholds and chains."""
+"""Which of a file's rows are kept: loops, signs, direction, repeats and thresholds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from walkscope.arrays import Array
+from walkscope.errors import InputError
+from walkscope.network import Network
+from walkscope.readers.draft import Draft
 from walkscope.readers.options import ChoiceError, ReadOptions
 from walkscope.readers.report import Report, counted
+from walkscope.segments import Segments
 
 
-@dataclass(frozen=True)
-class Edges:
-    ends: Array
-    weights: Array | None = None
-    """Signed, until the network is built."""
-    lengths: Array | None = None
+def usable(segments: Segments, draft: Draft, options: ReadOptions, report: Report) -> Segments:
+    """The rows that are edges, each pointing its way, with positive weights."""
+    keep = _are_edges(segments, options, report)
+    if not keep.any():
+        raise InputError(f"{draft.edges.name} has no edges left. {' '.join(report.changes())}")
+    segments = segments.take(keep, options.swap_ends)
+    if segments.weights is not None and (segments.weights < 0).any():
+        segments = replace(segments, weights=abs(segments.weights), signs=np.sign(segments.weights).astype(np.int8))
 
-    def __len__(self) -> int:
-        return len(self.ends)
-
-    def take(self, rows: Array) -> "Edges":
-        if rows.dtype == bool and rows.all():
-            return self
-        return Edges(*(None if part is None else part[rows] for part in (self.ends, self.weights, self.lengths)))  # type: ignore[arg-type]
-
-    def with_reverses(self, rows: Array) -> "Edges":
-        both = self.take(np.concatenate([np.arange(len(self)), np.flatnonzero(rows)]))
-        both.ends[len(self) :] = self.ends[rows, ::-1]
-        return both
+    one_way = np.broadcast_to(draft.directed, keep.shape)[keep]
+    report.directed = bool(one_way.any()) if options.directed is None else options.directed
+    if report.directed and (draft.mirrored or (one_way.any() and not one_way.all())):
+        rows = np.concatenate([np.arange(len(segments)), np.flatnonzero(~one_way)])
+        segments = segments.take(rows, np.arange(len(rows)) >= len(segments))
+        report.notes.append("Each undirected edge counts as two opposite arcs.")
+    elif not report.directed and _lists_both_ways(segments):
+        segments = segments.take(segments.ends[:, 0] < segments.ends[:, 1])
+        report.duplicates_merged = len(segments)
+    return _with_repeats(segments, options.repeats or draft.repeats, report)
 
 
-def usable(edges: Edges, options: ReadOptions, report: Report) -> Array:
-    """Which listed edges are neither loops, nor of weight 0, nor negative ones to drop."""
-    keep = edges.ends[:, 0] != edges.ends[:, 1]
+def _are_edges(segments: Segments, options: ReadOptions, report: Report) -> Array:
+    """Which rows are neither loops, nor of weight 0, nor negative ones to drop."""
+    keep, weights = segments.ends[:, 0] != segments.ends[:, 1], segments.weights
     report.loops_removed = int((~keep).sum())
-    if edges.weights is None:
+    if weights is None:
         return keep
-    zero, negative = keep & (edges.weights == 0), keep & (edges.weights < 0)
+    zero, negative = keep & (weights == 0), keep & (weights < 0)
     report.zero_weights_dropped, report.negative_weights = int(zero.sum()), int(negative.sum())
     if negative.any() and options.negative:
         report.understood["negative"] = options.negative
     elif negative.any() and not (options.unweighted and options.min_weight is None and options.density is None):
         raise ChoiceError(
             f"The network has {counted(report.negative_weights, 'negative weight')}, down to "
-            f"{edges.weights[negative].min():.3g}, and a walk needs positive strengths. Choose whether to drop such "
+            f"{weights[negative].min():.3g}, and a walk needs positive strengths. Choose whether to drop such "
             "edges (--negative drop) or to take absolute values (--negative absolute).",
             "negative",
         )
     return keep & ~zero & ~(negative & (options.negative == "drop"))
 
 
-def merged(edges: Edges, n_nodes: int, directed: bool) -> tuple[Edges, int]:
-    """Each edge once, in order, with its strongest weight and shortest length; and how many had differing weights."""
-    source, target = edges.ends.T
-    if not directed:
-        source, target = np.minimum(source, target), np.maximum(source, target)
-    keys = source.astype(np.int64) * n_nodes + target
-    order = None if edges.weights is None and edges.lengths is None else np.argsort(keys)
-    keys = np.sort(keys) if order is None else keys[order]
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
-    ends = np.empty((len(starts), 2), dtype=np.int32)
-    ends[:, 0], ends[:, 1] = np.divmod(keys[starts], n_nodes)
-    weights, differing = None, 0
-    if edges.weights is not None:
-        highest, lowest = (extreme.reduceat(edges.weights[order], starts) for extreme in (np.maximum, np.minimum))
-        weights, differing = np.where(highest >= -lowest, highest, lowest), int((highest != lowest).sum())
-    lengths = None if edges.lengths is None else np.minimum.reduceat(edges.lengths[order], starts)
-    return Edges(ends, weights, lengths), differing
+def _lists_both_ways(segments: Segments) -> bool:
+    """Whether every row has its mirror image, as in STRING's files. Those are not parallel segments."""
+    forward = segments.ends[:, 0] < segments.ends[:, 1]
+    if 2 * np.count_nonzero(forward) != len(segments):
+        return False
+    marks = segments.pair_keys(directed=False).view(np.uint64)
+    for values in (segments.weights, segments.signs, segments.lengths, segments.radii):
+        if values is not None:  # one number stands for a whole row, so that a plain sort compares the two halves
+            marks = marks * np.uint64(0x9E3779B97F4A7C15) + values.astype(np.float64).view(np.uint64)
+    return np.array_equal(np.sort(marks[forward]), np.sort(marks[~forward]))
+
+
+def _with_repeats(segments: Segments, rule: Any, report: Report) -> Segments:
+    if segments.weights is None:
+        return segments
+    segments = replace(segments, repeats="sum" if rule == "count" else rule or "strongest")
+    report.duplicates_differing = _differing(segments, report.directed)
+    strengths = segments.strengths(report.directed)
+    report.weight_range = (float(strengths.min()), float(strengths.max()))
+    return segments
+
+
+def _differing(segments: Segments, directed: bool) -> int:
+    """How many edges are listed with different weights."""
+    keys = segments.pair_keys(directed)
+    if np.diff(np.sort(keys)).all():
+        return 0
+    order = np.argsort(keys)
+    weights = np.multiply(segments.weights, 1 if segments.signs is None else segments.signs)  # type: ignore[arg-type]
+    return len(np.unique(keys[order][1:][(np.diff(keys[order]) == 0) & (np.diff(weights[order]) != 0)]))
 
 
 def possible_edges(n_nodes: int, directed: bool) -> int:
     return n_nodes * (n_nodes - 1) // (1 if directed else 2)
 
 
-def thresholded(edges: Edges, n_nodes: int, options: ReadOptions, report: Report) -> Edges:
+def thresholded(segments: Segments, n_nodes: int, options: ReadOptions, report: Report) -> Segments:
     """Edges that tie at the density's cut all stay, so that the result does not depend on their order."""
     if options.min_weight is None and options.density is None:
-        return edges
+        return segments
     option = "density" if options.min_weight is None else "min_weight"
-    if edges.weights is None:
+    strengths, cut = segments.merged(report.directed).weights, options.min_weight or 0.0
+    if strengths is None:
         raise ChoiceError("A threshold needs weights. Choose their column (--weight), or remove the threshold.", option)
-    strengths, cut = abs(edges.weights), options.min_weight or 0.0
     if options.density is not None:
         wanted = max(1, round(options.density * possible_edges(n_nodes, report.directed)))
-        if wanted < len(edges) and (weakest := np.partition(strengths, -wanted)[-wanted]) >= cut:
+        if wanted < len(strengths) and (weakest := np.partition(strengths, -wanted)[-wanted]) >= cut:
             cut, ties = weakest, int((strengths >= weakest).sum()) - wanted
             extra = f", with {ties:,} more than asked for because their weights tie" if ties else ""
             report.notes.append(f"The top density keeps weights of {cut:.4g} and above{extra}.")
     if cut > strengths.max():
         raise ChoiceError(f"No edge has a weight of {cut:g} or more: the strongest is {strengths.max():g}.", option)
     report.weak_edges_dropped = int((strengths < cut).sum())
-    return edges.take(strengths >= cut)
+    kept = segments.take(segments.strengths(report.directed) >= cut)
+    report.duplicates_merged += len(segments) - len(kept) - report.weak_edges_dropped
+    return kept
 
 
-def chain_points(ends: Array, n_nodes: int, directed: bool) -> Array:
-    """Which nodes only lead from one neighbour to another."""
-    leaving, arriving = (np.bincount(side, minlength=n_nodes) for side in ends.T)
-    if not directed:
-        return leaving + arriving == 2
-    successor, predecessor = np.zeros((2, n_nodes), dtype=np.int64)
-    successor[ends[:, 0]], predecessor[ends[:, 1]] = ends[:, 1], ends[:, 0]
-    return (leaving == 1) & (arriving == 1) & (successor != predecessor)
+def reshaped(network: Network, options: ReadOptions) -> Network:
+    """A network that was read with absolute weights, after the options' `negative`, `min_weight` and `density`."""
+    if options.negative == "drop" and network.segments.signs is not None:
+        network = replace(network.with_segments(network.segments.signs > 0), signs=None)
+    kept = thresholded(network.segments, network.n_nodes, options, Report(format="", directed=network.directed))
+    fields = {name: getattr(network, name) for name in ("positions", "labels", "attributes", "unit")}
+    kept = replace(kept, signs=None if network.signs is None else kept.signs, recovered=False)
+    return Network.of_segments(network.names, kept, network.directed, **fields)
 
 
-def contracted(edges: Edges, positions: Array | None, n_nodes: int, report: Report) -> tuple[Edges, Array]:
-    """Each chain as one edge, of its summed length and its weakest weight; and the nodes that remain.
-
-    Without a length column, an edge's length is the distance between its ends, or else 1. A ring without any junction
-    has no ends to keep, and stays as it is.
-    """
-    lengths = edges.lengths
-    if lengths is None and positions is not None:
-        lengths = np.linalg.norm(positions[edges.ends[:, 0]] - positions[edges.ends[:, 1]], axis=1)
-    lengths = np.ones(len(edges)) if lengths is None else lengths
-
-    flat = edges.ends.ravel()
-    inner = chain_points(edges.ends, n_nodes, report.directed)
-    slots = np.flatnonzero(inner[flat])
-    joined = (slots[np.argsort(flat[slots], kind="stable")] // 2).reshape(-1, 2)
-    touching = csr_array((np.ones(len(joined)), (joined[:, 0], joined[:, 1])), shape=(len(edges), len(edges)))
-    count, chains = connected_components(touching, directed=False)
-    in_ring = np.bincount(np.repeat(chains, 2), ~inner[flat], count)[chains] == 0
-    inner[edges.ends[in_ring]] = False
-    chains = np.unique(np.where(in_ring, count + np.arange(len(edges)), chains), return_inverse=True)[1]
-
-    outer = np.flatnonzero(~inner[flat])
-    ends = flat[outer[np.lexsort((outer % 2, chains[outer // 2]))]].reshape(-1, 2)
-    weights = None
-    if edges.weights is not None:
-        order = np.lexsort((abs(edges.weights), chains))
-        weights = edges.weights[order[np.flatnonzero(np.diff(chains[order], prepend=-1))]]
-    whole = Edges((np.cumsum(~inner) - 1)[ends], weights, np.bincount(chains, lengths))
-    open_chains = whole.take(ends[:, 0] != ends[:, 1])
-    if not len(open_chains):
-        raise ChoiceError("Contracting the chains leaves no edges, since each returns to its start.", "contract_chains")
-    result = merged(open_chains, n_nodes, report.directed)[0]
-    report.points_contracted = int(inner.sum())
-    if loops := len(whole) - len(open_chains):
-        report.notes.append(f"Removed {counted(loops, 'chain')} with both ends at one junction.")
-    if parallel := len(open_chains) - len(result):
-        report.notes.append(f"Merged {counted(parallel, 'chain')} into a shorter one between the same junctions.")
-    return with_positive_lengths(result, report), np.flatnonzero(~inner)
-
-
-def with_positive_lengths(edges: Edges, report: Report) -> Edges:
-    """Tracings have points that coincide, but shortest paths need every length above 0."""
-    if edges.lengths is None or edges.lengths.all():
-        return edges
-    zero = edges.lengths == 0
-    tiny = 1.0 if zero.all() else edges.lengths[~zero].min() / 1000
-    report.notes.append(f"Gave {counted(int(zero.sum()), 'edge')} of length 0 the length {tiny:.3g}.")
-    return replace(edges, lengths=np.where(zero, tiny, edges.lengths))
+def finished(segments: Segments, options: ReadOptions, report: Report) -> Segments:
+    """Without weights that say nothing. Tracings have points that coincide, but paths and flows need sizes above 0."""
+    if segments.weights is not None and (options.unweighted or (segments.strengths(report.directed) == 1).all()):
+        segments = replace(segments, weights=None, repeats="strongest")
+    for part, word in (("lengths", "length"), ("radii", "radius")):
+        if (values := getattr(segments, part)) is not None and (zero := values == 0).any():
+            least = 1.0 if zero.all() else values[~zero].min() / (1000 if part == "lengths" else 1)
+            report.notes.append(f"Gave {counted(int(zero.sum()), 'edge')} of {word} 0 the {word} {least:.3g}.")
+            segments = replace(segments, **{part: np.where(zero, least, values)})  # type: ignore[arg-type]
+    return segments

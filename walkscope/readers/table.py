@@ -1,7 +1,9 @@
 """Named columns, with each row's place in the file for messages."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,6 +19,7 @@ from walkscope.readers.vocabulary import plain
 from walkscope.writers.tables import unguarded
 
 _SAMPLE = 200
+_CODE = re.compile(r"^0\d|^\d{16}", re.MULTILINE)
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
 
 
@@ -45,6 +48,19 @@ class Table:
         columns = dict.fromkeys(key for record in records for key in record)
         cells = {str(key): texts(as_text(record.get(key)) for record in records) for key in columns}
         return cls(name, cells, np.arange(1, len(records) + 1), decimal="point", row_word=row_word)
+
+    @classmethod
+    def of_frame(cls, name: str, frame: pd.DataFrame) -> "Table":
+        """An index that has a name, or holds text, counts among the columns."""
+        if any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index):
+            frame = frame.reset_index(allow_duplicates=True)
+        is_plain = [isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in frame.dtypes]
+        cells = [
+            column.to_numpy() if numeric else texts(map(as_text, column.to_numpy(object, na_value=None)))
+            for numeric, (_, column) in zip(is_plain, frame.items(), strict=True)
+        ]
+        table = cls.of(name, dict(zip(distinct_names(map(str, frame.columns)), cells, strict=True)))
+        return replace(table, decimal="point")
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -112,6 +128,16 @@ class Table:
                 raise InputError(f"{where(row)} has no number: the row reads {self.row_text(row)}.")
             raise InputError(f"{where(row)} has {quoted(cell)}, which is not a usable number.")
         return values
+
+    def values(self, column: str) -> Array | pd.Categorical:
+        """Numbers where the whole column is numbers, else text; codes such as 007 stay text."""
+        if self.cells[column].dtype.kind == "f":
+            return self.cells[column].astype(np.float64)
+        codes, distinct = self.factorize(column)
+        if not all(map(is_missing, distinct)) and not _CODE.search("\n".join(distinct)):
+            with suppress(InputError):
+                return replace(self, cells={column: distinct}).numbers(column, missing=True)[codes]
+        return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object))
 
     def numeric_share(self, column: str) -> float:
         """The fraction of numbers among the first cells that are filled."""

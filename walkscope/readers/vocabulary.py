@@ -36,8 +36,21 @@ NUMBERED_ENDS = tuple(
 ENDS = ROLE_ENDS + NUMBERED_ENDS
 
 WEIGHTS = ("weight", "combinedscore", "score", "weights", "edgeweight")
+_IN_UNITS = ("", "nm", "um", "µm", "μm", "micron", "microns", "mm", "cm", "m", "km", "px", "pixels")
+
+
+def _measures(*names: str) -> tuple[str, ...]:
+    owners = ("", "edge", "segment", "branch", "vessel", "curved", "mean", "avg", "average")
+    return tuple(owner + name + unit for name in names for owner in owners for unit in _IN_UNITS)
+
+
+LENGTHS = ("walkscopelength", *_measures("length"))
+RADII = (*_measures("radius"), "radii", "avgradiusavg", "radiusmean", "radiusavg")
+DIAMETERS = _measures("diameter", "diam", "width")
+ROLE_NAMES = {"weight": WEIGHTS, "length": LENGTHS, "radius": RADII + DIAMETERS}
 DIRECTIONS = ("type", "directed", "direction", "edgetype")
-EXPORTED_LENGTH, EXPORTED_SIGN, EXPORTED_ORDER = "walkscope_length", "walkscope_sign", "walkscope_order"
+EXPORTED_REPEATS, EXPORTED_SIGN, EXPORTED_ORDER = "walkscope_repeats", "walkscope_sign", "walkscope_order"
+EXPORTED_LINE = "centre line "
 
 NODE_IDS = ("id", "nodeid", "node", "vertexid", "vertex", "name", "nodename", "sharedname", "ptid", "pointid")
 LABELS = ("label", "preferredname", "displayname", "genename", "symbol", "genesymbol", "name", "sharedname")

@@ -3,19 +3,21 @@
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from walkscope.errors import InputError, StoreError
+from walkscope.errors import InputError, StoreError, WalkscopeError
 from walkscope.network import Network
 from walkscope.store import disk
+from walkscope.store.edge_table import packed, unpacked
 from walkscope.store.result import StoredValue, content_key
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 ADMINISTRATOR = "administrator"
 GRAPH_FIELDS = ("names", "edges", "directed", "weights", "lengths", "signs")
@@ -51,7 +53,7 @@ class Manifest(BaseModel):
     report: dict[str, Any] = {}
 
     graph: str | None = None
-    """The key of the names and edges, on which results depend; None until the files have been read."""
+    """The key of the names, edges and segments, on which results depend; None until the files have been read."""
     node_table: str | None = None
     """The key of the coordinates, display names and attributes, which can change without outdating results."""
     nodes: int = 0
@@ -97,7 +99,10 @@ class Dataset:
             raise InputError(f"“{self.name}” has not been imported yet. Finish its import on the Upload page.")
         if not self.is_whole:
             raise StoreError(f"The stored network of “{self.name}” is damaged. Remove the dataset, and add it again.")
-        return _network(self.result(self.manifest.graph), self.result(self.manifest.node_table))
+        graph, node_table = self.result(self.manifest.graph), self.result(self.manifest.node_table)
+        if self.manifest.format == 1 and "network" in self.manifest.files:
+            return _with_recovered_table(self.path, graph, node_table)
+        return _network(graph, node_table)
 
     def file(self, role: str = "file") -> Path:
         if role not in self.manifest.files:
@@ -129,8 +134,9 @@ def _parsed_manifest(dataset_id: str, content: bytes) -> Manifest:
 
 def network_fields(network: Network) -> dict[str, Any]:
     """What a manifest says of a network."""
-    return {
-        "graph": content_key(_part(network, GRAPH_FIELDS)),
+    graph = _graph_part(network)
+    return ({"format": FORMAT} if len(graph) > len(GRAPH_FIELDS) else {}) | {
+        "graph": content_key(graph),
         "node_table": content_key(_part(network, NODE_FIELDS)),
         "nodes": network.n_nodes,
         "edges": network.n_edges,
@@ -143,7 +149,7 @@ def network_fields(network: Network) -> dict[str, Any]:
 def write_network(path: Path, network: Network) -> dict[str, Any]:
     """Write a network into a dataset's folder, and return the manifest fields that point to it."""
     fields = network_fields(network)
-    StoredValue(path / "results" / fields["graph"]).write(_part(network, GRAPH_FIELDS))
+    StoredValue(path / "results" / fields["graph"]).write(_graph_part(network))
     StoredValue(path / "results" / fields["node_table"]).write(_part(network, NODE_FIELDS))
     return fields
 
@@ -156,6 +162,37 @@ def _part(network: Network, fields: tuple[str, ...]) -> dict[str, Any]:
     return {name: getattr(network, name) for name in fields}
 
 
+def _graph_part(network: Network) -> dict[str, Any]:
+    """A network that format 1 could hold keeps the key that it had there, and so its results."""
+    graph = _part(network, GRAPH_FIELDS)
+    if network.segments.recovered or (network.table is None and network.unit is None):
+        return graph
+    return graph | _table_part(network)
+
+
+def _table_part(network: Network) -> dict[str, Any]:
+    return {"table": None if network.table is None else packed(network.table), "unit": network.unit}
+
+
 @lru_cache(maxsize=8)
 def _network(graph: StoredValue, node_table: StoredValue) -> Network:
-    return Network(**graph.load(dict), **node_table.load(dict))
+    fields = graph.load(dict) | node_table.load(dict)
+    return Network(**fields | {"table": unpacked(fields.get("table"))})
+
+
+@lru_cache(maxsize=8)
+def _with_recovered_table(path: Path, graph: StoredValue, node_table: StoredValue) -> Network:
+    """Format 1 kept no table of segments. It is read once from the source, and kept inside the graph's folder."""
+    from walkscope.readers.recovery import with_table_of_source
+
+    network, kept = _network(graph, node_table), StoredValue(graph.path / "segments")
+    if kept.is_whole:
+        fields = kept.load(dict)
+        return replace(network, table=unpacked(fields["table"]), unit=fields["unit"])
+    dataset = Dataset.at(path)
+    nodes = dataset.file("nodes") if "nodes" in dataset.manifest.files else None
+    options, report = dataset.manifest.options, dataset.manifest.report
+    network = with_table_of_source(network, dataset.file("network"), nodes, options, report)
+    with suppress(OSError, WalkscopeError):  # a full or read-only store still opens
+        kept.write(_table_part(network))
+    return network

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -15,7 +15,16 @@ from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.draft import natural_order
 from walkscope.readers.table import distinct_names
-from walkscope.readers.vocabulary import AXES, EXPORTED_LENGTH, EXPORTED_ORDER, EXPORTED_SIGN, plain
+from walkscope.readers.vocabulary import (
+    AXES,
+    EXPORTED_LINE,
+    EXPORTED_ORDER,
+    EXPORTED_REPEATS,
+    EXPORTED_SIGN,
+    ROLE_NAMES,
+    plain,
+)
+from walkscope.segments import Segments
 from walkscope.writers.tables import write_csv
 
 SUFFIXES = {"graphml": ".graphml", "gexf": ".gexf", "csv": ".zip"}
@@ -38,11 +47,46 @@ def node_frame(network: Network, results: Engine | None = None) -> pd.DataFrame:
     return pd.DataFrame(columns | {name: np.asarray(values) for name, (_, values) in zip(names, further, strict=True)})
 
 
+def segment_frame(network: Network) -> pd.DataFrame:
+    """A row for each segment: source, target, any weight, length, radius and sign, and the file's other columns."""
+    segments = network.segments
+    own = dict(zip(("source", "target"), network.names[segments.ends.T], strict=True))
+    own |= _present(weight=segments.weights, length=segments.lengths, radius=segments.radii, sign=segments.signs)
+    return pd.DataFrame(own | _other_columns(segments, lambda name: name in {*own, "weight", "length", "radius"}))
+
+
 def edge_frame(network: Network) -> pd.DataFrame:
-    """Each edge's ends and direction under Gephi's column names, and any weight, length and sign."""
-    frame = pd.DataFrame({"source": network.names[network.edges[:, 0]], "target": network.names[network.edges[:, 1]]})
-    frame["type"] = "Directed" if network.directed else "Undirected"
-    return frame.assign(**_edge_values(network))
+    """The segments under Gephi's column names, with all that it takes to read them back."""
+    source, target = network.names[network.segments.ends.T]
+    direction = "Directed" if network.directed else "Undirected"
+    return pd.DataFrame({"source": source, "target": target, "type": direction} | edge_values(network))
+
+
+def edge_values(network: Network) -> dict[str, Array]:
+    """What an export says of each segment. A column that would be mistaken for a missing role is renamed."""
+    segments, count = network.segments, len(network.segments)
+    weights = np.ones(count) if segments.weights is None and segments.signs is not None else segments.weights
+    values = _present(weight=weights, length=segments.lengths, radius=segments.radii)
+    taken = {"source", "target", "type", "unit", *values}
+    taken.update(name for role, names in ROLE_NAMES.items() if role not in values for name in names)
+    values |= _other_columns(segments, lambda name: plain(name) in taken)
+    repeats = segments.repeats if weights is not None and count > network.n_edges else None
+    for name, constant in _present(unit=network.unit, **{EXPORTED_REPEATS: repeats}).items():
+        values[name] = np.full(count, constant, dtype=object)
+    if lines := segments.centre_lines:
+        for name, along in (dict(zip("xyz", lines.points.T, strict=True)) | lines.columns).items():
+            cells = (" ".join(map(repr, part.tolist())) for part in np.split(along, lines.offsets[1:-1]))
+            values[EXPORTED_LINE + name] = np.fromiter(cells, dtype=object)[:count]
+    return values | _present(**{EXPORTED_SIGN: segments.signs})
+
+
+def _present(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _other_columns(segments: Segments, is_taken: Callable[[str], bool]) -> dict[str, Array]:
+    names = distinct_names(f"file {name}" if is_taken(name) else name for name in segments.columns)
+    return {name: column.to_numpy() for name, (_, column) in zip(names, segments.columns.items(), strict=True)}
 
 
 def write_network(
@@ -77,24 +121,18 @@ def _write_archive(target: IO[bytes], tables: Mapping[str, pd.DataFrame]) -> Non
                 write_csv(frame, text)
 
 
-def _edge_values(network: Network) -> dict[str, Array]:
-    weights = np.ones(network.n_edges) if network.weights is None and network.signs is not None else network.weights
-    values = {"weight": weights, EXPORTED_LENGTH: network.lengths, EXPORTED_SIGN: network.signs}
-    return {name: column for name, column in values.items() if column is not None}
-
-
 def _graphml(network: Network, nodes: pd.DataFrame) -> Iterator[str]:
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    node_values, edge_values = {name: nodes[name] for name in nodes.columns[1:]}, _edge_values(network)
-    for kind, columns in (("node", node_values), ("edge", edge_values)):
-        for key, (name, values) in enumerate(columns.items()):
-            yield f'<key id="{kind}{key}" for="{kind}" attr.name="{_escaped(name)}" attr.type="{_xml_type(values)}"/>'
+    node_values, values = {name: nodes[name] for name in nodes.columns[1:]}, edge_values(network)
+    for kind, columns in (("node", node_values), ("edge", values)):
+        for key, (name, cells) in enumerate(columns.items()):
+            yield f'<key id="{kind}{key}" for="{kind}" attr.name="{_escaped(name)}" attr.type="{_xml_type(cells)}"/>'
     yield f'<graph edgedefault="{"directed" if network.directed else "undirected"}">'
     ids = list(map(_escaped, network.names))
     for node, data in zip(ids, _rows(node_values, len(ids), '<data key="node{}">{}</data>'), strict=True):
         yield f'<node id="{node}">{data}</node>'
-    edge_data = _rows(edge_values, network.n_edges, '<data key="edge{}">{}</data>')
-    for (source, target), data in zip(network.edges, edge_data, strict=True):
+    edge_data = _rows(values, len(network.segments), '<data key="edge{}">{}</data>')
+    for (source, target), data in zip(network.segments.ends, edge_data, strict=True):
         yield f'<edge source="{ids[source]}" target="{ids[target]}">{data}</edge>'
     yield "</graph>\n</graphml>"
 
@@ -103,12 +141,12 @@ def _gexf(network: Network, nodes: pd.DataFrame) -> Iterator[str]:
     yield '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">'
     yield f'<graph mode="static" defaultedgetype="{"directed" if network.directed else "undirected"}">'
     node_values = {name: nodes[name] for name in nodes.columns if name not in ("id", "label", "x", "y", "z")}
-    edge_values = _edge_values(network)
-    weights = edge_values.pop("weight", None)
-    for kind, columns in (("node", node_values), ("edge", edge_values)):
+    values = edge_values(network)
+    weights = values.pop("weight", None)
+    for kind, columns in (("node", node_values), ("edge", values)):
         declared = "".join(
-            f'<attribute id="{key}" title="{_escaped(name)}" type="{_xml_type(values)}"/>'
-            for key, (name, values) in enumerate(columns.items())
+            f'<attribute id="{key}" title="{_escaped(name)}" type="{_xml_type(cells)}"/>'
+            for key, (name, cells) in enumerate(columns.items())
         )
         yield _wrapped(f'attributes class="{kind}"', declared)
     yield "<nodes>"
@@ -120,8 +158,8 @@ def _gexf(network: Network, nodes: pd.DataFrame) -> Iterator[str]:
         label = _escaped(network.display_names[node])
         yield f'<node id="{ids[node]}" label="{label}">{_wrapped("attvalues", data)}{place}</node>'
     yield "</nodes>\n<edges>"
-    for edge, data in enumerate(_rows(edge_values, network.n_edges, value)):
-        source, target = network.edges[edge]
+    for edge, data in enumerate(_rows(values, len(network.segments), value)):
+        source, target = network.segments.ends[edge]
         weight = "" if weights is None else f' weight="{float(weights[edge])}"'
         ends = f'source="{ids[source]}" target="{ids[target]}"'
         yield f'<edge id="{edge}" {ends}{weight}>{_wrapped("attvalues", data)}</edge>'

@@ -71,16 +71,19 @@ def _is_small_matrix(rows: list[list[str]]) -> bool:
 
 
 def read_adjacency(grid: Grid, start: MatrixStart, options: ReadOptions) -> Draft:
-    matrix = matrix_of(grid, start, options)
-    values = _squared(matrix, grid.name)
-    names = matrix.row_names if matrix.row_names is not None else matrix.column_names
-    if matrix.row_names is not None and matrix.column_names is not None:
-        values = _columns_as_rows(values, matrix.row_names, matrix.column_names, grid.name)
-    if len(values) == len(matrix.rows):
-        _check_gaps(values, matrix.rows, grid.name)
-    draft = draft_of_matrix(values, grid.name, options, names)
+    draft = draft_of_labelled(matrix_of(grid, start, options), grid.name, options)
     draft.understood |= grid.understood | {"header": "yes" if start.header else "no"}
     return draft
+
+
+def draft_of_labelled(matrix: Matrix, name: str, options: ReadOptions) -> Draft:
+    values = _squared(matrix, name)
+    names = matrix.row_names if matrix.row_names is not None else matrix.column_names
+    if matrix.row_names is not None and matrix.column_names is not None:
+        values = _columns_as_rows(values, matrix.row_names, matrix.column_names, name)
+    if len(values) == len(matrix.rows):
+        _check_gaps(values, matrix.rows, name)
+    return draft_of_matrix(values, name, options, names)
 
 
 def draft_of_matrix(matrix: Any, name: str, options: ReadOptions, names: Array | None = None) -> Draft:

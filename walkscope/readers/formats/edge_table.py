@@ -43,7 +43,8 @@ def read_edge_table(table: Table, comments: list[str], options: ReadOptions) -> 
         assert segments
         draft = _ends_by_position(table, segments)
     draft.sortable = True
-    draft.directed = konect == "asym" or _directions(table)
+    draft.directed = konect == "asym" or _directions(draft)
+    draft.spent += [column for end in segments or () for column in end]
     draft.understood |= table.understood
     draft.notes += table.notes
     if candidates:
@@ -91,6 +92,7 @@ def _ends_by_name(table: Table, source: str, target: str, bipartite: bool) -> Dr
     order = natural_order(names)
     ends = ranks_of(order)[codes].reshape(2, -1).T
     draft = Draft(names[order], ends, table, understood={"source": source, "target": target}, notes=notes)
+    draft.spent += [source, target]
     if joined not in (joined.lower(), joined.upper()):
         draft.notes += _case_twins(draft.names)
     if marked := joined.count("\0#"):
@@ -238,11 +240,13 @@ def _check_first_row(draft: Draft) -> None:
         )
 
 
-def _directions(table: Table) -> bool | Array:
+def _directions(draft: Draft) -> bool | Array:
+    table = draft.edges
     for column in filter(None, map(table.find, DIRECTIONS)):
         meanings = _YES_OR_NO | _DIRECTED if plain(column) == "directed" else _DIRECTED
         codes, values = table.factorize(column)
         if all(value.lower() in meanings or not value for value in values):
+            draft.spent.append(column)
             return np.array([meanings.get(value.lower(), False) for value in values])[codes]
     return False
 

@@ -17,10 +17,13 @@ from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import quoted
 from walkscope.readers.table import Table
 from walkscope.readers.tables import read_table
+from walkscope.readers.units import unit_in
+from walkscope.segments import CentreLines
 
 _SWC_COLUMNS = ("id", "type", "x", "y", "z", "radius", "parent")
 _COUNT = re.compile(rb"^\s*(?:define\s+|n)(VERTEX|EDGE|POINT)\s+(\d+)", re.MULTILINE)
 _FIELD = re.compile(rb"(VERTEX|EDGE|POINT)\s*\{\s*(\w+)(?:\[(\d+)\])?\s+(\S+)\s*\}\s*=?\s*@(\d+)")
+_UNIT = re.compile(rb'Units\s*\{\s*Coordinates\s+"([^"]+)"')
 _BINARY_TYPES = {b"float": "f4", b"double": "f8", b"int": "i4", b"short": "i2", b"byte": "u1"}
 
 
@@ -52,19 +55,24 @@ def read_amira(path: Path, options: ReadOptions) -> Draft:
     if len(ends) and not 0 <= ends.min() <= ends.max() < len(vertices):
         raise InputError(f"An edge of {path.name} names a vertex that the file does not have.")
     sizes, points = fields["EDGE"].pop("NumEdgePoints", None), fields["POINT"].pop("EdgePointCoordinates", None)
-    columns = _single_columns(fields["EDGE"])
+    columns, lines = _single_columns(fields["EDGE"]), None
     if sizes is not None and points is not None:
         if sizes.sum() != len(points) or (sizes < 0).any():
             raise InputError(f"The edges of {path.name} count {sizes.sum():,.0f} points, but it has {len(points):,}.")
-        owners = np.repeat(np.arange(len(ends)), sizes[:, 0].astype(np.int64))
-        steps = np.linalg.norm(np.diff(points * options.voxel, axis=0), axis=1) * (np.diff(owners) == 0)
-        columns["length"] = np.bincount(owners[1:], steps, len(ends))
-        for name, values in _single_columns(fields["POINT"]).items():
-            columns[name] = np.bincount(owners, values, len(ends)) / np.maximum(sizes[:, 0], 1)
+        offsets = np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+        lines = CentreLines(points, offsets, _single_columns(fields["POINT"]))
+        for name, values in lines.columns.items():
+            columns[name] = np.bincount(lines.owners, values, len(ends)) / np.maximum(sizes[:, 0], 1)
+        columns["length"] = replace(lines, points=points * options.voxel).lengths
     nodes = Table.of(
         path.name, dict(zip("xyz", vertices.T, strict=False)) | _single_columns(fields["VERTEX"]), "Vertex"
     )
-    return Draft(numbered_names(len(vertices)), ends, Table.of(path.name, columns, "Edge"), nodes=nodes, unnamed=True)
+    edges = Table.of(path.name, columns, "Edge")
+    draft = Draft(numbered_names(len(vertices)), ends, edges, nodes=nodes, centre_lines=lines, unnamed=True)
+    draft.radius = edges.find("thickness")  # Amira's word for the radius
+    if stated := _UNIT.search(first_bytes(path, CHUNK)):
+        draft.unit = unit_in(stated[1].decode("latin-1").removeprefix("Â"))
+    return draft
 
 
 def _amira_fields(path: Path) -> dict[str, dict[str, Array]]:
