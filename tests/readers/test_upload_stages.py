@@ -62,7 +62,8 @@ def test_a_refusal_leaves_nothing(files):
     assert WHOLE_STORE.everything() == []
 
 
-def test_removing_an_added_table_restores_what_it_replaced():
+def test_removing_an_added_table_restores_what_it_replaced(monkeypatch):
+    monkeypatch.setattr("precompute.actions.importing.precompute", Mock())
     files = {"edges.csv": "a,b,1\nb,c,2\n", "nodes.csv": "id,x,y,size\na,0,0,1\nb,1,0,2\nc,1,1,3\n"}
     dataset = dataset_of(receive.run(visit(), uploaded(files)))
     engine, here = Mock(store=WHOLE_STORE), visit(upload=dataset.id)

@@ -7,7 +7,7 @@ import pytest
 from walkscope.errors import InputError, LimitError, NotAllowedError, NotFoundError, StoreError
 from walkscope.generators.classics import karate, les_miserables
 from walkscope.store.access import WHOLE_STORE, Store, remove_expired
-from walkscope.store.dataset import MANIFEST
+from walkscope.store.dataset import FORMAT, MANIFEST
 
 FIRST, SECOND = Store("first"), Store("second")
 
@@ -106,7 +106,7 @@ def test_a_name_never_replaces_a_dataset():
 def test_damaged_and_newer_datasets_do_not_hide_the_others():
     damaged, newer, truncated, _ = (WHOLE_STORE.create(name, network=karate()) for name in "abcd")
     (damaged.path / MANIFEST).write_text("{")
-    (newer.path / MANIFEST).write_text(json.dumps({"format": 2}))
+    (newer.path / MANIFEST).write_text(json.dumps({"format": FORMAT + 1}))
     (truncated.result(truncated.manifest.graph).path / "1.npy").write_bytes(b"")
 
     assert [each.name for each in WHOLE_STORE.datasets()] == ["c", "d"]

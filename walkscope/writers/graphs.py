@@ -6,14 +6,14 @@ import pandas as pd
 
 from walkscope.arrays import Array
 from walkscope.network import Network
-from walkscope.writers.networks import Results, edge_values, node_frame
+from walkscope.writers.networks import Engine, edge_values, node_frame
 
 if TYPE_CHECKING:
     import igraph
     import networkx as nx
 
 
-def to_networkx(network: Network, results: Results | None = None) -> "nx.Graph":
+def to_networkx(network: Network, results: Engine | None = None) -> "nx.Graph":
     """A multigraph if there are parallel segments. Coordinates are the node attribute `pos`."""
     import networkx as nx
 
@@ -27,7 +27,7 @@ def to_networkx(network: Network, results: Results | None = None) -> "nx.Graph":
     return graph
 
 
-def to_igraph(network: Network, results: Results | None = None) -> "igraph.Graph":
+def to_igraph(network: Network, results: Engine | None = None) -> "igraph.Graph":
     import igraph
 
     nodes = {"name": network.names.tolist()} | _node_values(network, results)
@@ -35,7 +35,7 @@ def to_igraph(network: Network, results: Results | None = None) -> "igraph.Graph
     return igraph.Graph(network.n_nodes, ends, bool(network.directed), vertex_attrs=nodes, edge_attrs=values)
 
 
-def _node_values(network: Network, results: Results | None) -> dict[str, list[Any]]:
+def _node_values(network: Network, results: Engine | None) -> dict[str, list[Any]]:
     return _lists(node_frame(network, results).drop(columns=["id"] if network.labels is not None else ["id", "label"]))
 
 
