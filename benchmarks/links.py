@@ -9,6 +9,7 @@ from pathlib import Path
 import networkx as nx
 
 from benchmarks.harness import Measurement, memory, run_process, speed_up, timed
+from walkscope import GraphObject
 from walkscope.arrays import Sparse
 from walkscope.generators.voronoi import hvor
 from walkscope.links.evaluation import evaluate
@@ -29,13 +30,24 @@ def clustered(nodes: int) -> nx.Graph:
     return nx.powerlaw_cluster_graph(nodes, 5, 0.5, seed=0)
 
 
-def against_networkx() -> Measurement:
+def ten_calls(graph: nx.Graph) -> None:
+    g = GraphObject.from_networkx(graph)
+    for index in MAIN_INDICES:
+        g.predict_links(index, top=1000)
+
+
+def against_networkx() -> list[Measurement]:
     graph = clustered(2000)
     binary = nx.to_scipy_sparse_array(graph)
     ours, _ = timed(lambda: rank(binary), repeats=3)
     theirs, _ = timed(lambda: deque(nx.resource_allocation_index(graph), maxlen=0))
     work = "Top 1,000 links of ten indices, powerlaw_cluster_graph(2000, 5, 0.5)"
-    return speed_up(work, ours, "networkx scoring RA alone", theirs, at_least=20)
+    calls, _ = timed(lambda: ten_calls(graph), repeats=3)
+    peer = "networkx scoring RA alone"
+    return [
+        speed_up(work, ours, peer, theirs, at_least=20),
+        speed_up("The same by ten calls of `predict_links`, with reading the graph", calls, peer, theirs, at_least=20),
+    ]
 
 
 def growth() -> Measurement:
@@ -63,7 +75,7 @@ def removal_experiment() -> Measurement:
 
 def run() -> list[Measurement]:
     rank(nx.to_scipy_sparse_array(nx.karate_club_graph()))
-    found = [against_networkx(), growth(), peak_memory("hvor", "hvor")]
+    found = [*against_networkx(), growth(), peak_memory("hvor", "hvor")]
     if not REAL_FILES.is_dir():
         return [*found, Measurement("Links on yeast and C. elegans", "not measured: the files are absent", "", None)]
     return [*found, peak_memory("the yeast STRING network", str(YEAST)), removal_experiment()]

@@ -148,7 +148,7 @@ def precompute(
     for analysis in default_steps() if steps is None else steps:
         try:
             if steps is not None or applies(analysis, engine.context(dataset)):
-                on_result(engine.result(analysis.on(dataset)))
+                on_result(engine.result(engine.placed(analysis, dataset)))
         except NotFoundError:
             raise
         except Exception as error:

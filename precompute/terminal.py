@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,11 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from pydantic import BaseModel
 
+from walkscope.errors import InputError
+
 if TYPE_CHECKING:
-    from walkscope.analysis import Engine
+    from walkscope.analysis import Engine, Result
     from walkscope.progress import Progress
 
 DatasetName = Annotated[str, typer.Argument(metavar="NAME", help="A dataset's name or id.")]
+Keywords = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE...", help="Parameters to change.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, to spread long loops over its workers.")
 ]
@@ -23,6 +27,23 @@ Scheduler = Annotated[
 def say(text: str) -> None:
     """A remark, kept apart from a command's output."""
     print(text, file=sys.stderr)
+
+
+def say_cautions(result: "Result[Any]") -> None:
+    for caution in result.cautions():
+        say(f"Caution: {caution.text}")
+
+
+def keywords(pairs: list[str] | None) -> dict[str, Any]:
+    """From KEY=VALUE. A value in brackets or braces is JSON, as in levels=[0.1,0.2]."""
+    values: dict[str, Any] = dict(pair.partition("=")[::2] for pair in pairs or ())
+    for key, text in values.items():
+        if text.startswith(("[", "{")):
+            try:
+                values[key] = json.loads(text)
+            except ValueError:
+                raise InputError(f'{key} is not valid JSON. Write a list as [0.1,0.2] or ["RA","CN"].') from None
+    return values
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The docs' examples run, and their tables of settings and commands are complete."""
 
-import doctest
 import re
 import shlex
 import subprocess
@@ -8,7 +7,6 @@ import subprocess
 import pytest
 from typer.main import get_command
 
-import graph_object
 from precompute.cli import command_line
 from tests.harness import ROOT
 from walkscope.settings import PREFIX, Settings
@@ -36,10 +34,6 @@ def test_the_examples_run(page, walkscope, tmp_path, monkeypatch):
                 subprocess.run(line, shell=True, check=True)
             ran += 1
     assert ran
-
-
-def test_the_docstring_example_holds():
-    assert doctest.testmod(graph_object) == (0, 2)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from pages.common.partitions import METHODS, Chooser, Chosen, cost_of, diffusion_flaw, module_method, most_in_one
+from pages.common.partitions import METHODS, Chooser, Chosen, cost_of, diffusion_flaw, module_method
 from pages.kit.page import Children
-from pages.kit.parts import counted, note, notice, reading, sets, stack
+from pages.kit.parts import cautions, counted, note, notice, reading, sets, stack
 from pages.kit.visit import Visit
+from walkscope.communities.analyses.diffusion import ALTERNATES, DiffusionResult
 from walkscope.communities.analyses.walktrap import WeightedPartitioning
-from walkscope.communities.diffusion import LAZY_BELOW, DiffusionCommunities
 from walkscope.compare.findings import CHAINS, ELONGATION, is_mostly_chains
 from walkscope.compare.profile import ELONGATED, elongation
 from walkscope.walk.analyses.spectrum import Eigenpairs
@@ -31,43 +31,30 @@ def cost_notice(visit: Visit, chooser: Chooser) -> Children:
 def opening_notice(visit: Visit) -> Children:
     if visit.get("method") or not (flaw := diffusion_flaw(visit)):
         return None
-    text = f"{flaw}, so this page opens on {METHODS[module_method(visit)]}. "
+    text = f"{flaw.text} So this page opens on {METHODS[module_method(visit)]}. "
     return notice(text, sets("Show them anyway", method="diffusion"), kind="info")
 
 
-def lopsided_notice(chosen: Chosen) -> Children:
-    if not (isinstance(chosen.value, DiffusionCommunities) and chosen.partition.is_lopsided):
-        return None
+def partition_cautions(chosen: Chosen) -> list[Children]:
     other = module_method(chosen.visit)
-    text = f"{most_in_one(chosen.partition)}: k-means spends the others on small, loosely attached groups. "
-    return notice(text, sets(f"Try {METHODS[other]}", method=other, community=None))
+    remedies: dict[str | None, Children] = {
+        "other-method": sets(f"Try {METHODS[other]}", method=other, community=None),
+        "lazy-walk": sets("Use the lazy walk", walk="lazy"),
+    }
+    return cautions(chosen.result, remedies)
 
 
 def diffusion_notices(chosen: Chosen) -> list[Children]:
-    visit, found, partition = chosen.visit, chosen.value, chosen.partition
-    if not isinstance(found, DiffusionCommunities):
-        return []
-    notices = [lopsided_notice(chosen)]
-    if visit.value(Eigenpairs()).lambda_min < LAZY_BELOW:
-        cause = "A walk on this network alternates between two sets of nodes, as on a chessboard. "
-        if found.lazy:
-            notices.append(notice(cause, "So the lazy walk is used, which rests at half of its steps.", kind="info"))
-        else:
-            notices.append(
-                notice(cause, "The plain walk may split them by that alone. ", sets("Use the lazy walk", walk="lazy"))
-            )
-    elif not partition.is_lopsided and chosen.summary.is_scattered:
-        text = "Walks from the nodes of a group end up alike, but some groups are hardly linked within. "
-        remedy = None if found.lazy else sets("Try the lazy walk, which does not alternate", walk="lazy")
-        notices.append(notice(text, remedy))
-    if found.projected:
+    """The cautions on any partition, and the choices that Walkscope made by itself for diffusion communities."""
+    result, notices = chosen.result, partition_cautions(chosen)
+    if isinstance(result, DiffusionResult) and result.walk_alternates and result.value.lazy:
+        notices.append(notice(f"{ALTERNATES} So the lazy walk is used, which rests at half of its steps.", kind="info"))
+    if isinstance(result, DiffusionResult) and result.value.projected:
         text = (
-            f"At this t the stored eigenpairs miss {found.missed:.0%} of the diffusion distance, so a random "
+            f"At this t the stored eigenpairs miss {result.value.missed:.0%} of the diffusion distance, so a random "
             "projection of the exact walk was clustered."
         )
         notices.append(notice(text, kind="info"))
-    if partition.count < found.k:
-        notices.append(notice(f"At this t the walk tells only {partition.count:,} groups apart, not {found.k:,}."))
     return notices
 
 

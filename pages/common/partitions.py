@@ -11,8 +11,8 @@ import pandas as pd
 from pages.kit.controls import Choice, Control, Number, Toggle, Whole
 from pages.kit.page import Children
 from pages.kit.parts import more, row
-from pages.kit.visit import Visit
-from walkscope.analysis import Analysis, Result, Value
+from pages.kit.visit import Awaited, Visit
+from walkscope.analysis import Analysis, Caution, Result, Value
 from walkscope.annotations.analyses import ROLE, ColumnLabels, annotated_network
 from walkscope.communities import node2vec
 from walkscope.communities.analyses.diffusion import Diffusion
@@ -185,34 +185,17 @@ def grouping_columns(network: Network) -> list[str]:
     return found
 
 
-def usual_diffusion(visit: Visit) -> Partition | None:
-    with suppress(InputError):
-        if (found := visit.stored(Diffusion())) is not None:
-            return as_partition(found)
-    return None
-
-
 def module_method(visit: Visit) -> str:
     """WalkTrap, unless it would take long here."""
     is_stored = visit.engine.has(Walktrap().on(visit.dataset))
     return "walktrap" if is_stored or cost_of(visit.network, DEFAULT_STEPS).is_affordable else "leiden"
 
 
-def diffusion_flaw(visit: Visit) -> str | None:
+def diffusion_flaw(visit: Visit) -> Caution | None:
     """Why the usual diffusion communities would be a poor first view."""
-    if (partition := usual_diffusion(visit)) is None:
-        return None
-    if partition.is_lopsided:
-        return most_in_one(partition)
-    summary = visit.stored(CommunitySummary(partition=Diffusion()))
-    if summary and summary.is_scattered:
-        return "Diffusion communities group nodes here that are hardly linked to one another"
+    with suppress(InputError, Awaited):
+        return next((caution for caution in visit.result(Diffusion()).cautions() if caution.is_grave), None)
     return None
-
-
-def most_in_one(partition: Partition) -> str:
-    largest, total = (partition.labels == 0).sum(), (partition.labels >= 0).sum()
-    return f"Diffusion communities put {largest:,} of {total:,} nodes in one"
 
 
 def opening_method(visit: Visit) -> str:

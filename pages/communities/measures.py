@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from dash import dcc
 
-from pages.common.notices import elongation_notice, lopsided_notice
+from pages.common.notices import elongation_notice, partition_cautions
 from pages.common.partitions import MAIN, Chosen, community_table
 from pages.communities.page import page
 from pages.communities.spaces import CHEEGER, folded_method, selection
@@ -103,7 +103,11 @@ def heterogeneity(visit: Visit) -> Children:
             className="text-button",
         ),
     )
-    return [card("Heterogeneity", facts(values), *remarks, meaning), elongation_notice(visit), lopsided_notice(chosen)]
+    return [
+        card("Heterogeneity", facts(values), *remarks, meaning),
+        elongation_notice(visit),
+        *partition_cautions(chosen),
+    ]
 
 
 def over_seeds(chosen: Chosen) -> tuple[list[Heterogeneity], list[Children]]:

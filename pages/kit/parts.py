@@ -10,6 +10,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from pages.kit.page import Children
+from walkscope.analysis import Result
 from walkscope.network import Network
 from walkscope.store.dataset import Dataset
 
@@ -60,6 +61,11 @@ def note(*text: Children) -> Component:
 def notice(*text: Children, kind: Literal["info", "caution", "error"] = "caution") -> Component:
     """Something that the reader should not miss."""
     return html.Div(list(text), className=f"notice notice-{kind}", role="alert" if kind == "error" else "note")
+
+
+def cautions(result: Result[Any], remedies: Mapping[str | None, Children] | None = None) -> list[Children]:
+    """A notice for each of a result's cautions, with the control that `remedies` has for it."""
+    return [notice(f"{each.text} ", (remedies or {}).get(each.remedy)) for each in result.cautions()]
 
 
 def badge(text: str, kind: Literal["plain", "good", "caution", "error"] = "plain") -> Component:

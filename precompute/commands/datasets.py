@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from precompute.pipeline import precompute
-from precompute.terminal import DatasetName, Scheduler, say, terminal_engine, with_options
+from precompute.terminal import (
+    DatasetName,
+    Keywords,
+    Scheduler,
+    keywords,
+    say,
+    say_cautions,
+    terminal_engine,
+    with_options,
+)
 from walkscope.readers.options import ReadOptions
 
 commands = typer.Typer()
@@ -44,7 +53,7 @@ def add(
     for sentence in [*reading.report.sentences(), *(advice.text for advice in reading.report.advice)]:
         say(sentence)
     with terminal_engine(scheduler) as engine:
-        left_out = precompute(engine, dataset, steps)
+        left_out = precompute(engine, dataset, steps, say_cautions)
     for reason in left_out:
         say(f"Left out. {reason}")
     print(f"{dataset.name} is ready. See it with: walkscope serve")
@@ -74,14 +83,14 @@ def get(
             if steps is None:
                 Get(entry=entry.name).perform(engine)
             else:
-                precompute(engine, install(entry, engine), steps)
+                precompute(engine, install(entry, engine), steps, say_cautions)
 
 
 @commands.command()
 def compute(
     name: DatasetName,
     analysis: Annotated[str | None, typer.Argument(help="Without one, all that is missing from the pipeline.")] = None,
-    parameters: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE...")] = None,
+    parameters: Keywords = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Resume a dataset's pipeline, or run one step with other parameters."""
@@ -89,11 +98,9 @@ def compute(
     from walkscope.store.access import WHOLE_STORE
 
     dataset = WHOLE_STORE.open(name)
-    steps = (
-        [named_analysis(analysis, dict(each.partition("=")[::2] for each in parameters or ()))] if analysis else None
-    )
+    steps = [named_analysis(analysis, keywords(parameters))] if analysis else None
     with terminal_engine(scheduler) as engine:
-        precompute(engine, dataset, steps)
+        precompute(engine, dataset, steps, say_cautions)
 
 
 @commands.command("list")

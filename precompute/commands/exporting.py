@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from precompute.terminal import DatasetName, terminal_engine
+from precompute.terminal import DatasetName, Keywords, keywords, say_cautions, terminal_engine
+from walkscope.errors import InputError
 
 commands = typer.Typer()
 
@@ -21,19 +22,30 @@ def export(
             "or everything as graphml, gexf, csv (a zip) or report (HTML)."
         ),
     ],
+    parameters: Keywords = None,
+    against: Annotated[
+        list[str] | None, typer.Option("--with", metavar="NAME", help="Another dataset that the table needs.")
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
 ) -> None:
     """Write a table, the network with its results, or a report."""
+    from walkscope.analysis import Engine
     from walkscope.store.access import WHOLE_STORE
     from walkscope.writers.exports import SUFFIXES, export_bytes, named_table
+    from walkscope.writers.gathering import gather
     from walkscope.writers.tables import to_csv
 
     dataset = WHOLE_STORE.open(name)
     if table in SUFFIXES:
+        if parameters or against:
+            raise InputError(f"The export “{table}” holds what is stored, and has no parameters.")
         content = export_bytes(WHOLE_STORE, dataset, table)
+        for result in gather(Engine(WHOLE_STORE), dataset):
+            say_cautions(result)
     else:
         with terminal_engine() as engine:
-            content = to_csv(named_table(engine, dataset, table)).encode()
+            others = [WHOLE_STORE.open(each) for each in against or ()]
+            content = to_csv(named_table(engine, dataset, table, keywords(parameters), others, say_cautions)).encode()
     if output:
         output.write_bytes(content)
     else:

@@ -71,7 +71,7 @@ def test_the_telomerase_study(shared, dashboard, page):
     expect(panel(page, "modules.own_terms")).to_contain_text("DNA repair")
 
     show(page, dashboard.address("communities", dataset=dataset.id))
-    expect(page.locator("main")).to_contain_text("nodes in one, so this page opens on WalkTrap")
+    expect(page.locator("main")).to_contain_text("loosely attached groups. So this page opens on WalkTrap")
     expect(fact(page, "Largest")).to_have_text("688 nodes")
 
 

@@ -20,7 +20,7 @@ from walkscope.links.analyses.prediction import FirstEvaluation, LinkEvaluation,
 from walkscope.links.analyses.validation import OntologyPrecision, OntologySparsification
 from walkscope.links.defaults import Experiment
 from walkscope.links.repeats import LEVELS
-from walkscope.motifs.thresholds import default_threshold
+from walkscope.motifs.thresholds import profile
 from walkscope.store.access import WHOLE_STORE
 
 ENGINE = Engine(WHOLE_STORE)
@@ -89,7 +89,7 @@ def test_a_nearly_complete_matrix_is_thresholded_visibly():
     places = np.random.default_rng(0).random((30, 2))
     weights = np.exp(-np.linalg.norm(places[:, None] - places, axis=2)) * (1 - np.eye(30))
     dataset = add(nx.Graph(weights))
-    for tau, state in ((default_threshold(dataset.network.arcs), {}), (0.75, {"tau": "0.75"})):
+    for tau, state in ((profile(dataset.network.arcs).default_threshold, {}), (0.75, {"tau": "0.75"})):
         strong = nx.Graph(weights > tau)
         assert f"only the {strong.size()} of 435 linked pairs" in text("links_kept", dataset, **state)
         best = draw("ranking_table", dataset, index="RA", **state)["Score"].iloc[0]

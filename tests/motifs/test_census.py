@@ -10,6 +10,7 @@ from walkscope.motifs.apex import apex_ratio
 from walkscope.motifs.census import census
 from walkscope.motifs.instances import count_disjoint, link_kinds, list_instances, whereabouts
 from walkscope.motifs.shapes import MOTIFS, TRIADS, find_motif
+from walkscope.motifs.thresholds import Interval
 
 
 def arcs_of(graph):
@@ -104,7 +105,9 @@ def test_apex_ratio_is_averaged_over_thresholds(random_arcs, brute_force, motif)
         sets = brute_force(weights > threshold)(motif)
         apexes = [nodes[linked[np.ix_(nodes, nodes)].sum(axis=1).argmax()] for nodes in sets]
         ratios.append(np.ma.divide(np.bincount(apexes, minlength=18), np.bincount(sets.ravel(), minlength=18)))
-    np.testing.assert_allclose(apex_ratio(weights, (0.1, 0.4), motif=motif).ratios, np.ma.stack(ratios).mean(axis=0))
+    np.testing.assert_allclose(
+        apex_ratio(weights, Interval(0.1, 0.4), motif=motif).ratios, np.ma.stack(ratios).mean(axis=0)
+    )
 
 
 def test_hubs_hold_the_apex_in_the_karate_club():

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from scipy.io import savemat
 
+from walkscope import GraphObject
 from walkscope.errors import InputError, LimitError
-from walkscope.motifs.clustering import motif_clusters
 from walkscope.motifs.flow import estimate_flow
 from walkscope.motifs.recording import Recording
 from walkscope.readers.options import ReadOptions
@@ -175,7 +175,7 @@ def test_the_real_eeg_goes_from_file_to_clusters(shared, tmp_path):
     assert (flow.pte > flow.noise_floor).any()
 
     network = flow.network()
-    labels = motif_clusters(network.arcs, 78).labels
+    labels = GraphObject(network).motif_clusters(78)
     assert set(labels) >= {0, 1}
     placed = with_positions(recording, shared / "brain" / "eeglab_chan32.locs").pick(flow.channels)
     for positions in (placed.positions, with_montage(placed).positions):

@@ -8,8 +8,8 @@ from walkscope.errors import InputError
 from walkscope.motifs.thresholds import (
     Interval,
     above,
-    default_threshold,
     paper_interval,
+    profile,
     properties,
     threshold_curves,
 )
@@ -28,7 +28,7 @@ def test_the_interval_follows_the_paper(weights):
     interval = paper_interval(weights)
     assert nx.density(graph_at(weights, interval.low)) == pytest.approx(0.7)
     assert interval.high == max(each for each in weights.data if nx.is_weakly_connected(graph_at(weights, each)))
-    assert default_threshold(weights) == (interval.low + interval.high) / 2
+    assert profile(weights).default_threshold == (interval.low + interval.high) / 2
 
 
 def test_a_weak_small_piece_does_not_lower_the_interval(weights):
@@ -47,7 +47,7 @@ def test_no_default_threshold_lies_below_the_level_of_chance(weights):
     # The last node is joined only by chance, so it does not have to stay connected.
     chain = csr_array(np.diag([5.0, 6, 0.1], k=1) + np.diag([2.0, 0.3, 0], k=-1))
     assert paper_interval(chain, 1) == Interval(1, 2)
-    assert default_threshold(chain, 1) == 1.5
+    assert profile(chain, 1).default_threshold == 1.5
 
 
 def test_seven_pairs_in_ten_make_a_network_nearly_complete(weights):
@@ -58,9 +58,9 @@ def test_seven_pairs_in_ten_make_a_network_nearly_complete(weights):
 
 
 def test_sparse_binary_and_tiny_networks_keep_every_arc(weights):
-    assert default_threshold(csr_array(np.diag(np.arange(1.0, 9), k=1))) == 0
-    assert default_threshold(above(weights, 0)) == 0
-    assert default_threshold(weights[:4, :4]) == 0
+    assert profile(csr_array(np.diag(np.arange(1.0, 9), k=1))).default_threshold == 0
+    assert profile(above(weights, 0)).default_threshold == 0
+    assert profile(weights[:4, :4]).default_threshold == 0
 
 
 def test_properties_and_curves_equal_those_of_networkx(weights):

@@ -60,7 +60,7 @@ def test_work_from_a_browser_is_checked():
     assert Analysis.parse(Diffusion(k=7).describe()) == Diffusion(k=7)
     with pytest.raises(InputError):
         Analysis.parse({"name": "precompute", "parameters": {"dataset": "x"}})
-    with pytest.raises(InputError, match="path cannot be"):
+    with pytest.raises(InputError, match=r"no parameter “path”\. It has: k, seed"):
         Analysis.parse({"name": "spectrum", "parameters": {"path": "edges.csv"}})
 
 

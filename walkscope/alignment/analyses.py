@@ -11,12 +11,15 @@ from walkscope.alignment import chance, experiment
 from walkscope.alignment.align import align
 from walkscope.alignment.files import read_biological
 from walkscope.alignment.inputs import Method, Options, check_pair, check_size
+from walkscope.alignment.orbits import orbit_counts
 from walkscope.alignment.placing import joint_layout, standardised
 from walkscope.alignment.result import Alignment
 from walkscope.alignment.wording import PAPERS, methods_text
 from walkscope.analysis import Analysis, Context, Result, Seed
 from walkscope.arrays import Array
+from walkscope.dense import thresholded
 from walkscope.errors import InputError
+from walkscope.motifs.analyses.thresholds import AtThreshold
 from walkscope.progress import portion
 from walkscope.store.dataset import Dataset
 
@@ -113,6 +116,23 @@ class AlignRewired(Analysis[pd.DataFrame]):
     def run(self, context: Context) -> pd.DataFrame:
         alignment = context.get(self.needs(context)[0]).alignment
         return chance.compare_with_rewired(alignment, copies=self.copies, progress=context.progress)
+
+
+class Orbits(AtThreshold[Array]):
+    name = "orbits"
+    title = "Graphlet signatures"
+
+    def run(self, context: Context) -> Array:
+        return orbit_counts(thresholded(context.network, self.threshold or 0.0).binary)
+
+
+class OrbitsResult(Result[Array]):
+    analysis: Orbits
+    table_name = "orbits"
+    cites = PAPERS
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame({"name": self.network.names} | {f"orbit_{n}": each for n, each in enumerate(self.value.T)})
 
 
 class AlignmentExperiment(Analysis[list[experiment.Cell]]):

@@ -23,6 +23,8 @@ class Analysis(Parameters, Generic[Value]):
     """Raised when the same parameters would give another value, or another layout of it."""
     uses_node_table: ClassVar[bool] = False
     """Whether it reads coordinates, display names or attributes."""
+    reads_attached: ClassVar[str | None] = None
+    """The role of the network's attached files, such as its annotations, that follow it among the datasets."""
 
     _datasets: tuple[Dataset, ...] | None = PrivateAttr(None)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from walkscope.analysis.analysis import Analysis, Context, Value
 from walkscope.analysis.result import NotComputed, Result, result_type
@@ -18,6 +18,7 @@ from walkscope.store.result import digest
 
 Stage = Callable[[str], Progress]
 """Announces a piece of work by its title, and returns where its progress goes."""
+Kind = TypeVar("Kind", bound=Analysis[Any])
 RECORDED_PACKAGES = ("walkscope", "numpy", "scipy", "numba", "scikit-learn", "igraph", "networkx")
 
 
@@ -44,6 +45,15 @@ class Engine:
                 if not result.stored.is_whole:
                     self._run(result)
         return result
+
+    def resolve(self, analysis: Kind) -> Kind:
+        """With its defaults filled in. Only what those depend on is computed."""
+        return cast(Kind, self._locate_computing(analysis, only_quick=False).analysis)
+
+    def placed(self, analysis: Kind, dataset: Dataset, *others: Dataset) -> Kind:
+        """On this dataset, on the files attached to it that the analysis reads, and on any others."""
+        files = self.store.attachments(dataset, analysis.reads_attached) if analysis.reads_attached else []
+        return analysis.on(dataset, *files, *others)
 
     def locate(self, analysis: Analysis[Value]) -> Result[Value]:
         """The result, computed or not. Raises NotComputed when its defaults depend on a value that is missing."""

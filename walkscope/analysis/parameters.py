@@ -20,6 +20,9 @@ class Parameters(BaseModel):
     title: ClassVar[str]
 
     def __init__(self, /, **parameters: Any) -> None:
+        if unknown := sorted(parameters.keys() - type(self).model_fields.keys()):
+            known = ", ".join(type(self).model_fields) or "none"
+            raise InputError(f"{self.title} has no parameter “{unknown[0][:60]}”. It has: {known}.")
         try:
             super().__init__(**parameters)
         except ValidationError as error:

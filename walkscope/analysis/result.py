@@ -39,6 +39,8 @@ class Caution:
     text: str
     remedy: str | None = None
     """A key for what would mend it, such as "lazy-walk", for a page to offer as a control."""
+    is_grave: bool = False
+    """Whether the result is so poor that another should come before it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,6 +31,7 @@ PACKED = {".gz": 6, ".zip": 6, ".xlsx": 40}
 class ReadAnnotations(Analysis[Annotations]):
     name = "annotations"
     title = "Reading the annotations"
+    reads_attached = ROLE
     version = 2
     uses_node_table = True
 
@@ -78,6 +79,7 @@ class ColumnLabels(Partitioning[Partition]):
 
     name = "labels"
     title = "Your own labels"
+    reads_attached = ROLE
     uses_node_table = True
 
     column: Annotated[str, Field(max_length=1_000)]
@@ -104,6 +106,7 @@ class ColumnLabels(Partitioning[Partition]):
 class TermEnrichment(OfPartition[pd.DataFrame]):
     name = "enrichment"
     title = "Term enrichment"
+    reads_attached = ROLE
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
         return [*super().needs(context), ReadAnnotations().on(*context.datasets)]

@@ -5,21 +5,22 @@ from typing import Self
 
 import pandas as pd
 
-from walkscope.analysis import Analysis, Context, Figures, Result, Seed
+from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed
 from walkscope.arrays import Array
-from walkscope.centrality.measures import MEASURES, PATH_MEASURES, centrality
+from walkscope.centrality.measures import MEASURES, PATH_MEASURES, centrality, check_measure
 from walkscope.centrality.result import Centrality
 from walkscope.figures.scene import Scene, Values
 from walkscope.settings import settings
 from walkscope.walk.analyses.spectrum import SONG
 
+QUICK_NODES, QUICK_EDGES = 1_000, 10_000
 Found = dict[str, Centrality]
 """By the measure's name."""
 
 
 class _Measures(Analysis[Found]):
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.nodes <= 1_000 and context.dataset.manifest.edges <= 10_000
+        return context.dataset.manifest.nodes <= QUICK_NODES and context.dataset.manifest.edges <= QUICK_EDGES
 
 
 class _MeasuresResult(Result[Found]):
@@ -46,6 +47,10 @@ class Estimable(_Measures):
 
 class EstimableResult(_MeasuresResult):
     analysis: Estimable
+
+    def cautions(self) -> list[Caution]:
+        estimated = {name: each.accuracy for name, each in self.value.items() if each.accuracy}
+        return [Caution(f"{MEASURES[name]}: {accuracy}", "exact") for name, accuracy in estimated.items()]
 
     def accuracy(self) -> str:
         stated = [
@@ -140,10 +145,11 @@ class CentralitiesResult(Result[None]):
         return pd.DataFrame({"name": self.network.names, "degree": self.network.degrees, **columns(found)})
 
 
-def analysis_for(measure: str, *, exact: bool = False) -> Analysis[Found]:
+def analysis_for(measure: str, *, exact: bool = False, seed: int = 0) -> Analysis[Found]:
+    check_measure(measure)
     if measure == "eigenvector":
         return EigenvectorCentrality()
-    return PathCentralities(exact=exact) if measure in PATH_MEASURES else Gmfpt(exact=exact)
+    return PathCentralities(exact=exact, seed=seed) if measure in PATH_MEASURES else Gmfpt(exact=exact, seed=seed)
 
 
 def columns(found: Mapping[str, Centrality]) -> dict[str, Array]:

@@ -35,8 +35,7 @@ def centrality(
     from walkscope.centrality.gmfpt import gmfpt
     from walkscope.centrality.paths import path_centralities
 
-    if name not in MEASURES:
-        raise InputError(f"There is no centrality named {name!r}. Choose from: {', '.join(MEASURES)}.")
+    check_measure(name)
     if name == "degree":
         return Centrality(network.degrees.astype(np.float64))
     if name == "eigenvector":
@@ -47,6 +46,11 @@ def centrality(
         )
     lengths = network.length_matrix
     return path_centralities(network.adjacency, lengths=lengths, exact=exact, seed=seed, progress=progress)[name]
+
+
+def check_measure(name: str) -> None:
+    if name not in MEASURES:
+        raise InputError(f"There is no centrality named {name!r}. Choose from: {', '.join(MEASURES)}.")
 
 
 def min_max(values: Array) -> Array:

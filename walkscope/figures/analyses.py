@@ -10,6 +10,8 @@ from walkscope.arrays import Array
 from walkscope.communities.analyses.diffusion import Diffusion
 from walkscope.layout.analyses import Layout
 
+QUICK_NODES = 500_000
+
 
 class Thumbnail(Analysis[Array]):
     """Its value is the bytes of a PNG."""
@@ -23,7 +25,7 @@ class Thumbnail(Analysis[Array]):
         return [*layout, Diffusion()] if context.has(Diffusion()) else layout
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.nodes <= 500_000
+        return context.dataset.manifest.nodes <= QUICK_NODES
 
     def run(self, context: Context) -> Array:
         from walkscope.figures.thumbnail import thumbnail

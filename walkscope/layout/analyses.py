@@ -4,6 +4,8 @@ from walkscope.analysis import Analysis, Context, Result, Seed
 from walkscope.arrays import Array
 from walkscope.layout.forces import compute_layout
 
+QUICK_NODES = 200
+
 
 class Layout(Analysis[Array]):
     name = "layout"
@@ -12,7 +14,7 @@ class Layout(Analysis[Array]):
     seed: Seed = 0
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.nodes <= 200
+        return context.dataset.manifest.nodes <= QUICK_NODES
 
     def run(self, context: Context) -> Array:
         return compute_layout(context.network.adjacency, seed=self.seed, progress=context.progress)

@@ -9,7 +9,7 @@ from walkscope.errors import InputError
 from walkscope.motifs.census import link_lists
 from walkscope.motifs.matrix import spokes
 from walkscope.motifs.shapes import PAPER_MOTIF, TRIADS, find_motif
-from walkscope.motifs.thresholds import Interval, Thresholds, above, chosen_thresholds, correlation
+from walkscope.motifs.thresholds import Interval, Thresholds, above, correlation
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,13 @@ class Apex:
         return correlation(self.ratios[positive], self.degrees[positive])
 
 
-def apex_ratio(weights: Sparse, thresholds: Thresholds = None, *, motif: int | str = PAPER_MOTIF) -> Apex:
+def apex_ratio(weights: Sparse, thresholds: Thresholds = 0.0, *, motif: int | str = PAPER_MOTIF) -> Apex:
     """At one threshold, or the means over an interval's samples. A ratio counts only where its node has an instance."""
     shape = find_motif(motif)
     if not shape.is_open:
         choices = ", ".join(str(each.id) for each in TRIADS if each.is_open)
         raise InputError(f"There is no apex in {shape.title}. Choose a path of two links: {choices}.")
-    chosen = chosen_thresholds(weights, thresholds)
-    samples = chosen.samples if isinstance(chosen, Interval) else [chosen]
+    samples = thresholds.samples if isinstance(thresholds, Interval) else [thresholds]
     sums, defined, degrees = np.zeros((3, weights.shape[0]))
     for threshold in samples:
         links = link_lists(above(weights, threshold))

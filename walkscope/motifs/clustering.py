@@ -11,7 +11,7 @@ from walkscope.arrays import Array, Sparse
 from walkscope.errors import InputError
 from walkscope.motifs.adjacency import aggregated_matrix, motif_matrix
 from walkscope.motifs.matrix import MotifMatrix
-from walkscope.motifs.thresholds import Interval, Thresholds, above, chosen_thresholds
+from walkscope.motifs.thresholds import Interval, Thresholds, above
 from walkscope.network import by_falling_size, component_labels
 
 MOST_CLUSTERS = 20
@@ -42,7 +42,7 @@ class MotifClusters:
 
 
 def motif_clusters(
-    weights: Sparse, motif: int | str, *, thresholds: Thresholds = None, k: int = 2, seed: int = 0
+    weights: Sparse, motif: int | str, *, thresholds: Thresholds = 0.0, k: int = 2, seed: int = 0
 ) -> MotifClusters:
     """Cluster at one threshold, or on the sum over an interval of them.
 
@@ -51,7 +51,6 @@ def motif_clusters(
     """
     if not 2 <= k <= MOST_CLUSTERS:
         raise InputError(f"The number of clusters must be from 2 to {MOST_CLUSTERS}, not {k}.")
-    thresholds = chosen_thresholds(weights, thresholds)
     if isinstance(thresholds, Interval):
         whole = aggregated_matrix(weights, motif, thresholds)
     else:

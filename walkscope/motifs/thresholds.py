@@ -42,7 +42,7 @@ class Interval:
         return np.unique(np.linspace(self.low, self.high, SAMPLES)).tolist()
 
 
-Thresholds: TypeAlias = float | Interval | tuple[float, float] | None
+Thresholds: TypeAlias = float | Interval
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,11 @@ class Profile:
     """The weights; in a large network, the strongest of each block of `block` × `block` nodes."""
     block: int
 
+    @property
+    def default_threshold(self) -> float:
+        """The middle of the paper's interval for a network that needs a threshold; else 0, which keeps every arc."""
+        return self.interval.middle if self.needs_threshold else 0.0
+
 
 def profile(weights: Sparse, floor: float = 0.0) -> Profile:
     histogram, bin_edges = np.histogram(weights.data, bins=_BINS)
@@ -97,24 +102,8 @@ def needs_threshold(weights: Sparse, floor: float = 0.0) -> bool:
     return bool(is_mixed) or is_nearly_complete(weights)
 
 
-def default_threshold(weights: Sparse, floor: float = 0.0) -> float:
-    """The middle of the paper's interval for a network that needs a threshold; else 0, which keeps every arc."""
-    return paper_interval(weights, floor).middle if needs_threshold(weights, floor) else 0.0
-
-
 def can_aggregate(n_nodes: int) -> bool:
     return n_nodes <= settings().motifs_max_threshold_nodes
-
-
-def chosen_thresholds(weights: Sparse, thresholds: Thresholds, floor: float = 0.0) -> float | Interval:
-    """None means the paper's interval for a network of moderate size that needs a threshold; else one threshold."""
-    if isinstance(thresholds, tuple | list):
-        return Interval(*thresholds)
-    if thresholds is not None:
-        return thresholds
-    if needs_threshold(weights, floor) and can_aggregate(weights.shape[0]):
-        return paper_interval(weights, floor)
-    return default_threshold(weights, floor)
 
 
 def paper_interval(weights: Sparse, floor: float = 0.0) -> Interval:

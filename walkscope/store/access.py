@@ -121,7 +121,7 @@ class Store:
     def joint_results(self) -> list[StoredValue]:
         """The whole results that are on several datasets, or none, and whose datasets the visitor can all read."""
         readable = {dataset.id for dataset in self.everything()}
-        results = map(StoredValue, disk.folder("results").iterdir())
+        results = map(StoredValue, disk.folder().glob("results/*"))
         return [result for result in results if result.is_whole and readable.issuperset(result.record["datasets"])]
 
     # Changing

@@ -1,11 +1,12 @@
 """A dataset with its results: as one table, or as a whole file."""
 
 import io
+from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any, Literal
 
 import pandas as pd
 
-from walkscope.analysis import Analysis, Engine
+from walkscope.analysis import Analysis, Engine, Result
 from walkscope.analysis.result import result_type
 from walkscope.annotations.analyses import annotated_network
 from walkscope.errors import InputError
@@ -44,16 +45,24 @@ def analyses_by_table() -> dict[str, type[Analysis[Any]]]:
     return {name: kind for kind in kinds.values() if (name := result_type(kind).table_name)}
 
 
-def named_table(engine: Engine, dataset: Dataset, name: str) -> pd.DataFrame:
-    """An analysis's table is computed first, if it has not been."""
-    if name == "nodes":
-        return node_table(engine.store, dataset)
-    if name == "edges":
-        return networks.edge_frame(dataset.network)
+def named_table(
+    engine: Engine,
+    dataset: Dataset,
+    name: str,
+    parameters: Mapping[str, Any] | None = None,
+    others: Sequence[Dataset] = (),
+    on_result: Callable[[Result[Any]], None] = lambda result: None,
+) -> pd.DataFrame:
+    """An analysis's table is computed first, if it has not been. `others` are the datasets that it is set against."""
+    if name in ("nodes", "edges"):
+        if parameters or others:
+            raise InputError(f"The table “{name}” has no parameters.")
+        return node_table(engine.store, dataset) if name == "nodes" else networks.edge_frame(dataset.network)
     kinds = analyses_by_table()
     if name not in kinds:
         known = ", ".join(["nodes", "edges", *sorted(kinds)])
         raise InputError(f"There is no table “{name}”. Tables: {known}. Whole files: {', '.join(SUFFIXES)}.")
-    if (table := engine.result(kinds[name]().on(dataset)).table()) is None:
+    on_result(result := engine.result(engine.placed(kinds[name](**(parameters or {})), dataset, *others)))
+    if (table := result.table()) is None:
         raise InputError(f"“{dataset.name}” has nothing to put in the table “{name}”.")
     return table

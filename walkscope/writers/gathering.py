@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from walkscope.analysis import Engine, Result
+from walkscope.analysis import Analysis, Engine, Result
 from walkscope.arrays import Array
 from walkscope.errors import WalkscopeError
 from walkscope.store import quota
@@ -23,7 +23,8 @@ def gather(engine: Engine, dataset: Dataset) -> list[Result[Any]]:
         is_shared = not store.is_administrator and all(each.manifest.public for each in result.context.datasets)
         if not (is_shared and variant(result)) or quota.is_charged(store.visitor, result.stored):
             found.append(result)
-    return sorted(found, key=lambda result: (bool(variant(result)), *_place(result)))
+    poor = {result.key for result in found if any(caution.is_grave for caution in result.cautions())}
+    return sorted(found, key=lambda result: (bool(variant(result)), *_place(result, poor)))
 
 
 def node_columns(results: list[Result[Any]]) -> dict[str, Array]:
@@ -58,10 +59,13 @@ def variant(result: Result[Any]) -> str:
     return f" ({', '.join([*others, *differing])})" if differing or others else ""
 
 
-def _place(result: Result[Any]) -> tuple[int, str, str]:
+def _place(result: Result[Any], poor: set[str]) -> tuple[int, bool, str, int]:
+    """Within its family, a result with a grave caution comes last, and so do those that build on it."""
     module = type(result.analysis).__module__
     family = module.partition(".")[2].partition(".")[0]
-    return FAMILY_ORDER.index(family) if family in FAMILY_ORDER else len(FAMILY_ORDER), module, result.analysis.name
+    rank = FAMILY_ORDER.index(family) if family in FAMILY_ORDER else len(FAMILY_ORDER)
+    is_poor = not poor.isdisjoint([result.key, *result.needs])
+    return rank, is_poor, module, list(Analysis.kinds()).index(result.analysis.name)
 
 
 def _brief(value: Any) -> str:

@@ -75,9 +75,10 @@ def _section(result: Result[Any], network: Network, positions: Array | None) -> 
         elif positions is not None:
             figures[caption] = _json(scene_figure(network, positions, figure))
     table = result.table()
-    if not figures and table is None:
+    said = {"cautions": result.cautions(), "verdicts": result.verdicts()}
+    if not figures and table is None and not any(said.values()):
         return None
-    return {"title": result.analysis.title + variant(result), "figures": figures, "table": _table(table)}
+    return {"title": result.analysis.title + variant(result), "figures": figures, "table": _table(table), **said}
 
 
 def _json(figure: Any) -> str:

@@ -24,6 +24,9 @@ from walkscope.walk.truncation import truncation_error
 
 OTHER_SEEDS = 4
 QUICK_CROSSING = 3e7
+QUICK_NODES, QUICK_EDGES = 1_000, 10_000
+QUICK_NODES_FOR_EVERY_K = 600
+QUICK_SUMMARY_EDGES = 2_000_000
 ENTRY, EXIT = "⟨p_in⟩", "⟨p_out⟩"
 
 
@@ -47,7 +50,7 @@ class CommunitySummary(OfPartition[Summary]):
     title = "Community measures"
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.edges <= 2_000_000
+        return context.dataset.manifest.edges <= QUICK_SUMMARY_EDGES
 
     def run(self, context: Context) -> Summary:
         return summarise(self.partition.matrix(context.network), self.communities(context).labels)
@@ -121,7 +124,7 @@ class OtherSeeds(OfPartition[Reruns]):
         return [*super().needs(context), *self.reruns()[0].needs(context)]
 
     def is_quick(self, context: Context) -> bool:
-        return self.partition.is_quick(context) and context.dataset.manifest.nodes <= 1_000
+        return self.partition.is_quick(context) and context.dataset.manifest.nodes <= QUICK_NODES
 
     def run(self, context: Context) -> Reruns:
         reruns = self.reruns()
@@ -205,7 +208,8 @@ class CheegerAgainstK(Analysis[tuple[Array, Array]]):
         return [Eigenpairs()]
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.nodes <= 600 and Diffusion(t=self.t, lazy=self.lazy).is_quick(context)
+        is_small = context.dataset.manifest.nodes <= QUICK_NODES_FOR_EVERY_K
+        return is_small and Diffusion(t=self.t, lazy=self.lazy).is_quick(context)
 
     def run(self, context: Context) -> tuple[Array, Array]:
         network, spectrum = context.network, context.get(Eigenpairs())
@@ -222,7 +226,7 @@ class TruncationError(Analysis[tuple[Array, Array]]):
         return [Eigenpairs()]
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.nodes <= 1_000 and context.dataset.manifest.edges <= 10_000
+        return context.dataset.manifest.nodes <= QUICK_NODES and context.dataset.manifest.edges <= QUICK_EDGES
 
     def run(self, context: Context) -> tuple[Array, Array]:
         return truncation_error(context.network.adjacency, context.get(Eigenpairs()), progress=context.progress)

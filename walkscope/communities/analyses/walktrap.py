@@ -21,7 +21,8 @@ TRAAG = (
     "Traag VA, Waltman L, van Eck NJ. From Louvain to Leiden: guaranteeing well-connected communities. "
     "Scientific Reports 2019, 9, 5233."
 )
-QUICK_SECONDS = 0.4
+RESOLUTION = 1.0
+QUICK_SECONDS, QUICK_NODES, QUICK_EDGES = 0.4, 20_000, 50_000
 
 
 class Merges(Analysis[Hierarchy]):
@@ -66,7 +67,7 @@ class Walktrap(WeightedPartitioning):
         return (
             f"WalkTrap, {self.steps} steps"
             + (f", cut at {self.cut:,}" if self.cut else "")
-            + ", weighted" * self.weighted
+            + (", weighted" if self.weighted else "")
         )
 
 
@@ -106,15 +107,15 @@ class WalkLengths(Analysis[list[Partition]]):
 
 
 class ModularityMethod(WeightedPartitioning):
-    resolution: Annotated[float, Field(gt=0, le=10_000)] = 1.0
+    resolution: Annotated[float, Field(gt=0, le=10_000)] = RESOLUTION
     seed: Seed = 0
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.edges <= 50_000 and context.dataset.manifest.nodes <= 20_000
+        return context.dataset.manifest.edges <= QUICK_EDGES and context.dataset.manifest.nodes <= QUICK_NODES
 
     def label(self) -> str:
-        resolution = f", resolution {self.resolution:g}" * (self.resolution != 1)
-        return f"{self.name.capitalize()}{resolution}, seed {self.seed}" + ", weighted" * self.weighted
+        resolution = "" if self.resolution == RESOLUTION else f", resolution {self.resolution:g}"
+        return f"{self.name.capitalize()}{resolution}, seed {self.seed}{', weighted' if self.weighted else ''}"
 
 
 class ModularityResult(WeightedPartitionResult):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 from pydantic import AfterValidator, Field
@@ -27,6 +28,8 @@ CANNISTRACI = (
     "interactomes to the local-community-paradigm in complex networks. Scientific Reports 3, 1613."
 )
 LISTED = 1_000
+REPEATS = 100
+QUICK_EDGES, QUICK_PLANNING_EDGES = 10**6, 10**5
 QUICK_WORK = 1.6e8
 FALLBACK_INDEX = "RA"
 
@@ -58,7 +61,7 @@ class LinkAnalysis(Analysis[Value]):
         self, context: Context, indices: Iterable[str], levels: Iterable[float] = (0,), repeats: int = 1
     ) -> bool:
         """Whether ranking the network this often ends within about a second."""
-        is_small = context.dataset.manifest.edges <= 10**6
+        is_small = context.dataset.manifest.edges <= QUICK_EDGES
         return is_small and repeats * work_of_repeat(self.graph(context), indices, levels) <= QUICK_WORK
 
 
@@ -107,7 +110,7 @@ class FirstEvaluation(LinkAnalysis[Evaluation | None]):
     title = "Choosing a link index"
 
     def is_quick(self, context: Context) -> bool:
-        if context.dataset.manifest.edges > 10**5:
+        if context.dataset.manifest.edges > QUICK_PLANNING_EDGES:
             return False
         indices, plan = _planned(graph := self.graph(context))
         return plan is None or plan.work(graph, indices) <= QUICK_WORK
@@ -145,7 +148,7 @@ class LinkEvaluation(LinkAnalysis[Evaluation]):
 
     indices: IndexNames = MAIN_INDICES
     levels: Annotated[tuple[Annotated[float, Field(gt=0, lt=1)], ...], Field(min_length=1, max_length=99)] = LEVELS
-    repeats: Repeats = 100
+    repeats: Repeats = REPEATS
     seed: Seed = 0
 
     def is_quick(self, context: Context) -> bool:
@@ -179,6 +182,10 @@ class Prediction:
     """What ISOMAP, HRG or SBM fitted, from which any node's own ranking follows at once."""
 
 
+_RANKED: WeakKeyDictionary[Network, dict[tuple[str, int, int], Ranking]] = WeakKeyDictionary()
+"""The paper's ten indices cost one pass over the pairs, so the nine that were not asked for wait here."""
+
+
 class PredictedLinks(LinkAnalysis[Prediction]):
     name = "links"
     title = "Predicted links"
@@ -199,8 +206,13 @@ class PredictedLinks(LinkAnalysis[Prediction]):
         return self.top <= LISTED and self.ranks_quickly(context, [str(self.index)])
 
     def run(self, context: Context) -> Prediction:
-        index, predictor = str(self.index), Predictor(self.network(context).binary, seed=self.seed)
-        ranking = predictor.top_links([index], top=self.top, progress=context.progress)[index]
+        index, network = str(self.index), self.network(context)
+        predictor, ranked = Predictor(network.binary, seed=self.seed), _RANKED.get(network, {})
+        if (ranking := ranked.get((index, self.top, self.seed))) is None:
+            together = MAIN_INDICES if index in MAIN_INDICES else [index]
+            rankings = predictor.top_links(together, top=self.top, progress=context.progress)
+            _RANKED[network] = {(name, self.top, self.seed): each for name, each in rankings.items()}
+            ranking = rankings[index]
         return Prediction(index, ranking, predictor.model(index))
 
 
@@ -230,6 +242,6 @@ class PredictedLinksResult(LinkResult[Prediction]):
         )
 
 
-def stored_predictor(binary: Sparse, prediction: Prediction) -> Predictor:
+def stored_predictor(binary: Sparse, prediction: Prediction, *, seed: int = 0) -> Predictor:
     """A predictor that need not fit the prediction's model again."""
-    return Predictor(binary, models={} if prediction.model is None else {prediction.index: prediction.model})
+    return Predictor(binary, seed=seed, models={} if prediction.model is None else {prediction.index: prediction.model})

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from walkscope.analysis import Analysis, Context, Figures, Seed, Value
-from walkscope.annotations.analyses import ReadAnnotations
+from walkscope.annotations.analyses import ROLE, ReadAnnotations
 from walkscope.annotations.terms import NodeTerms
 from walkscope.errors import InputError
 from walkscope.links.analyses.prediction import IndexNames, LinkAnalysis, LinkResult, Repeats
@@ -24,6 +24,8 @@ Judged = Annotated[int, Field(ge=2, le=MAX_JUDGED)]
 
 
 class ByOntology(LinkAnalysis[Value]):
+    reads_attached = ROLE
+
     indices: IndexNames = MAIN_INDICES
     top: Judged = 100
     seed: Seed = 0
@@ -120,6 +122,7 @@ class KnownLinkOverlap(LinkAnalysis[KnownOverlap]):
 
     name = "link-overlap"
     title = "Overlap with known links"
+    reads_attached = ROLE
     uses_node_table = True
 
     indices: IndexNames = MAIN_INDICES

@@ -154,7 +154,7 @@ def needs_threshold(context: Context) -> bool:
 def resolved_threshold(context: Context, threshold: float | None) -> float:
     if threshold is not None and context.dataset.manifest.weighted:
         return threshold
-    return context.get(Weights()).interval.middle if needs_threshold(context) else 0.0
+    return context.get(Weights()).default_threshold if may_need_threshold(context.dataset) else 0.0
 
 
 def resolved_interval(context: Context, low: float | None, high: float | None) -> Interval:

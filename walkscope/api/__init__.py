@@ -1,0 +1,1 @@
+"""GraphObject, a file for each family. It asks for analyses, as pages and commands do, and holds no algorithm."""
