@@ -1,5 +1,6 @@
 """The docs' examples run, and their tables of settings and commands are complete."""
 
+import inspect
 import re
 import shlex
 import subprocess
@@ -15,25 +16,52 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda page: page.name
-)
-def test_the_examples_run(page, walkscope, tmp_path, monkeypatch):
+MANUAL = {page.stem: text for page in PAGES if EXAMPLE.search(text := page.read_text())}
+RELEASED = {
+    f"{release.stem}-{section.split()[0]}": section
+    for release in sorted((ROOT / "tests" / "released").glob("*.md"))
+    for section in release.read_text().split("\n## ")[1:]
+}
+
+
+@pytest.fixture
+def run_examples(walkscope, tmp_path, monkeypatch):
+    """Runs a page's examples. It returns each line of Python that printed, with what it printed."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WALKSCOPE_MIRROR", str(tmp_path / "nothing"))
-    names, ran = {}, 0
-    for language, text in EXAMPLE.findall(page.read_text()):
-        if language == "python":
-            exec(text, names)
-            ran += 1
-            continue
-        for line in re.findall(r"^\$ (.*)$", text.replace("\\\n", ""), re.MULTILINE):
-            if line.startswith("walkscope "):
-                walkscope(*shlex.split(line, comments=True)[1:])
-            else:
-                subprocess.run(line, shell=True, check=True)
-            ran += 1
-    assert ran
+
+    def run(page):
+        printed, lines = [], []
+
+        def record(*values):
+            printed.append((lines[inspect.currentframe().f_back.f_lineno - 1 :], " ".join(map(str, values))))
+
+        names, examples = {"print": record}, EXAMPLE.findall(page)
+        assert examples
+        for language, text in examples:
+            if language == "python":
+                lines[:] = text.splitlines()
+                exec(text, names)
+                continue
+            for line in re.findall(r"^\$ (.*)$", text.replace("\\\n", ""), re.MULTILINE):
+                if line.startswith("walkscope "):
+                    walkscope(*shlex.split(line, comments=True)[1:])
+                else:
+                    subprocess.run(line, shell=True, check=True)
+        return printed
+
+    return run
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", RELEASED)
+def test_the_examples_of_released_manuals_still_run(page, run_examples):
+    run_examples(RELEASED[page])
+
+
+@pytest.mark.parametrize("page", MANUAL)
+def test_the_examples_run(page, run_examples):
+    run_examples(MANUAL[page])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,6 +8,7 @@ from precompute.entry import demos
 
 
 @pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
+@pytest.mark.slow
 def test_every_stop_shows_a_finished_result(study, walkscope, monkeypatch):
     from app import server
 

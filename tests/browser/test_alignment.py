@@ -1,6 +1,7 @@
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from precompute.entry import find_entry, install
@@ -23,6 +24,7 @@ NODE_ON_SCREEN = """(place) => {
 }"""
 
 
+@pytest.mark.slow
 def test_the_simulated_pair_from_its_pairs_to_its_files(dashboard, page):
     for name in ("microbiome-a", "microbiome-b"):
         install(find_entry(name), Engine(WHOLE_STORE))
@@ -54,6 +56,7 @@ def test_the_simulated_pair_from_its_pairs_to_its_files(dashboard, page):
     expect(panel(page, "measures")).to_contain_text(listed.iloc[0, 0])
 
 
+@pytest.mark.slow
 def test_a_heatmap_of_two_thousand_nodes_zooms_down_to_single_pairs(dashboard, page):
     g, h = (add_dataset(nx.powerlaw_cluster_graph(2000, 2, 0.3, seed=seed), "large").id for seed in (1, 2))
     show(page, dashboard.address("alignment", g=g, h=h, tab="similarity", method="names"))
@@ -74,6 +77,7 @@ def test_a_heatmap_of_two_thousand_nodes_zooms_down_to_single_pairs(dashboard, p
     expect(heatmap).to_contain_text("2,000 nodes of G")
 
 
+@pytest.mark.slow
 def test_a_visitor_uploads_correlation_matrices_and_a_biological_one(hosted, page, tmp_path):
     names = [f"<b>taxon {number}</b>" for number in range(12)]
     correlations = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 12)), columns=names).corr()
@@ -97,6 +101,7 @@ def test_a_visitor_uploads_correlation_matrices_and_a_biological_one(hosted, pag
     expect(panel(page, "measures")).to_contain_text("""no row for 1 of G's 12 nodes ("<b>taxon 0</b>")""")
 
 
+@pytest.mark.slow
 def test_the_experiment_runs_as_a_job(dashboard, page):
     show(page, dashboard.address("alignment", tab="experiment", sizes="10,30", repeats=2, change="flip"))
     compute_all(page)

@@ -1,5 +1,6 @@
 import networkx as nx
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.viewing import drawn, legend, search, state
@@ -18,6 +19,7 @@ def click_point(page, chart, trace, point):
     page.mouse.click(*plot.evaluate(script, [trace, point]), delay=100)
 
 
+@pytest.mark.slow
 def test_the_telomerase_study(shared, dashboard, page):
     yeast = shared / "yeast"
     show(page, dashboard.address("upload"))
@@ -75,6 +77,7 @@ def test_the_telomerase_study(shared, dashboard, page):
     expect(fact(page, "Largest")).to_have_text("688 nodes")
 
 
+@pytest.mark.slow
 def test_from_the_map_to_a_comparison_with_ones_own_labels(dashboard, page, tmp_path):
     dataset = add_dataset(nx.connected_caveman_graph(4, 9), steps="layout,entry-exit,walktrap,leiden")
     show(page, dashboard.address("communities", dataset=dataset.id))

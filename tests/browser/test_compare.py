@@ -7,6 +7,7 @@ from walkscope.generators.classics import karate
 from walkscope.generators.voronoi import conduit
 
 
+@pytest.mark.slow
 def test_one_button_places_a_mesh_among_its_null_models(dashboard, page):
     mesh = add_dataset(conduit(200), "<b>mesh</b>")
     show(page, dashboard.address("compare", dataset=mesh.id, tab="nulls"))
@@ -20,6 +21,7 @@ def test_one_button_places_a_mesh_among_its_null_models(dashboard, page):
     expect(page.get_by_role("alert")).to_contain_text("from 2 to 200")
 
 
+@pytest.mark.slow
 def test_a_generated_model_joins_the_comparison(dashboard, page):
     club = add_dataset(karate(), "club")
     show(page, dashboard.address("compare", dataset=club.id, compared=club.id, tab="generate", model="regular", k=3))

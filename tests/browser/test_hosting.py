@@ -6,6 +6,7 @@ import sys
 import urllib.request
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import ROOT, Dashboard, add_dataset, drop, free_port, is_listening, program, settle, show, wait_until
@@ -27,6 +28,7 @@ def start_nginx(folder, port, upstream):
     return nginx
 
 
+@pytest.mark.slow
 def test_an_upload_is_private_until_it_is_shared_and_again_once_revoked(hosted, visitor, tmp_path):
     port = free_port()
     front = f"http://127.0.0.1:{port}/lab/"
@@ -63,6 +65,7 @@ def test_an_upload_is_private_until_it_is_shared_and_again_once_revoked(hosted, 
         nginx.wait()
 
 
+@pytest.mark.slow
 def test_a_killed_server_takes_its_worker_along_and_an_open_page_recovers(data_folder, page):
     dataset = add_dataset(karate(), steps="layout,spectrum")
     command = [sys.executable, "app.py", "--port", "{port}"]
@@ -86,6 +89,7 @@ def test_a_killed_server_takes_its_worker_along_and_an_open_page_recovers(data_f
     page.faults[:] = [fault for fault in page.faults if "ERR_CONNECTION_REFUSED" not in fault]
 
 
+@pytest.mark.slow
 def test_bare_gunicorn_builds_the_first_demo_by_itself(data_folder):
     command = [sys.executable, "-m", "gunicorn", "--no-control-socket", "--bind", "127.0.0.1:{port}", "app:server"]
     with Dashboard(data_folder, command=command, demos=1) as server:

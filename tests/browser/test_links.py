@@ -2,6 +2,7 @@ import re
 
 import networkx as nx
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from precompute.adding import attach_file
@@ -10,6 +11,7 @@ from walkscope.annotations.analyses import ROLE
 from walkscope.annotations.demo import demo_network, write_demo_annotations
 
 
+@pytest.mark.slow
 def test_from_the_ranking_to_its_reasons_and_its_evaluation(dashboard, page, tmp_path):
     dataset = add_dataset(nx.karate_club_graph(), "club", steps="layout,links,lcp")
     show(page, dashboard.address("links", dataset=dataset.id))
@@ -53,6 +55,7 @@ def test_from_the_ranking_to_its_reasons_and_its_evaluation(dashboard, page, tmp
     assert saved.loc["CAR", ["Known", "Mean confidence"]].tolist() == [1, 0.9]
 
 
+@pytest.mark.slow
 def test_validation_by_terms_and_random_maps_run_as_jobs(dashboard, page, tmp_path):
     dataset = add_dataset(demo_network(), "proteins")
     for path in write_demo_annotations(tmp_path):

@@ -1,6 +1,7 @@
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import add_dataset, compute_all, download, drop, open_tab, set_state, settle, show
@@ -20,6 +21,7 @@ def card(page, title):
     return page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
 
 
+@pytest.mark.slow
 def test_a_weighted_matrix_goes_from_counts_to_clusters(dashboard, page):
     graph = two_sides(0)
     dataset, other = add_dataset(graph, "sides", steps=STEPS), add_dataset(two_sides(1), "more sides", steps=STEPS)
@@ -67,6 +69,7 @@ def test_an_undirected_network_says_what_it_cannot_show(dashboard, page):
     expect(page.get_by_label("Clusters", exact=True).first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_visitor_turns_a_recording_into_a_network_for_each_band(hosted, page, tmp_path):
     signals = oscillate(np.eye(5, k=1), 6, epochs=1, seconds=90)[0]
     frame = pd.DataFrame(signals.T, columns=["Fz", "Cz", "Pz", "Oz", "EOG"]).assign(T7=0)

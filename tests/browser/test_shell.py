@@ -6,6 +6,7 @@ import re
 
 import networkx as nx
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -67,6 +68,7 @@ def test_a_table_selects_saves_and_keeps_text_as_text_and_the_address_restores_i
     expect(table.locator(".is-selected").first).to_contain_text("=1+1")
 
 
+@pytest.mark.slow
 def test_a_long_table_sorts_and_filters_and_a_job_is_started_cancelled_and_outlives_its_tab(dashboard, visitor):
     positions = np.random.default_rng(0).random((1500, 3))
     graph = nx.barabasi_albert_graph(1500, 2, seed=0)
@@ -98,6 +100,7 @@ def test_a_long_table_sorts_and_filters_and_a_job_is_started_cancelled_and_outli
     expect(panel(page, "overview.about")).to_contain_text("steps")
 
 
+@pytest.mark.slow
 def test_a_catalogue_entry_is_built_with_one_click_leads_a_study_and_its_report_stands_alone(dashboard, page, tmp_path):
     show(page, dashboard.address("datasets"))
     tile = page.locator(".tile", has_text="Les Misérables")

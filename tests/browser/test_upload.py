@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import drop, fact, settle, show
@@ -28,6 +29,7 @@ def current(page):
     return WHOLE_STORE.open(page.evaluate("window.walkscope.state.get('upload')"))
 
 
+@pytest.mark.slow
 def test_from_a_file_to_a_shaped_dataset(dashboard, page, tmp_path):
     rows = [
         f"g{node};g{(node + step) % 12};{weight};1" for node in range(12) for step, weight in ((1, "0,9"), (2, "0,2"))

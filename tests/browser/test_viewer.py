@@ -29,6 +29,7 @@ def colourful(picture):
     return int((np.ptp(picture[:, 130:], axis=2) > 50).sum())
 
 
+@pytest.mark.slow
 def test_the_camera_moves_by_mouse_and_keyboard_and_survives(page, dashboard, mesh):
     page.goto(dashboard.address("/walk", dataset=mesh.id))
     drawn(page)
@@ -130,6 +131,7 @@ def test_a_browser_without_webgl2_is_told(page, dashboard, mesh):
     expect(page.locator(".viewer-notice")).to_contain_text("needs WebGL2")
 
 
+@pytest.mark.slow
 def test_thirty_page_changes_leak_no_context_and_fetch_the_geometry_once(page, dashboard):
     page.add_init_script("""window.contexts = [];
         const getContext = HTMLCanvasElement.prototype.getContext;

@@ -104,6 +104,7 @@ def pick_and_play(page, dashboard, dataset, start, typed):
     assert_shows(page, network, exact_field(network.adjacency, [start], typed))
 
 
+@pytest.mark.slow
 def test_the_vessels_follow_the_exact_field(page, dashboard, shared):
     files = shared / "spatial"
     network = read_network(files / "vesselvio_edges.csv", nodes=files / "vesselvio_vertices.csv").network
@@ -112,10 +113,12 @@ def test_the_vessels_follow_the_exact_field(page, dashboard, shared):
     expect(page.locator(".viewer-timeline")).to_contain_text("τ = 5,951")
 
 
+@pytest.mark.slow
 def test_a_small_mesh_follows_the_exact_field_under_a_prefix(page, hosted):
     pick_and_play(page, hosted, add_dataset(conduit(400), steps="spectrum", public=True), start=17, typed=9)
 
 
+@pytest.mark.slow
 def test_starts_curves_and_exports(page, dashboard):
     dataset = add_dataset(nx.karate_club_graph(), steps="spectrum,layout")
     adjacency = dataset.network.adjacency
@@ -169,6 +172,7 @@ def test_starts_curves_and_exports(page, dashboard):
     assert as_number(value) == pytest.approx(exact_field(adjacency, range(34), 2)[int(name)], rel=0.006)
 
 
+@pytest.mark.slow
 def test_the_video_plays_and_changes(page, dashboard):
     dataset = add_dataset(nx.complete_graph(6), steps="spectrum,layout")
     page.goto(dashboard.address("/walk", dataset=dataset.id))
@@ -194,6 +198,7 @@ def test_the_video_plays_and_changes(page, dashboard):
     assert np.abs(first - last)[:, 20:].max() > 25
 
 
+@pytest.mark.slow
 def test_outlets_by_click_box_and_attribute(page, dashboard):
     dataset = add_dataset(conduit(400), steps="spectrum")
     network = dataset.network

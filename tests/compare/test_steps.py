@@ -14,6 +14,7 @@ from walkscope.store.access import WHOLE_STORE
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
+@pytest.mark.slow
 def test_the_catalogue_states_each_networks_size(entry):
     network = entry.build({})
     assert (network.n_nodes, network.n_edges) == pytest.approx(entry.size, rel=1e-3)

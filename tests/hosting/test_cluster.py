@@ -24,6 +24,7 @@ def long_loops():
     ]
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_results_of_one_machine_even_when_a_worker_dies(walkscope):
     binary = GraphObject.from_networkx(nx.powerlaw_cluster_graph(300, 3, 0.4, seed=1)).network.binary
     alone = long_loops()

@@ -57,6 +57,7 @@ def replay(root, port):
 
 @pytest.mark.timeout(900)
 @pytest.mark.skipif(sys.platform != "linux", reason="the image is Linux")
+@pytest.mark.slow
 def test_the_image_and_a_git_address_install_and_run_the_main_job(tmp_path):
     port = free_port()
     environment, command, health_check = replay(tmp_path, port)
@@ -89,6 +90,7 @@ def test_the_image_and_a_git_address_install_and_run_the_main_job(tmp_path):
     assert top_level - {"..", "__pycache__", record.parent.name} == {"walkscope", "graph_object.py"}
 
 
+@pytest.mark.slow
 def test_kernels_are_cached_with_the_data_when_nothing_else_is_writable(data_folder):
     script = """
 import os

@@ -59,6 +59,7 @@ def exact_sbm():
 
 
 @pytest.mark.parametrize(("index", "exact"), [("HRG", exact_hrg), ("SBM", exact_sbm)])
+@pytest.mark.slow
 def test_samplers_agree_with_enumeration_within_their_errors(index, exact):
     pairs, predictors = np.array(unlinked(SMALL)), [Predictor(matrix(SMALL), seed=seed) for seed in range(30)]
     misses = np.array([predictor.scores([index], pairs)[index] for predictor in predictors]) - exact()

@@ -104,6 +104,7 @@ def test_the_demos_are_queued_once_and_in_their_own_lane():
     assert read_job(queue.dequeue("demos")).action["parameters"] == {"entry": "conduit-small"}
 
 
+@pytest.mark.slow
 def test_a_job_is_cancelled_killed_stopped_and_at_last_finished(analysis, start_worker):
     action = Compute.of(analysis)
     assert not queue.worker_is_running()
@@ -147,6 +148,7 @@ def test_hosted_jobs_stop_at_their_limits_of_time_and_memory(analysis, start_wor
             worker.wait(60)
 
 
+@pytest.mark.slow
 def test_on_redis_a_second_worker_finishes_the_job_of_one_that_is_killed(
     analysis, start_worker, redis_url, monkeypatch
 ):

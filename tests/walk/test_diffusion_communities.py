@@ -84,6 +84,7 @@ def test_cheeger_mixing_orders_planar_geometric_and_random():
     assert regular > 0.6
 
 
+@pytest.mark.slow
 def test_hvor_has_its_reference_values():
     adjacency = voronoi.hvor().adjacency
     spectrum = compute_spectrum(adjacency, 23)
