@@ -29,6 +29,7 @@ def create_app() -> Dash:
         suppress_callback_exceptions=True,
         enable_mcp=False,
         shared_storage=None,
+        hooks={"callback_resolved": "window.walkscope.callbackEnded"},
     )
     icon = f'<link rel="icon" href="{link("assets/icons/logo.svg")}">'
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", icon)

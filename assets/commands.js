@@ -1,20 +1,6 @@
 // Buttons and dropped files that run a page's commands on the server.
 (() => {
-  const { state, url } = window.walkscope;
-  const UNREACHABLE = "The Walkscope server does not answer. Check that it is still running.";
-  const make = (tag, properties, ...children) => {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  };
-
-  function tell(text, kind = "info") {
-    document.querySelector(".toast")?.remove();
-    const close = make("button", { className: "text-button", onclick: () => toast.remove() }, "Close");
-    const toast = make("div", { className: `toast notice notice-${kind}`, role: "alert" }, make("span", {}, text), close);
-    document.body.append(toast);
-    if (kind === "info") setTimeout(() => toast.remove(), 6000);
-  }
+  const { state, url, make, tell, refusal, complain, ask } = window.walkscope;
 
   function confirmed(question, answer) {
     const buttons = [make("button", { value: "" }, "Cancel"), make("button", { value: "yes" }, answer)];
@@ -36,17 +22,11 @@
   }
 
   // Browsers give no clipboard to a page that is served over plain HTTP.
-  async function copy(text) {
-    if (!navigator.clipboard) return tell(text, "caution");
-    await navigator.clipboard.writeText(text);
+  async function copy(field) {
+    field.select();
+    if (!navigator.clipboard) return tell("The link is selected. Copy it with your keyboard.");
+    await navigator.clipboard.writeText(field.value);
     tell("The link is on your clipboard.");
-  }
-
-  async function ask(path, options) {
-    const response = await fetch(url(path), options).catch(() => Promise.reject(new Error(UNREACHABLE)));
-    if (response.ok) return response;
-    const { error } = await response.json().catch(() => ({}));
-    throw new Error(error ?? `The server refused this (status ${response.status}).`);
   }
 
   async function run(command, commandArguments) {
@@ -74,11 +54,8 @@
       const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
       request.open("PUT", url(`data/upload?name=${encodeURIComponent(file.name)}`));
       request.upload.onprogress = (event) => onProgress(event.loaded / (event.total || 1));
-      request.onerror = () => reject(new Error(UNREACHABLE));
-      request.onload = () => {
-        if (request.status === 200) resolve(request.response.id);
-        else reject(new Error(request.response?.error ?? `The server refused the file (status ${request.status}).`));
-      };
+      request.onloadend = () =>
+        request.status === 200 ? resolve(request.response.id) : reject(refusal(request.status, request.response));
       request.send(file);
     });
   }
@@ -86,19 +63,39 @@
   async function upload(zone, files) {
     if (files.length > 1 && zone.dataset.multiple !== "true") throw new Error("Drop one file at a time here.");
     const uploads = [];
-    for (const file of files) {
-      await ask(`data/upload?name=${encodeURIComponent(file.name)}&size=${file.size}`);
-      const showProgress = (fraction) => (zone.querySelector("progress").value = (uploads.length + fraction) / files.length);
-      uploads.push(await send(file, showProgress));
+    try {
+      for (const file of files) {
+        await ask(`data/upload?name=${encodeURIComponent(file.name)}&size=${file.size}`);
+        const showProgress = (fraction) => (zone.querySelector("progress").value = (uploads.length + fraction) / files.length);
+        uploads.push(await send(file, showProgress));
+      }
+    } catch (error) {
+      if (uploads.length) await run("shell.discard_uploads", { uploads });
+      throw error;
     }
     if (uploads.length) await run(zone.dataset.commandDrop, { ...JSON.parse(zone.dataset.arguments), uploads });
+  }
+
+  // A button that starts a job holds the settings that it was drawn with. If they have just changed, its successor runs.
+  async function press(button) {
+    const { command } = button.dataset;
+    const panel = button.closest("[data-panel]");
+    if (command === "shell.start_job" && panel.closest('[data-status="busy"]')) {
+      const label = button.textContent;
+      await window.walkscope.drawn(panel.dataset.panel);
+      const successors = document.querySelectorAll(`[data-panel="${panel.dataset.panel}"] [data-command="${command}"]`);
+      const alike = [...successors].filter((each) => each.textContent === label);
+      if (alike.length === 1) button = alike[0];
+      else if (!alike.includes(button)) return;
+    }
+    await run(command, { ...JSON.parse(button.dataset.arguments), ...fieldsBeside(button) });
   }
 
   async function whileBusy(element, work) {
     if (element.hasAttribute("data-working")) return;
     document.querySelector(".toast")?.remove();
     element.setAttribute("data-working", "");
-    await work().catch((error) => tell(error.message, "error"));
+    await work().catch(complain);
     element.removeAttribute("data-working");
   }
 
@@ -111,10 +108,9 @@
   document.addEventListener("click", async ({ target }) => {
     const button = target.closest("[data-command]");
     if (button && (!button.dataset.confirm || (await confirmed(button.dataset.confirm, button.textContent)))) {
-      const commandArguments = { ...JSON.parse(button.dataset.arguments), ...fieldsBeside(button) };
-      whileBusy(button, () => run(button.dataset.command, commandArguments));
+      whileBusy(button, () => press(button));
     }
-    const address = target.closest("[data-copy-link]")?.querySelector("a").href;
+    const address = target.closest("[data-copy-link]")?.closest(".card").querySelector("input");
     if (address) copy(address);
     const zone = target.closest("[data-command-drop]");
     if (zone) {
@@ -141,5 +137,5 @@
     });
   }
 
-  Object.assign(window.walkscope, { tell, save, run, UNREACHABLE });
+  Object.assign(window.walkscope, { save, run });
 })();

@@ -1,13 +1,16 @@
 // Keeps panels up to date: one is asked for again when the state that it read changes, or a job that it awaits moves on.
 (() => {
-  const { state, url } = window.walkscope;
-  const POLL_MILLISECONDS = 500;
-  const RETRY_MILLISECONDS = 4000;
-  const PASSING_FAULTS = [429, 502, 503, 504];
+  const { state, url, ask, refusal, complain } = window.walkscope;
+  const JOB_MILLISECONDS = 500;
+  const PULSE_MILLISECONDS = 3000;
   const replies = new WeakMap();
   const placings = new WeakMap();
   let requests = 0;
-  let polling = null;
+  let lastPoll = performance.now();
+  // What an outage cut off, to do once the server answers again.
+  const retries = new Set();
+  // A dataset that has been removed, or is no longer shared.
+  let lostDataset = null;
 
   const belongsHere = (element) => ["shell", state.get("page")].includes(element.dataset.panel.split(".")[0]);
   const panels = () => [...document.querySelectorAll("[data-panel]")].filter(belongsHere);
@@ -44,12 +47,19 @@
     await viewer.show(element.querySelector(".viewer-mount"), scene);
   }
 
-  // Several panels often wait for one result. The first offers it, and the others stay quiet.
+  // Several panels often wait for one result, or fail for one cause. The first says so, and the others stay quiet.
   function quietenRepeats() {
     const seen = new Set();
-    for (const placeholder of document.querySelectorAll("[data-awaits]")) {
-      placeholder.classList.toggle("is-repeat", seen.has(placeholder.dataset.awaits));
-      seen.add(placeholder.dataset.awaits);
+    for (const message of document.querySelectorAll("main :is([data-cause], .notice-error)")) {
+      const cause = message.dataset.cause ?? message.textContent;
+      message.classList.toggle("is-repeat", seen.has(cause));
+      if (!message.closest("details:not([open]), .placeholder.is-repeat")) seen.add(cause);
+    }
+  }
+
+  async function drawn(name) {
+    while (document.querySelector(`[data-panel="${name}"]`)?.closest('[data-status="busy"]')) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
     }
   }
 
@@ -58,7 +68,7 @@
     if (isStale(reply)) return belongsHere(element) && request(element);
     element.classList.toggle("has-stand-in", reply.standIn);
     if (reply.scene) await showScene(element, reply.scene);
-    watchJobs();
+    if (reply.lostDataset) lostDataset = state.get("dataset");
     setTimeout(() => {
       quietenRepeats();
       if (replies.get(element) !== reply || isStale(reply)) return;
@@ -66,20 +76,25 @@
     }, 30);
   }
 
-  function watchJobs() {
-    polling ??= setTimeout(async () => {
-      const ids = new Set(panels().flatMap((element) => Object.keys(replies.get(element)?.jobs ?? {})));
-      // A server that is restarting answers again soon, and the jobs outlive it.
-      if (ids.size && !document.hidden) await pollJobs([...ids]).catch(() => {});
-      polling = null;
-      if (ids.size) watchJobs();
-    }, POLL_MILLISECONDS);
+  // Often while a job is awaited. Otherwise now and then, to notice that the server has gone or has signed the user out.
+  async function poll() {
+    const ids = [...new Set(panels().flatMap((element) => Object.keys(replies.get(element)?.jobs ?? {})))];
+    const isDue = performance.now() - lastPoll > PULSE_MILLISECONDS;
+    const isHurried = ids.length && !retries.size;
+    if (!document.hidden && (isDue || isHurried)) {
+      lastPoll = performance.now();
+      try {
+        followJobs(ids, await (await ask(`data/jobs?ids=${ids}`)).json());
+        for (const retry of retries) retry();
+        retries.clear();
+      } catch (error) {
+        if (error.isOutage) cutOff(error, askAgain);
+      }
+    }
+    setTimeout(poll, JOB_MILLISECONDS);
   }
 
-  async function pollJobs(ids) {
-    const response = await fetch(url(`data/jobs?ids=${ids}`));
-    if (!response.ok) return;
-    const jobs = await response.json();
+  function followJobs(ids, jobs) {
     for (const bar of document.querySelectorAll("progress[data-job]")) {
       bar.value = jobs[bar.dataset.job]?.progress ?? bar.value;
     }
@@ -87,24 +102,28 @@
     refresh((reply, element) => element.dataset.status !== "busy" && Object.entries(reply.jobs).some(hasMoved));
   }
 
-  // Dash only logs a callback that failed, which would leave its panel blank. Say why, and ask again.
-  const browserFetch = window.fetch;
-  window.fetch = async (address, options) => {
-    if (!String(address).includes("_dash-update-component")) return browserFetch(address, options);
-    for (let hasFailed = false; ; hasFailed = true) {
-      const response = await browserFetch(address, options).catch(() => null);
-      if (response?.status === 401) location.reload();
-      if (response && !PASSING_FAULTS.includes(response.status)) {
-        if (hasFailed) document.querySelector(".toast")?.remove();
-        return response;
-      }
-      const { error } = (await response?.json().catch(() => null)) ?? {};
-      window.walkscope.tell(error ?? window.walkscope.UNREACHABLE, "error");
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-    }
-  };
+  function cutOff(error, retry) {
+    complain(error);
+    if (error.isOutage) retries.add(retry);
+  }
+
+  // The address holds the state, so a reload loses nothing. It mends what is no panel: the frame, a table's rows, a viewer.
+  const reload = () => location.reload();
+
+  function askAgain() {
+    if (!document.querySelector(".shell") || document.querySelector(".viewer-notice[data-error]:not(:empty)")) reload();
+    else panels().filter((element) => element.dataset.status === "busy").forEach(request);
+  }
+
+  // Dash only logs a callback that failed, which would leave its panel blank. `error` is the response, if there was one.
+  async function callbackEnded(callback, { error }) {
+    if (!error || callback.clientside_function) return;
+    const body = error.status === 401 ? { error: "You are signed out." } : await error.json?.().catch(() => null);
+    cutOff(refusal(error.status ?? 0, body), callback.output.includes('"panel"') ? askAgain : reload);
+  }
 
   state.subscribe((changed, source) => {
+    if (changed.includes("page") && lostDataset && state.get("dataset") === lostDataset) state.set({ dataset: null });
     if (source === "control") {
       // A control that was just used already shows its value.
       for (const reply of panels().map((element) => replies.get(element))) {
@@ -115,7 +134,8 @@
     refresh((reply, element) => isStale(reply) || (changed.includes("page") && element.matches(".top *")));
   });
 
-  window.walkscope.refresh = refresh;
+  poll();
+  Object.assign(window.walkscope, { refresh, drawn, callbackEnded });
   window.dash_clientside.walkscope.panelArrived = (reply, identity) => {
     const element = document.querySelector(`[data-panel="${identity.panel}"]`);
     if (element && reply) arrived(element, structuredClone(reply));

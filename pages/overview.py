@@ -8,7 +8,7 @@ import pandas as pd
 from dash import dcc, html
 
 from pages.common.notices import tracing_notice
-from pages.kit.addresses import link
+from pages.kit.addresses import link, whole_link
 from pages.kit.charts import chart
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_control
@@ -111,10 +111,12 @@ def sharing(visit: Visit) -> Children:
         private = note(f"Only this browser can see it. {expiry(dataset)}")
         return card("Sharing", private, row(share.button("Make a share link")))
     attributes: dict[str, Any] = {"data-copy-link": ""}
-    address = html.A("Share link", href=link(f"/share/{dataset.manifest.share}"), hidden=True)
-    copy = html.Span([address, dmc.Button("Copy the link", size="xs", variant="default")], **attributes)
+    address = dmc.TextInput(
+        value=whole_link(f"/share/{dataset.manifest.share}"), label="Share link", size="xs", readOnly=True
+    )
+    copy = dmc.Button("Copy the link", size="xs", variant="default", **attributes)
     shared = note(f"Anyone with the link can read it, and cannot change it. {expiry(dataset)}")
-    return card("Sharing", shared, row(copy, revoke.button("Revoke it")))
+    return card("Sharing", shared, address, row(copy, revoke.button("Revoke it")))
 
 
 @page.command

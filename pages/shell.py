@@ -20,6 +20,8 @@ from pages.kit.visit import Visit
 from walkscope.errors import WalkscopeError
 from walkscope.figures.theme import FONT
 
+GROUP_FROM_PAGE = {"datasets": "Data", "walk": "Walks", "links": "Wiring", "compare": "Side by side"}
+"""The title of each group in the navigation, by its first page."""
 GREYS = ["#d5d9df", "#b4bac3", "#9199a4", "#69717d", "#3a4049", "#2e333b", "#24282e", "#1b1e23", "#14161a", "#0e1013"]
 SLATES = ["#eef3f9", "#dce5f0", "#b7c9e0", "#8fabd0", "#6e91c2", "#5881b9", "#3f6aa6", "#35598c", "#2f4f7c", "#24436f"]
 THEME = {
@@ -97,14 +99,24 @@ def _navigation_link(page: Page) -> Component:
     )
 
 
+def _navigation() -> list[Component]:
+    groups: dict[str, list[Component]] = {"": []}
+    for page in sorted((page for page in PAGES.values() if page.order is not None), key=lambda page: page.order or 0):
+        title = GROUP_FROM_PAGE.get(page.name) or list(groups)[-1]
+        groups.setdefault(title, []).append(_navigation_link(page))
+    return [
+        html.Section([html.H2(title) if title else None, *links], className="rail-group")
+        for title, links in groups.items()
+    ]
+
+
 def layout() -> Component:
-    listed = sorted((page for page in PAGES.values() if page.order is not None), key=lambda page: page.order or 0)
     switch: dict[str, Any] = {"aria-label": "Switch between light and dark", "data-switch-theme": ""}
     header = [html.Div(heading(), className="heading"), activity(), picker()]
     header.append(html.Button(html.Span(className="icon icon-theme"), className="icon-button", type="button", **switch))
     rail: dict[str, Any] = {"aria-label": "Pages"}
     shell = [
-        html.Nav([_navigation_link(page) for page in listed], className="rail", **rail),
+        html.Nav(_navigation(), className="rail", **rail),
         html.Header(header, className="top"),
         html.Main([guide(), dash.page_container]),
     ]

@@ -31,6 +31,14 @@ class Action(Parameters):
     def label(self) -> str:
         return self.title
 
+    def analyses(self, store: Store) -> list[Analysis[Any]]:
+        """What it computes besides the pipeline. While it runs, pages do not offer to compute these."""
+        return []
+
+    def precomputed(self, store: Store) -> list[Dataset]:
+        """The datasets that it runs the pipeline on."""
+        return []
+
     def check(self, store: Store) -> list[Dataset]:
         """Refuse, before it is queued, what this visitor may not ask for. Returns the datasets that it reads."""
         datasets = [store.open(each) for each in self.dataset_ids()]
@@ -57,6 +65,9 @@ class Compute(Action):
     def label(self) -> str:
         return self.analysis.title
 
+    def analyses(self, store: Store) -> list[Analysis[Any]]:
+        return [self.analysis.on(*map(store.open, self.datasets))]
+
     def perform(self, engine: Engine) -> None:
         engine.result(self.analysis.on(*self.check(engine.store)))
 
@@ -72,6 +83,9 @@ class Precompute(Action):
 
     def dataset_ids(self) -> tuple[str, ...]:
         return (self.dataset,)
+
+    def precomputed(self, store: Store) -> list[Dataset]:
+        return [store.open(self.dataset)]
 
     def perform(self, engine: Engine) -> list[str]:
         return precompute(engine, self.check(engine.store)[0])

@@ -113,6 +113,18 @@ class Get(Action):
         find_entry(self.entry)
         return []
 
+    def entries(self) -> list[Entry]:
+        """Its own, after those that it needs."""
+        own = find_entry(self.entry)
+        return [*(entry for other in own.needs for entry in Get(entry=other).entries()), own]
+
+    def precomputed(self, store: Store) -> list[Dataset]:
+        return [dataset for entry in self.entries() if (dataset := stored_entry(entry.name))]
+
+    def analyses(self, store: Store) -> list[Analysis[Any]]:
+        stored = [(entry.extra_analyses, stored_entry(entry.name)) for entry in self.entries()]
+        return [each for extra, dataset in stored if extra and dataset for each in extra(dataset)]
+
     def perform(self, engine: Engine) -> str:
         entry, engine = find_entry(self.entry), Engine(WHOLE_STORE, engine.stage)
         for other in entry.needs:

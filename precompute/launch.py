@@ -4,6 +4,7 @@ import logging
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import walkscope
@@ -20,6 +21,11 @@ def walkscope_command(*arguments: str) -> list[str]:
 def start_worker(*options: str) -> subprocess.Popen[bytes]:
     """A worker that stops when this process ends, however it ends."""
     return subprocess.Popen(walkscope_command("worker", "--with-parent", *options), stdin=subprocess.PIPE)
+
+
+def start_passing_worker() -> None:
+    """One that also stops when no job is left."""
+    threading.Thread(target=start_worker("--until-idle").wait, daemon=True).start()
 
 
 def start_logging() -> None:

@@ -130,13 +130,19 @@ def watched(page):
     page.faults = []
     page.add_init_script("addEventListener('error', (event) => { if (event.error) window.uncaught = event.message; })")
     page.on("pageerror", lambda error: page.faults.append(str(error)))
-    page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
+
+    def note_error(message):
+        # An open page asks for its jobs now and then, also just after its test has stopped the server.
+        is_late_pulse = "data/jobs" in message.location["url"] and "net::ERR_" in message.text
+        if message.type == "error" and not is_late_pulse:
+            page.faults.append(message.text)
 
     def note_other_host(request):
         address = urlsplit(request.url)
         if address.scheme not in ("data", "blob") and address.hostname != "127.0.0.1":
             page.faults.append(f"a request to {request.url}")
 
+    page.on("console", note_error)
     page.on("request", note_other_host)
     return page
 

@@ -15,7 +15,7 @@ page = Page(
     "/compare",
     "Compare",
     "Is the network spatially coherent, and is it heterogeneous? Set it beside other networks to tell.",
-    order=70,
+    order=95,
 )
 
 K = Whole("k", "Communities k, for all", None, minimum=2)

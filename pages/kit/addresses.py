@@ -2,12 +2,19 @@
 
 from urllib.parse import urlencode
 
+from flask import request
+
 from walkscope.settings import settings
 
 
 def prefix() -> str:
     """With a slash at each end."""
     return f"/{settings().url_prefix.strip('/')}/".replace("//", "/")
+
+
+def whole_link(path: str) -> str:
+    """With the scheme and host that the visitor's browser uses, which a proxy may hide from the server."""
+    return (request.origin or request.host_url).rstrip("/") + link(path)
 
 
 def link(path: str, **state: object) -> str:

@@ -2,38 +2,41 @@
 
 import json
 import secrets
-import time
 from typing import Any
 
+from dash import dcc
 from plotly.io.json import to_json_plotly
+from pydantic import ValidationError
 
+from pages.kit.addresses import link
 from pages.kit.cache import cache_key, recall, remember
-from pages.kit.jobs import awaited_card, not_installed_card
+from pages.kit.jobs import FREE_SLOT, awaited_card, not_installed_card
 from pages.kit.page import Children, Panel, Picture
-from pages.kit.parts import notice
+from pages.kit.parts import cause_notice, sets
 from pages.kit.tables import table_card
 from pages.kit.visit import Awaited, NotInstalled, Visit
 from pages.server.errors import message_for
 from pages.server.visitor import visit_for
 from pages.viewer.payload import scene_payload
+from precompute.jobs.queue import NoSlotError
+from walkscope.errors import InputError, NotFoundError, WalkscopeError
 from walkscope.figures.scene import Scene
 
-SLOW_SECONDS = 0.012
+MOST_RESETS = 3
 _THIS_START = secrets.token_hex()
 """A restart may bring other code or settings."""
-_slow_panels: set[str] = set()
 
 
 def answer(panel: Panel, state: Any) -> tuple[Children, dict[str, Any]]:
-    """A slow panel that awaits nothing is kept, for as long as nothing that the visitor can see has changed."""
+    """A cached panel that awaits nothing is kept, for as long as nothing that the visitor can see has changed."""
     visit = visit_for(state)
-    if panel.name not in _slow_panels:
-        return _timed_draw(panel, visit)[0]
+    if not panel.is_cached:
+        return draw_panel(panel, visit)
     key = cache_key([], [_THIS_START, panel.name, state, visit.store.fingerprint()])
     if (kept := recall(key)) is not None:
         return kept
-    (content, reply), is_slow = _timed_draw(panel, visit)
-    if is_slow and not reply["incomplete"] and not reply["standIn"]:
+    content, reply = draw_panel(panel, visit)
+    if not reply["incomplete"] and not reply["standIn"]:
         text = to_json_plotly([content, reply])
         if '"data-placing"' not in text:  # the browser must see inner panels as newly placed
             content, reply = json.loads(text)
@@ -41,17 +44,9 @@ def answer(panel: Panel, state: Any) -> tuple[Children, dict[str, Any]]:
     return content, reply
 
 
-def _timed_draw(panel: Panel, visit: Visit) -> tuple[tuple[Children, dict[str, Any]], bool]:
-    start = time.thread_time()
-    drawn = draw_panel(panel, visit)
-    if is_slow := time.thread_time() - start > SLOW_SECONDS:
-        _slow_panels.add(panel.name)
-    return drawn, is_slow
-
-
 def draw_panel(panel: Panel, visit: Visit) -> tuple[Children, dict[str, Any]]:
     """The panel's content, and what the browser needs to keep it up to date. It never raises."""
-    content, scene, is_shown = None, None, False
+    content, scene, is_shown, is_lost = None, None, False, False
     try:
         drawn = panel.draw(visit)
         if panel.kind == "scene":
@@ -62,9 +57,10 @@ def draw_panel(panel: Panel, visit: Visit) -> tuple[Children, dict[str, Any]]:
             content = table_card(visit, panel, drawn) if panel.kind == "table" else drawn
         is_shown = True
     except Exception as error:
-        content = _stand_in(visit, error)
+        is_lost = isinstance(error, NotFoundError) and _has_lost_dataset(visit)
+        content = _lost_dataset(error) if is_lost else _stand_in(visit, error)
     reply = {"read": visit.read, "shown": visit.shown, "jobs": visit.watched, "scene": scene}
-    return content, reply | {"incomplete": visit.is_incomplete, "standIn": not is_shown}
+    return content, reply | {"incomplete": visit.is_incomplete, "standIn": not is_shown, "lostDataset": is_lost}
 
 
 def _stand_in(visit: Visit, error: Exception) -> Children:
@@ -75,4 +71,21 @@ def _stand_in(visit: Visit, error: Exception) -> Children:
             return not_installed_card(visit, error)
     except Exception as another:
         error = another
-    return notice(message_for(error), kind="error")
+    if isinstance(error, NoSlotError) and FREE_SLOT in visit.watched:
+        return cause_notice(f"{error.cause} This goes on by itself when a job ends.", kind="info")
+    suspects = list(visit.chosen.items())[-MOST_RESETS:] if isinstance(error, InputError | ValidationError) else []
+    return cause_notice(message_for(error), *(sets(f"Reset “{label}”", **{key: None}) for key, label in suspects))
+
+
+def _has_lost_dataset(visit: Visit) -> bool:
+    """Whether the picker's dataset has been removed, or is no longer shared."""
+    try:
+        if chosen := visit.read.get("dataset"):
+            visit.open(chosen)
+    except WalkscopeError as error:
+        return isinstance(error, NotFoundError)
+    return False
+
+
+def _lost_dataset(error: Exception) -> Children:
+    return cause_notice(str(error), dcc.Link("Choose another", href=link("/datasets"), className="text-button"))

@@ -1,6 +1,6 @@
 """Controls whose values live in the URL. Call one with the visit to read it; `.control(visit)` draws it."""
 
-import math
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, Literal, TypeVar
@@ -9,6 +9,7 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
+from pages.kit.typed import typed_number, typed_whole
 from pages.kit.visit import Visit
 from walkscope.errors import InputError
 
@@ -24,7 +25,13 @@ class Control(Generic[Value]):
     hint: str | None = None
 
     def __call__(self, visit: Visit) -> Value:
-        return self._parse(visit.get(self.key))
+        if (text := visit.get(self.key)) is not None and self.key != "tab":
+            visit.chosen[self.key] = self.label
+        try:
+            return self._parse(text)
+        except InputError:
+            visit.chosen = {self.key: self.label}  # no other control is at fault
+            raise
 
     def control(self, visit: Visit, **props: Any) -> Component:
         """`props` go to the Mantine component."""
@@ -96,41 +103,37 @@ class Choices(Control[list[str]]):
 
 @dataclass(frozen=True)
 class _Numeric(Control[Value]):
+    """A text field that the server reads, since a browser's number field drops the characters that it does not know."""
+
     default: Value
     """What an empty field means; None shows `placeholder`."""
     minimum: float | None = None
     maximum: float | None = None
     step: float = 1
     placeholder: str = "automatic"
-    slider: bool = False
 
-    def _convert(self, number: float) -> Any:
-        return number
+    def _read(self, text: str) -> Any:
+        return typed_number(text, self.label)
 
     def _parse(self, text: str | None) -> Value:
-        if not text:
+        if not (text := (text or "").strip()):
             return self.default
-        if not math.isfinite(number := _to_number(text)):
-            raise InputError(f"{self.label} must be a number, and “{text[:40]}” is not.")
+        # Not clamped: a number that was silently changed would be published as the one typed.
+        number = self._read(text)
         if self.minimum is not None and number < self.minimum:
             raise InputError(f"{self.label} cannot be {text[:40]}: the least is {self.minimum:,.12g}.")
         if self.maximum is not None and number > self.maximum:
             raise InputError(f"{self.label} cannot be {text[:40]}: the most is {self.maximum:,.12g}.")
-        return self._convert(number)
+        return number
 
     def _draw(self, text: str | None, props: dict[str, Any]) -> Component:
-        value = _to_number(text) if text and math.isfinite(_to_number(text)) else self.default
-        bounds = {"min": self.minimum, "max": self.maximum, "step": self.step}
-        bounds = {name: bound for name, bound in bounds.items() if bound is not None}
-        if self.slider:
-            return self._labelled(
-                dmc.Slider(id={"control": self.key}, value=value, size="sm", thumbLabel=self.label, **bounds, **props)
-            )
-        # Not clamped: a number that was silently changed would be published as the one typed.
-        typing = {"clampBehavior": "none", "allowedDecimalSeparators": ["."]}
-        placeholder = self.placeholder if self.default is None else f"{self.default:.6g}"
-        shown = "" if value is None else value
-        return dmc.NumberInput(**self._typed_field(props, shown, placeholder=placeholder, **bounds, **typing))
+        usual = "" if self.default is None else f"{self.default:.12g}"
+        arrows = [html.Span(className="stepper", **_attribute("steps", way)) for way in (1, -1)]
+        field = self._typed_field(
+            props, text or usual, placeholder=usual or self.placeholder, rightSection=arrows, rightSectionWidth=20
+        )
+        field["mod"]["range"] = json.dumps({"least": self.minimum, "most": self.maximum, "step": self.step})
+        return dmc.TextInput(autoComplete="off", **field)
 
 
 class Number(_Numeric[Value]):
@@ -140,17 +143,12 @@ class Number(_Numeric[Value]):
 class Whole(_Numeric[Value]):
     """Whole("k", "Communities", 4) reads an int; with the default None, an int or None."""
 
-    def _convert(self, number: float) -> int:
-        if not number.is_integer():
-            raise InputError(f"{self.label} must be a whole number, and {number:g} is not.")
-        return int(number)
+    def _read(self, text: str) -> int:
+        return typed_whole(text, self.label)
 
 
-def _to_number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
+def _attribute(name: str, value: object) -> dict[str, Any]:
+    return {f"data-{name}": str(value)}
 
 
 @dataclass(frozen=True)

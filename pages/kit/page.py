@@ -67,6 +67,11 @@ class Panel:
     title: str = ""
     select: str | None = None
     height: int = 360
+    asks_for_cache: bool = False
+
+    @property
+    def is_cached(self) -> bool:
+        return self.asks_for_cache or self.kind in ("scene", "table")
 
     def __call__(self) -> Component:
         parts: list[Component] = [html.Div(className="viewer-mount")] if self.kind == "scene" else []
@@ -139,6 +144,10 @@ class Page:
 
     def panel(self, draw: Callable[[Visit], Children]) -> Panel:
         return self._add(Panel(self, self._name_for(draw), draw))
+
+    def cached_panel(self, draw: Callable[[Visit], Children]) -> Panel:
+        """One that is slow to draw, such as a chart. It may depend on nothing but the state and the store."""
+        return self._add(Panel(self, self._name_for(draw), draw, asks_for_cache=True))
 
     def scene(self, draw: Callable[[Visit], Scene | Picture]) -> Panel:
         """A 3D view of the network."""

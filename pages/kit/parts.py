@@ -68,6 +68,13 @@ def cautions(result: Result[Any], remedies: Mapping[str | None, Children] | None
     return [notice(f"{each.text} ", (remedies or {}).get(each.remedy)) for each in result.cautions()]
 
 
+def cause_notice(cause: str, *remedies: Children, kind: Literal["info", "caution", "error"] = "error") -> Component:
+    """Why panels cannot be drawn, with the controls that mend it. A page shows it once, however many it stops."""
+    shown = notice(cause, row(*remedies) if remedies else None, kind=kind)
+    setattr(shown, "data-cause", cause)
+    return shown
+
+
 def badge(text: str, kind: Literal["plain", "good", "caution", "error"] = "plain") -> Component:
     return html.Span(text, className=f"badge badge-{kind}")
 

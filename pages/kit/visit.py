@@ -48,6 +48,8 @@ class Visit:
         self.engine = Engine(store)
         self.read: dict[str, str | None] = {}
         self.shown: dict[str, str | None] = {}
+        self.chosen: dict[str, str] = {}
+        """By key, the labels of the controls that were read, and that the visitor has set."""
         self.watched: dict[str, str] = {}
         self.is_incomplete = False
         self._state = state
@@ -110,10 +112,7 @@ class Visit:
         """If it is neither stored nor quick, the panel becomes its button, or its progress."""
         analysis = analysis if analysis.is_placed else analysis.on(self.dataset)
         try:
-            if all(self.store.can_compute(dataset) for dataset in analysis.datasets):
-                return self.engine.result(analysis, only_quick=True)
-            self.engine.get(analysis)
-            return self.engine.locate(analysis)
+            return self.engine.result(analysis, only_quick=True)
         except NotComputed as missing:
             ids = {dataset.id for dataset in analysis.datasets}
             entries = {dataset.manifest.catalogue for dataset in analysis.datasets} - {None}

@@ -2,15 +2,12 @@
 
 import logging
 import time
-from functools import cache
 from urllib.parse import urlsplit
 
 from flask import Response, abort, g, request, session
-from limits import RateLimitItemPerMinute
-from limits.storage import storage_from_string
-from limits.strategies import FixedWindowRateLimiter
 
 from pages.kit.addresses import link
+from pages.server.rates import limit_rate
 from pages.server.visitor import current_store, is_hosted
 from walkscope.settings import serving_visitor, settings
 
@@ -22,8 +19,12 @@ CONTENT_POLICY = (
 )
 
 
+def is_health_check() -> bool:
+    return request.path == link("health")
+
+
 def is_static() -> bool:
-    return request.path.startswith((link("assets/"), link("_dash-component-suites/"), link("health")))
+    return is_health_check() or request.path.startswith((link("assets/"), link("_dash-component-suites/")))
 
 
 def guard() -> None:
@@ -31,18 +32,13 @@ def guard() -> None:
     serving_visitor.set(is_hosted())
     request.max_content_length = settings().max_request_bytes
     if not is_hosted() and urlsplit(f"//{request.host}").hostname not in LOOPBACK_NAMES:
-        abort(403, "This dashboard answers only at localhost. To serve other addresses, start it with --hosted.")
+        abort(403, "This Walkscope is for one person, and answers only at localhost.")
     if _is_from_another_site():
         abort(403, "Another web page cannot use this dashboard.")
     if is_hosted() and not is_static():
         limit_rate(session.get("visitor") or f"address {request.remote_addr}", settings().visitor_requests_per_minute)
         limit_rate("everybody", settings().total_requests_per_minute)
         current_store()  # the first page sets the cookie, before its many requests could each set another
-
-
-def limit_rate(who: str, per_minute: int) -> None:
-    if not _limiter(settings().redis_url).hit(RateLimitItemPerMinute(per_minute), who):
-        abort(429, "Too many requests. Wait a minute, and try again.")
 
 
 def finish(response: Response) -> Response:
@@ -52,7 +48,8 @@ def finish(response: Response) -> Response:
     response.headers["Referrer-Policy"] = "same-origin"
     if not is_static():
         response.headers.setdefault("Cache-Control", "private, no-store")
-        if is_hosted():
+        is_pulse = request.endpoint == "shared.job_progress" and response.status_code == 200  # every open page's
+        if is_hosted() and not is_pulse:
             # The rule and not the path, which can hold a share link's secret.
             milliseconds = 1000 * (time.perf_counter() - g.get("started", 0))
             log.info(
@@ -64,11 +61,6 @@ def finish(response: Response) -> Response:
                 milliseconds,
             )
     return response
-
-
-@cache
-def _limiter(redis_url: str) -> FixedWindowRateLimiter:
-    return FixedWindowRateLimiter(storage_from_string(redis_url or "memory://"))
 
 
 def _is_from_another_site() -> bool:

@@ -3,21 +3,16 @@
 import hashlib
 import hmac
 
-from flask import current_app, redirect, render_template_string, request, session
+from flask import current_app, redirect, request, session
 from flask.typing import ResponseReturnValue
 
-from pages.kit.addresses import link
-from pages.server.guards import is_static, limit_rate
+from pages.server.errors import refusal
+from pages.server.guards import is_static
+from pages.server.rates import limit_rate
 from pages.server.visitor import is_hosted
 from walkscope.settings import settings
 
 TRIES_PER_MINUTE = 10
-FORM = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Walkscope</title>
-<link rel="stylesheet" href="{{ assets }}shell.css"><link rel="icon" href="{{ assets }}icons/logo.svg">
-<form method="post" class="sign-in"><h1>Walkscope</h1>
-<label>Lab password <input type="password" name="password" autofocus required></label>
-{% if refused %}<p role="alert">That is not the password.</p>{% endif %}<button>Enter</button></form></html>"""
 
 
 def ask_for_password() -> ResponseReturnValue | None:
@@ -31,7 +26,8 @@ def ask_for_password() -> ResponseReturnValue | None:
         if hmac.compare_digest(_proof(typed), expected):
             session["password"] = expected
             return redirect("/" + request.full_path.lstrip("/\\").rstrip("?"), 303)
-    return render_template_string(FORM, assets=link("assets/"), refused=bool(typed)), 401
+    message = "The lab password has changed." if "password" in session else "This Walkscope asks for the lab password."
+    return refusal("That is not the password." if typed else message, 401, field="password", label="Lab password")
 
 
 def _proof(password: str) -> str:

@@ -3,6 +3,9 @@
 import dataclasses
 import mimetypes
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, jsonify, redirect, request, send_file, session
@@ -10,11 +13,13 @@ from flask.typing import ResponseReturnValue
 from pydantic import ConfigDict, validate_call
 
 from pages.kit.addresses import link
-from pages.kit.page import COMMANDS, Attachment, Reply
-from pages.kit.visit import revision
+from pages.kit.jobs import FREE_SLOT, slot_revision
+from pages.kit.page import COMMANDS, SHELL, Attachment, Reply
+from pages.kit.visit import Visit, revision
 from pages.server.visitor import current_store, visit_for
-from precompute.jobs.queue import can_see, worker_is_running
+from precompute.jobs.queue import can_see, why_no_slot, worker_is_running
 from precompute.jobs.record import read_job
+from precompute.uploads import discard, discard_loose, loose_uploads
 from walkscope.analysis import Engine
 from walkscope.errors import InputError, NotFoundError
 from walkscope.figures.analyses import Thumbnail
@@ -33,9 +38,28 @@ def run_command(name: str) -> ResponseReturnValue:
     match request.get_json():
         case {"state": state, "arguments": dict(arguments)} if "visit" not in arguments:
             run = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(COMMANDS[name].run)
-            reply = run(visit_for(state), **arguments) or Reply()
+            with _discarding_if_refused(arguments.get("uploads")):
+                reply = run(visit_for(state), **arguments) or Reply()
             return attachment_response(reply) if isinstance(reply, Attachment) else jsonify(dataclasses.asdict(reply))
     raise InputError("The command cannot be read. Reload the page.")
+
+
+@contextmanager
+def _discarding_if_refused(uploads: Any) -> Iterator[None]:
+    """Dropped files go when their command fails, even those that it had attached already."""
+    loose = loose_uploads(current_store()) if isinstance(uploads, list) else []
+    dropped = [each.id for each in loose if each.id in uploads]
+    try:
+        yield
+    except Exception:
+        discard(dropped)
+        raise
+
+
+@SHELL.command
+def discard_uploads(visit: Visit, uploads: list[str]) -> None:
+    """The files that were sent before another of the same drop was refused."""
+    discard_loose(visit.store, uploads)
 
 
 def attachment_response(attachment: Attachment) -> Response:
@@ -50,7 +74,7 @@ def attachment_response(attachment: Attachment) -> Response:
 def upload() -> ResponseReturnValue:
     if request.content_length is None:
         abort(411, "An upload must say its size.")
-    request.max_content_length = request.content_length + 1  # the view checks the size before it reads
+    request.max_content_length = request.content_length + 1  # the store checks the size before it reads
     stored = current_store().receive(request.args.get("name") or "file", request.stream, request.content_length)
     return jsonify(id=stored.id)
 
@@ -65,9 +89,10 @@ def check_upload() -> ResponseReturnValue:
 @routes.get("/data/jobs")
 def job_progress() -> ResponseReturnValue:
     store = current_store()
-    jobs = [read_job(job_id) for job_id in request.args.get("ids", "").split(",")[:MAX_JOBS_WATCHED]]
-    visible = [job for job in jobs if job and can_see(store, job)]
-    return jsonify({job.id: {"revision": revision(job), "progress": job.progress} for job in visible})
+    ids = request.args.get("ids", "").split(",")[:MAX_JOBS_WATCHED]
+    visible = [job for job in map(read_job, ids) if job and can_see(store, job)]
+    slot = {FREE_SLOT: {"revision": slot_revision(not why_no_slot(store))}} if FREE_SLOT in ids else {}
+    return jsonify({**slot, **{job.id: {"revision": revision(job), "progress": job.progress} for job in visible}})
 
 
 @routes.get("/data/thumbnail/<dataset_id>/<key>")
@@ -94,7 +119,7 @@ def open_share_link(secret: str) -> ResponseReturnValue:
             others = [each for each in session.get("shares", []) if each != secret]
             session["shares"] = [*others, secret][-MAX_SHARES_REMEMBERED:]
             return redirect(link("/overview", dataset=dataset.id))
-    return redirect(link("/overview", dataset="of this link"))
+    raise NotFoundError("This link has been revoked, or its dataset has been deleted.")
 
 
 @routes.get("/data/<path:unknown>")

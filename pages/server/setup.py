@@ -1,6 +1,5 @@
 """Fitting out the Flask server."""
 
-import threading
 from functools import cache
 
 from flask import Flask
@@ -16,7 +15,7 @@ from pages.server.visitor import is_hosted, keep_sessions
 from pages.viewer.routes import routes as viewer_routes
 from precompute.jobs.queue import worker_is_running
 from precompute.jobs.worker import queue_demos
-from precompute.launch import start_worker
+from precompute.launch import start_passing_worker
 from precompute.serving import HAS_WORKER
 from walkscope.settings import settings
 
@@ -48,7 +47,6 @@ def make_server() -> Flask:
     @cache
     def build_demos_under_a_bare_wsgi_server() -> None:
         if not server.config.get(HAS_WORKER) and queue_demos() and not worker_is_running():
-            worker = start_worker("--until-idle")
-            threading.Thread(target=worker.wait, daemon=True).start()
+            start_passing_worker()
 
     return server

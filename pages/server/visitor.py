@@ -15,6 +15,7 @@ from precompute.serving import ONE_PERSON
 from walkscope.errors import InputError, LimitError
 from walkscope.store import disk
 from walkscope.store.access import WHOLE_STORE, Store
+from walkscope.store.guest import GuestStore
 
 
 def is_hosted() -> bool:
@@ -27,7 +28,7 @@ def current_store() -> Store:
     if "visitor" not in session:
         session["visitor"] = secrets.token_hex(16)
         session.permanent = True
-    return Store(session["visitor"], tuple(session.get("shares", ())))
+    return GuestStore(session["visitor"], tuple(session.get("shares", ())))
 
 
 def visit_for(state: Any) -> Visit:

@@ -4,7 +4,7 @@ from dash import dcc, html
 
 from pages.kit.addresses import link
 from pages.kit.cache import cached
-from pages.kit.jobs import job_control
+from pages.kit.jobs import job_control, submit_when_free
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, counted, facts, note, notice, number, row, sets, stack
 from pages.kit.visit import Visit
@@ -44,7 +44,7 @@ def previewed(visit: Visit) -> Preview | None:
     job = queue.find(visit.store, action)
     if job is None:
         cancel_jobs(visit, dataset, action.name, apart_from=queue.job_id(visit.store, action))
-        job = queue.submit(visit.store, action)
+        job = submit_when_free(visit, action)
     visit.watch(job)
     return Preview(**job.outcome) if job.state == "done" else None
 

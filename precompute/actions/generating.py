@@ -31,6 +31,9 @@ class Generate(Action):
         made = (each for each in store.datasets() if each.manifest.simulated and store.can_change(each))
         return next((each for each in made if each.manifest.options == self.model_dump()), None)
 
+    def precomputed(self, store: Store) -> list[Dataset]:
+        return [each for each in store.datasets() if each.manifest.options == self.model_dump()]
+
     def perform(self, engine: Engine) -> str:
         self.check(engine.store)
         dataset = self.existing(engine.store)

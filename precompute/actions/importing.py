@@ -64,6 +64,9 @@ class Import(_OnOwnDataset):
     name = "import"
     title = "Import"
 
+    def precomputed(self, store: Store) -> list[Dataset]:
+        return [store.open(self.dataset)]
+
     def perform(self, engine: Engine) -> list[str]:
         store, (dataset,) = engine.store, self.check(engine.store)
         engine.stage("Reading the file")

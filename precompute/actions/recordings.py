@@ -21,9 +21,11 @@ from walkscope.motifs.recording import PAPER_BANDS, Band, Recording
 from walkscope.readers.options import DEFAULTS, ReadOptions
 from walkscope.readers.recordings import read_recordings
 from walkscope.store import disk
+from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset, network_fields
 
 MOST_FILES, MOST_BANDS = 2_000, 12
+LONGEST_STEM = 90
 QUICK_BYTES = 5_000_000
 SHOWN_SECONDS, SHOWN_CHANNELS, SHOWN_SAMPLES = 5, 64, 1_000
 Rate = Annotated[float | None, Field(gt=0)]
@@ -103,6 +105,9 @@ class ImportRecordings(Action):
     def dataset_ids(self) -> tuple[str, ...]:
         return (*self.files, self.positions) if self.positions else self.files
 
+    def precomputed(self, store: Store) -> list[Dataset]:
+        return [each for each in store.datasets() if each.name.startswith(f"{self.stem[:LONGEST_STEM]}-")]
+
     def perform(self, engine: Engine) -> list[str]:
         uploads = self.check(engine.store)
         positions = uploads.pop().file() if self.positions else None
@@ -149,7 +154,10 @@ def add_bands(
         reading = estimate_flow(
             recordings, text, channels=channels, epoch=epoch, progress=progress, **choices
         ).reading()
-        name, fields = f"{stem[:90]}-{band.name or f'{band.low:g}-{band.high:g}Hz'}", network_fields(reading.network)
+        name, fields = (
+            f"{stem[:LONGEST_STEM]}-{band.name or f'{band.low:g}-{band.high:g}Hz'}",
+            network_fields(reading.network),
+        )
         same = (
             each
             for each in store.datasets()

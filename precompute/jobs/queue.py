@@ -11,6 +11,7 @@ from huey.storage import BaseStorage
 
 from precompute.action import Action
 from precompute.jobs.record import Job, Lane, all_jobs, editing, read_job
+from precompute.uploads import discard_loose
 from walkscope.errors import LimitError, NotAllowedError, WalkscopeError, import_extra
 from walkscope.settings import settings
 from walkscope.store import disk
@@ -19,6 +20,14 @@ from walkscope.store.dataset import ADMINISTRATOR
 from walkscope.store.result import digest
 
 WORKER_SILENCE_SECONDS = 10
+
+
+class NoSlotError(LimitError):
+    """As many jobs are under way as may be."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Try again when one has ended.")
+        self.cause = cause
 
 
 def queue(lane: Lane) -> BaseStorage:
@@ -64,7 +73,9 @@ def submit(store: Store, action: Action, *, lane: Lane = "users") -> Job:
             if job.state == "queued" and lane == "users":
                 job.lane = lane
         else:
-            _check_room(store)
+            store.check_room()
+            if cause := why_no_slot(store):
+                raise NoSlotError(cause)
             job = Job(
                 id=job_id(store, action),
                 action=action.describe(),
@@ -103,6 +114,13 @@ def cancel(store: Store, job_id: str) -> None:
         job.waiting = [] if store.is_administrator else [each for each in job.waiting if each != store.visitor]
         if not job.waiting:
             job.state = "cancelled"
+    discard_unread(job)
+
+
+def discard_unread(job: Job) -> None:
+    """The uploads that a job was to take in, once it is known that it will not."""
+    if job.state in ("failed", "cancelled"):
+        discard_loose(Store(job.visitor), job.datasets)
 
 
 def jobs_of(store: Store) -> list[Job]:
@@ -118,12 +136,10 @@ def worker_is_running() -> bool:
     return False
 
 
-def _check_room(store: Store) -> None:
-    store.check_room()
+def why_no_slot(store: Store) -> str | None:
     if store.is_administrator:
-        return
+        return None
     active = [job for job in all_jobs() if job.is_active and job.visitor != ADMINISTRATOR]
-    if sum(job.visitor == store.visitor for job in active) >= settings().visitor_jobs:
-        raise LimitError(f"You have {settings().visitor_jobs} jobs under way. Wait for one to end, or cancel one.")
-    if len(active) >= settings().total_jobs:
-        raise LimitError("This server's queue is full. Try again in a few minutes.")
+    if (own := sum(job.visitor == store.visitor for job in active)) >= settings().visitor_jobs:
+        return f"You have as many jobs under way as a visitor may: {own}."
+    return "This server's queue is full." if len(active) >= settings().total_jobs else None

@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from precompute.jobs.process import OUT_OF_MEMORY
-from precompute.jobs.queue import enqueue
+from precompute.jobs.queue import discard_unread, enqueue
 from precompute.jobs.record import Job, editing
 from precompute.launch import walkscope_command
 from walkscope.settings import Settings, settings
@@ -69,6 +69,7 @@ class JobProcess:
         log.info("Job %s is %s after %.1f s. %s", job.id, job.state, time.monotonic() - started, job.reason)
         if job.state == "queued":
             enqueue(job)
+        discard_unread(job)
         return True
 
     def _follow(self, claimed: Job, started: float, stopping: threading.Event) -> Job:

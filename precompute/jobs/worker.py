@@ -13,6 +13,7 @@ from precompute.entry import Get, demos
 from precompute.jobs import queue
 from precompute.jobs.record import Job, Lane, all_jobs, editing
 from precompute.jobs.supervisor import JobProcess
+from precompute.uploads import discard_abandoned
 from walkscope.errors import NotFoundError
 from walkscope.settings import settings
 from walkscope.store import disk
@@ -137,6 +138,7 @@ def requeue(seen: Job) -> None:
 def _tidy() -> None:
     for dataset in remove_expired(time.time()):
         log.info("Upload %s expired", dataset.id)
+    discard_abandoned()
     disk.remove_abandoned_staging()
     for pulse in disk.folder("workers").iterdir():
         with suppress(FileNotFoundError):

@@ -48,7 +48,7 @@ def test_an_upload_is_private_until_it_is_shared_and_again_once_revoked(hosted, 
         show(owner, overview)
         expect(owner.locator("main")).to_contain_text("It will be deleted on")
         owner.get_by_role("button", name="Make a share link").click()
-        share_link = owner.locator("[data-copy-link] a").evaluate("(link) => link.href")
+        share_link = owner.get_by_label("Share link").input_value()
         assert share_link.startswith(f"{front}share/")
 
         show(other, share_link)
@@ -59,7 +59,15 @@ def test_an_upload_is_private_until_it_is_shared_and_again_once_revoked(hosted, 
         owner.get_by_role("button", name="Revoke it").click()
         settle(owner)
         show(other, overview)
-        expect(other.locator("main")).to_contain_text("There is no dataset")
+        expect(other.get_by_role("alert")).to_contain_text(["There is no dataset"])
+        expect(other.get_by_role("alert")).to_have_count(1)
+        other.get_by_role("link", name="Centralities").click()
+        settle(other)
+        assert uploaded.id not in other.url and "There is no dataset" not in other.locator("main").inner_text()
+
+        assert other.goto(share_link).status == 404
+        expect(other.get_by_role("alert")).to_have_text("This link has been revoked, or its dataset has been deleted.")
+        other.faults[:] = [fault for fault in other.faults if "404" not in fault]
     finally:
         nginx.terminate()
         nginx.wait()
@@ -77,16 +85,18 @@ def test_a_killed_server_takes_its_worker_along_and_an_open_page_recovers(data_f
         lambda: not any(each.is_running() and each.status() != "zombie" for each in family), "the worker to stop"
     )
 
-    page.get_by_role("link", name=dataset.name, exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.get_by_role("link", name=dataset.name, exact=True).click()
     with Dashboard(data_folder, "--no-worker", command=command, port=first.port) as second:
         expect(page.locator("main")).to_contain_text("7.6 steps")
         show(page, second.address("overview", dataset="karate"))
         page.get_by_role("button", name="Build").first.click()
         expect(page.locator("main")).to_contain_text("No worker is running")
+        page.get_by_role("button", name="Start one").first.click()
+        expect(page.locator("main")).to_contain_text("Mean degree")
         page.goto("about:blank")
     assert second.process.returncode == 0
-    page.faults[:] = [fault for fault in page.faults if "ERR_CONNECTION_REFUSED" not in fault]
+    page.faults[:] = [fault for fault in page.faults if not re.search("ERR_CONNECTION_|did not respond", fault)]
 
 
 @pytest.mark.slow

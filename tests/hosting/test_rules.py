@@ -175,7 +175,7 @@ def test_the_cache_can_be_redis(server, redis_url, monkeypatch):
 
 
 def test_a_cached_panel_follows_changes_and_rights(server, owner, private, monkeypatch):
-    monkeypatch.setattr("pages.kit.answers.SLOW_SECONDS", 0)
+    monkeypatch.setitem(PANELS, "overview.about", dataclasses.replace(PANELS["overview.about"], asks_for_cache=True))
     store, reader = own_store(owner), server.test_client()
     reader.get(f"/share/{store.share(private)}")
 

@@ -226,14 +226,19 @@ class Store:
     def check_room(self, needed: int = 0, *, for_upload: bool = False) -> None:
         disk.check_free_space(needed)
         if not self.is_administrator:
-            own = [each for each in self.everything() if each.manifest.owner == self.visitor]
-            quota.check(self.visitor, own, needed, for_upload=for_upload)
+            quota.check(self.visitor, self._own(), needed, for_upload=for_upload)
+
+    def _own(self) -> list[Dataset]:
+        return [each for each in self.everything() if each.manifest.owner == self.visitor]
 
     def _put_in_place(self, aside: Path, name: str, fields: dict[str, Any]) -> Dataset:
         name = _checked_name(name)
         if not self.is_administrator:
             fields |= {"expires": time.time() + settings().upload_days * 86_400, "public": False}
         with disk.lock("manifests"):
+            if not self.is_administrator:  # again, since other web workers may have taken uploads meanwhile
+                size = disk.bytes_in(aside / "source")
+                quota.check_own(self.visitor, self._own(), size, for_upload=fields.get("role") != EXPORT)
             if fields.get("kind", "network") == "network" and not fields.get("parent"):
                 numbered = (f"{name} ({number})" if number > 1 else name for number in range(1, 10**6))
                 name = next(candidate for candidate in numbered if not self._is_taken(candidate))

@@ -25,6 +25,12 @@ def is_charged(visitor: str, result: StoredValue) -> bool:
 
 
 def check(visitor: str, own: Sequence[Dataset], needed: int, *, for_upload: bool) -> None:
+    check_own(visitor, own, needed, for_upload=for_upload)
+    if _total_bytes(disk.folder(), time.monotonic() // TOTAL_KEPT_SECONDS) + needed > settings().total_bytes:
+        raise LimitError("This server has no room for more data. Tell its administrator.")
+
+
+def check_own(visitor: str, own: Sequence[Dataset], needed: int, *, for_upload: bool) -> None:
     limits = settings()
     if for_upload and not limits.uploads:
         raise NotAllowedError("Uploads are turned off on this server.")
@@ -37,8 +43,6 @@ def check(visitor: str, own: Sequence[Dataset], needed: int, *, for_upload: bool
             f"Your uploads and results would take more than the {allowed} that a visitor may use. "
             "Delete an upload, or wait until some expire."
         )
-    if _total_bytes(disk.folder(), time.monotonic() // TOTAL_KEPT_SECONDS) + needed > limits.total_bytes:
-        raise LimitError("This server has no room for more data. Tell its administrator.")
 
 
 def remove_results_before(moment: float) -> None:
