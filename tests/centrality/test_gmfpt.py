@@ -6,12 +6,12 @@ import pytest
 from scipy.sparse import diags_array
 from scipy.sparse.linalg import cg
 
-from walkscope.centrality.elimination_plan import plan_elimination
 from walkscope.centrality.gmfpt import gmfpt
 from walkscope.generators.building import numbered_network
 from walkscope.generators.classics import karate
 from walkscope.generators.random_graphs import erdos_renyi, regular
 from walkscope.generators.voronoi import conduit, hvor
+from walkscope.walk.elimination_order import order_elimination
 
 
 def weighted(graph, seed=0):
@@ -89,5 +89,5 @@ def test_the_estimate_is_within_two_percent_and_knows_its_error(monkeypatch, adj
 
 
 def test_elimination_is_refused_past_its_memory():
-    assert plan_elimination(regular(4000).adjacency, 3 * 10**6) is None
-    assert plan_elimination(weighted(nx.balanced_tree(2, 11)), 3 * 10**6) is not None
+    assert order_elimination(regular(4000).adjacency, 3 * 10**6) is None
+    assert order_elimination(weighted(nx.balanced_tree(2, 11)), 3 * 10**6) is not None

@@ -1,12 +1,12 @@
 """The global mean first passage time (Song et al., equation 8, summed to infinity)."""
 
 from walkscope.arrays import Sparse
-from walkscope.centrality.elimination import grounded_inverse
-from walkscope.centrality.elimination_plan import plan_elimination, single_block
 from walkscope.centrality.result import Centrality, sampled
 from walkscope.centrality.solves import probed_diagonal, solved_diagonal
 from walkscope.progress import Progress, silent
 from walkscope.settings import settings
+from walkscope.walk.elimination import grounded_inverse
+from walkscope.walk.elimination_order import order_elimination, single_block
 
 _DENSE_FROM = 1 / 300
 """The share of linked pairs from which one dense inverse beats both sparse elimination and a solve per node."""
@@ -25,7 +25,7 @@ def gmfpt(adjacency: Sparse, *, exact: bool = False, seed: int = 0, progress: Pr
     strengths = adjacency.sum(axis=1)
     pi = strengths / strengths.sum()
     dense = small and adjacency.nnz > _DENSE_FROM * nodes**2 and 8 * nodes**2 <= limits.gmfpt_max_bytes
-    plan = single_block(nodes) if dense else plan_elimination(adjacency, limits.gmfpt_max_bytes)
+    plan = single_block(nodes) if dense else order_elimination(adjacency, limits.gmfpt_max_bytes)
     if plan is not None:
         diagonal, potential = grounded_inverse(adjacency, plan, pi, progress)
         return Centrality(strengths.sum() * (diagonal - 2 * potential + pi @ potential))

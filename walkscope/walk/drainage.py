@@ -1,65 +1,70 @@
 """Sources and sinks: walkers enter at inlets, and leave the network on reaching an outlet."""
 
 import math
-from functools import cached_property
+from contextlib import suppress
 
 import numpy as np
-from scipy.sparse import eye_array
-from scipy.sparse.linalg import cg
 
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import ConvergenceError, InputError
+from walkscope.progress import Progress, silent
 from walkscope.settings import settings
-from walkscope.walk.field import Part, Spread, Start, checked_nodes, log_times
-from walkscope.walk.operator import CHEAP_FACTOR_OPERATIONS, MOST_FACTOR_OPERATIONS, factor_operations, factorise
+from walkscope.walk.field import Part, Spread, log_times
+from walkscope.walk.lanczos import Lanczos
+from walkscope.walk.model import IN_OTHER_PIECES, MEAN_TIMES_SHOWN, Nodes, Start, checked_outlets, start_nodes
+from walkscope.walk.solver import summed_powers
+from walkscope.walk.spectrum import DENSE_NODES, SlowModes
+from walkscope.walk.subspace import largest_eigenpairs
 
-MOST_ITERATIONS = 50_000
-# Arrival times have an exponential tail, so an animation this many mean times long sees nearly all arrive.
-MEAN_TIMES_SHOWN = 5
+MODES = 72
+# Entries of the matrix that an animation may visit, about a third of a second's worth, before modes are of use.
+QUICK_ANIMATION = 4e8
 
 
 class Drainage(Spread):
-    """A field holds the walkers still on their way, so the share arrived is 1 less its sum. Some may have no outlet."""
+    """Steps with outlets, which some pieces may lack. `mean_times` and `modes`, if they are known, only save time."""
 
-    def __init__(self, adjacency: Sparse, outlets: Start) -> None:
+    outlets: Array
+
+    def __init__(
+        self, adjacency: Sparse, outlets: Nodes, mean_times: Array | None = None, modes: SlowModes | None = None
+    ) -> None:
         super().__init__(adjacency)
-        self.outlets = checked_nodes(outlets, self.n_nodes, "outlet")
-        if len(self.outlets) == self.n_nodes:
-            raise InputError("Every node is an outlet, so no walker moves. Choose fewer outlets.")
+        self.outlets, self._mean_times = checked_outlets(outlets, self.n_nodes), mean_times
         drained = np.isin(self._pieces, self._pieces[self.outlets])
         self._shares[drained] = 0
-        self._draining = Part(self._adjacency, np.setdiff1d(np.flatnonzero(drained), self.outlets))
+        self._draining = Part(self._adjacency, np.setdiff1d(np.flatnonzero(drained), self.outlets), modes)
         self._parts = [self._draining, Part(self._adjacency, np.flatnonzero(~drained))]
 
-    @cached_property
+    @property
     def mean_times(self) -> Array:
-        """Each node's mean number of steps to an outlet: h = 1 + Th, with h = 0 at outlets. inf if it reaches none."""
-        times = np.full(self.n_nodes, np.inf)
-        times[self.outlets] = 0
-        if len(self._draining.nodes):
-            operator = self._draining.operator
-            times[operator.nodes] = _solve(operator.matrix, operator.roots) / operator.roots
-        return times
+        """h = 1 + Th, with h = 0 at outlets."""
+        if self._mean_times is None:
+            times = np.full(self.n_nodes, np.inf)
+            times[self.outlets] = 0
+            if len(self._draining.nodes):
+                operator = self._draining.operator
+                times[operator.nodes] = summed_powers(operator.matrix, operator.roots, symmetric=True) / operator.roots
+            self._mean_times = times
+        return self._mean_times
 
-    def frame_times(self, inlets: Start, count: int = 60) -> Array:
-        """Even times for an animation, until nearly all who can arrive have."""
-        nodes = checked_nodes(inlets, self.n_nodes, "inlet")
+    def slow_modes(self, progress: Progress = silent) -> SlowModes | None:
+        """Those of the walkers still on their way, which give the late frames. None where they are of no use."""
+        nodes = self._draining.nodes
+        last = MEAN_TIMES_SHOWN * self.mean_times[nodes].max(initial=0)
+        if len(nodes) <= DENSE_NODES or 7 * math.sqrt(last) * self._adjacency.nnz < QUICK_ANIMATION:
+            return None
+        operator, known, random = self._draining.operator, np.empty((0, len(nodes))), np.random.default_rng(0)
+        with suppress(ConvergenceError):
+            pairs = largest_eigenpairs(operator, MODES, known, Lanczos(operator, known, random), random, progress)
+            return SlowModes(nodes, pairs.values, pairs.vectors, pairs.omitted)
+        return None
+
+    def frame_times(self, start: Start, count: int = 60) -> Array:
+        """Even times, until nearly all who can arrive have."""
+        nodes = start_nodes(start, self.n_nodes)
         if np.isinf(self.mean_times[nodes]).all():
-            raise InputError("No outlet can be reached from these inlets: they lie in other pieces of the network.")
+            raise InputError(IN_OTHER_PIECES)
         reached = np.isin(self._pieces, self._pieces[nodes]) & np.isfinite(self.mean_times)
         last = math.ceil(MEAN_TIMES_SHOWN * self.mean_times[reached].max())
         return log_times(min(last, settings().max_walk_steps - 2), count, even=True)
-
-
-def _solve(matrix: Sparse, right: Array) -> Array:
-    """x with (I − matrix) x = right."""
-    operations = factor_operations(matrix)
-    if operations > CHEAP_FACTOR_OPERATIONS:
-        solution, failed = cg(eye_array(len(right), format="csr") - matrix, right, rtol=1e-9, maxiter=MOST_ITERATIONS)
-        if not failed:
-            return solution
-    if operations > MOST_FACTOR_OPERATIONS:
-        raise ConvergenceError(
-            "The mean times to an outlet did not converge. Turn the weights off, or remove the weakest edges."
-        )
-    return factorise(matrix, 1.0).solve(right)

@@ -5,25 +5,20 @@ explain it, they give all later times: the walk never enlarges an L1 difference.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, diags_array
 
 from walkscope.arrays import Array, Sparse
-from walkscope.errors import InputError
 from walkscope.network import by_falling_size
 from walkscope.settings import settings
+from walkscope.walk.model import Start, WalkModel, relaxations_to_mix, start_field, start_nodes
 from walkscope.walk.operator import Operator, parity_classes, strengths, walk_operator
-from walkscope.walk.series import checked_times, power_coefficients, sum_series
-from walkscope.walk.spectrum import Spectrum, compute_spectrum
-
-Start: TypeAlias = int | Sequence[int] | Array | None
-"""A node number, several with equal mass, or None for every node."""
+from walkscope.walk.series import power_coefficients, sum_series
+from walkscope.walk.spectrum import SlowModes, Spectrum, compute_spectrum
 
 STAGE_ERROR = 1e-8
 HANDOVER_ERROR = 2e-5
@@ -45,25 +40,15 @@ def log_times(last: float, count: int, *, even: bool = False) -> Array:
 
 
 def mixing_steps(relaxation_time: float, n_nodes: int) -> float:
-    """Steps after which a walk from any node looks stationary: it starts about √n away, and closes by e per τ."""
-    return min(max(10, relaxation_time * (2 + math.log(n_nodes) / 2)), settings().max_walk_steps - 2)
+    """Steps after which a walk from any node looks stationary."""
+    return min(max(10, relaxation_time * relaxations_to_mix(n_nodes)), settings().max_walk_steps - 2)
 
 
-def checked_nodes(nodes: Start, n_nodes: int, role: str) -> Array:
-    """Distinct node numbers, rising."""
-    chosen = np.arange(n_nodes) if nodes is None else np.ravel(nodes)
-    if len(chosen) == 0:
-        raise InputError(f"Choose at least one {role}.")
-    if chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= n_nodes:
-        raise InputError(f"Each {role} must be a node of the network, numbered 0 to {n_nodes - 1}.")
-    return np.flatnonzero(np.bincount(chosen.astype(np.intp)))
-
-
-class Spread:
-    """Walkers that spread from some nodes. Prepare one per network and keep it: any thread may call it."""
+class Spread(WalkModel):
+    """Steps on a network whose edges run both ways."""
 
     def __init__(self, adjacency: Sparse) -> None:
-        self.n_nodes: int = adjacency.shape[0]
+        self.n_nodes = adjacency.shape[0]
         # A loop lets an isolated node keep its walkers with no special case.
         self._adjacency = csr_array(adjacency + diags_array((strengths(adjacency) == 0).astype(np.float64)))
         self._strengths = strengths(self._adjacency)
@@ -72,28 +57,14 @@ class Spread:
         self._shares = self._strengths / np.bincount(self._even, self._strengths)[self._even]
         self._parts: list[Part] = []
 
-    def field(self, start: Start, t: int) -> Array:
-        """The probability of each node after t steps."""
-        return next(self.frames(start, [t]))
-
-    def frames(self, start: Start, times: ArrayLike) -> Iterator[Array]:
-        """The fields at rising times, each as soon as it is ready."""
-        steps = checked_times(times)
-        if (np.diff(steps) < 0).any():
-            raise InputError("The times must be in rising order.")
-        return self._frames(self._initial(start), steps)
-
-    def _initial(self, start: Start) -> Array:
-        nodes = checked_nodes(start, self.n_nodes, "start node")
-        field = np.zeros(self.n_nodes)
-        field[nodes] = 1 / len(nodes)
-        return field
+    def limits(self, start: Start) -> Array:
+        return self._limits(start_field(start, self.n_nodes))
 
     def _limits(self, initial: Array) -> Array:
         masses = np.bincount(self._even, initial, minlength=self._odd.max() + 1)
         return masses[[self._even, self._odd]] * self._shares
 
-    def _frames(self, initial: Array, times: Array) -> Iterator[Array]:
+    def evolve(self, initial: Array, times: Array) -> Iterator[Array]:
         limits = self._limits(initial)
         streams = [
             (part.nodes, part.evolve(initial[part.nodes], limits[:, part.nodes], times))
@@ -118,13 +89,13 @@ class Walk(Spread):
             Part(self._adjacency, np.flatnonzero(self._pieces > 0)),
         ]
 
-    def limits(self, start: Start) -> Array:
-        """(2, n): the long-run fields of even and of odd times. They differ only in a bipartite piece."""
-        return self._limits(self._initial(start))
+    @property
+    def mean_times(self) -> Array:
+        return np.full(self.n_nodes, np.inf)
 
     def frame_times(self, start: Start, count: int = 60) -> Array:
         """Times for an animation, until the largest piece with a start has mixed. Even, if odd ones would flicker."""
-        nodes = checked_nodes(start, self.n_nodes, "start node")
+        nodes = start_nodes(start, self.n_nodes)
         piece = self._pieces[nodes].min()
         members = np.flatnonzero(self._pieces == piece)
         if len(members) == 1:
@@ -142,7 +113,7 @@ class Walk(Spread):
 class Part:
     """Nodes that advance together. Fields are in the order of `nodes`, which rise."""
 
-    def __init__(self, adjacency: Sparse, nodes: Array, spectrum: Spectrum | None = None) -> None:
+    def __init__(self, adjacency: Sparse, nodes: Array, spectrum: SlowModes | None = None) -> None:
         self.nodes, self._adjacency, self._spectrum = nodes, adjacency, spectrum
         self._handover = math.inf
         if spectrum is not None:
@@ -189,9 +160,10 @@ class Part:
             yield result[self.operator.rows] * self._roots
 
     def _from_modes(
-        self, spectrum: Spectrum, amplitudes: Array, limits: Array, now: int, times: Array
+        self, spectrum: SlowModes, amplitudes: Array, limits: Array, now: int, times: Array
     ) -> Iterator[Array]:
         negligible = STAGE_ERROR / np.linalg.norm(self._roots)
+        reachable = (limits > 0) | ~limits.any()  # walkers who all drain away have no limit to go by
         for first in range(0, len(times), MODE_FRAMES):
             batch = times[first : first + MODE_FRAMES]
             weights = amplitudes * spectrum.values ** (batch[:, None] - now)
@@ -200,5 +172,4 @@ class Part:
             alive = np.flatnonzero(weights.any(axis=0)).max(initial=0) + 1
             deviations = weights[:, :alive].astype(np.float32) @ spectrum.vectors[:, :alive].T
             for t, deviation in zip(batch, deviations, strict=True):
-                limit = limits[t % 2]
-                yield (limit + deviation * self._roots) * (limit > 0)
+                yield (limits[t % 2] + deviation * self._roots) * reachable[t % 2]

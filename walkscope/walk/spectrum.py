@@ -23,21 +23,15 @@ SMALLEST_GAP = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
-class Spectrum:
-    """Eigenpairs of S = D^-½ A D^-½ on the largest component. The walk is T = D⁻¹A = D^-½ V Λ Vᵀ D^½."""
+class SlowModes:
+    """The eigenpairs of largest magnitude of S = D^-½ A D^-½, on some of the nodes."""
 
     nodes: Array
-    """The component's node numbers, rising."""
+    """Their numbers, rising."""
     values: Array
-    """float64, by falling magnitude. The first is exactly 1."""
+    """float64, by falling magnitude."""
     vectors: Array
-    """Orthonormal float32 columns, one row per node of the component. The first is √π."""
-    residuals: Array
-    """‖Sv − λv‖ for each pair, as the solver ended."""
-    relaxation_time: float
-    """τ = 1 / (1 − λ₁), with λ₁ the largest eigenvalue below 1, whether it is kept or not."""
-    lambda_min: float
-    """The lowest eigenvalue, whether it is kept or not. It is −1 when the component is bipartite."""
+    """Orthonormal float32 columns, with a row for each of the nodes."""
     omitted: float
     """The largest magnitude among the eigenvalues not kept, or 0 when all are."""
 
@@ -46,6 +40,18 @@ class Spectrum:
         if self.omitted >= 1:
             return math.inf
         return math.ceil(math.log(share) / math.log(max(self.omitted, 1e-300)))
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum(SlowModes):
+    """Those of the largest component, of which the first is exactly 1 and √π. T = D⁻¹A = D^-½ V Λ Vᵀ D^½."""
+
+    residuals: Array
+    """‖Sv − λv‖ for each pair, as the solver ended."""
+    relaxation_time: float
+    """τ = 1 / (1 − λ₁), with λ₁ the largest eigenvalue below 1, whether it is kept or not."""
+    lambda_min: float
+    """The lowest eigenvalue, whether it is kept or not. It is −1 when the component is bipartite."""
 
 
 def compute_spectrum(

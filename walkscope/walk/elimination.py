@@ -1,4 +1,4 @@
-"""The diagonal of a Laplacian's inverse by selected inversion (Takahashi et al. 1973), in dense blocks.
+"""A Laplacian's factors in dense blocks, and its inverse's diagonal by selected inversion (Takahashi et al. 1973).
 
 Going up the tree, each block's nodes are eliminated, which links the later nodes beside them: its border. Coming down,
 the inverse on a block follows from the inverse on its border alone. Of symmetric matrices only the upper triangle is
@@ -13,13 +13,13 @@ from scipy.linalg import blas, lapack
 from scipy.sparse import triu
 
 from walkscope.arrays import Array, Sparse
-from walkscope.centrality.elimination_plan import Plan
 from walkscope.errors import ConvergenceError
 from walkscope.progress import Progress, portion, silent
+from walkscope.walk.elimination_order import EliminationOrder
 
 
 @dataclass(frozen=True, eq=False)
-class _Block:
+class Block:
     own: slice
     border: Array
     inverse: Array
@@ -30,17 +30,21 @@ class _Block:
     """Where each child's border lies among o and b."""
 
 
-def grounded_inverse(adjacency: Sparse, plan: Plan, vector: Array, progress: Progress = silent) -> tuple[Array, Array]:
+def grounded_inverse(
+    adjacency: Sparse, plan: EliminationOrder, vector: Array, progress: Progress = silent
+) -> tuple[Array, Array]:
     """diag(G) and G @ vector, where G inverts the Laplacian of a connected network with one node tied to ground."""
-    upper = triu(adjacency[plan.order][:, plan.order], format="csr")
-    blocks = _eliminate(upper, plan, portion(progress, 0, 0.45))
+    blocks = eliminate(adjacency, plan, None, portion(progress, 0, 0.45))
     solution = _solve(blocks, vector[plan.order])
     diagonal = _invert(blocks, len(vector), portion(progress, 0.45, 1))
     back = np.argsort(plan.order)
     return diagonal[back], solution[back]
 
 
-def _eliminate(upper: Sparse, plan: Plan, progress: Progress) -> list[_Block]:
+def eliminate(adjacency: Sparse, plan: EliminationOrder, ground: Array | None, progress: Progress) -> list[Block]:
+    """The factors of L + diag(ground), with nodes numbered by the order. Without `ground`, one node is tied to it."""
+    upper = triu(adjacency[plan.order][:, plan.order], format="csr")
+    leaks = np.zeros(len(plan.order)) if ground is None else ground[plan.order].astype(np.float64)
     blocks, stop = [], 0
     waiting: list[tuple[Array, Array]] = []
     rows = np.repeat(np.arange(upper.shape[0]), np.diff(upper.indptr))
@@ -56,25 +60,26 @@ def _eliminate(upper: Sparse, plan: Plan, progress: Progress) -> list[_Block]:
         places = [front.searchsorted(border) for border, _ in children]
         for place in places:
             _exchange(children.pop(0)[1], place, own, across, rest, True)
-        _factorise(own, across, rest)
-        blocks.append(_Block(slice(start, stop), front[size:], own, across, places))
+        _factorise(own, across, rest, leaks[start:stop], tie=ground is None and not width)
+        leaks[front[size:]] -= leaks[start:stop] @ across
+        blocks.append(Block(slice(start, stop), front[size:], own, across, places))
         waiting.append((front[size:], rest))
         if size + width > 500:
             progress(stop / len(plan.order))
     return blocks
 
 
-def _factorise(own: Array, across: Array, rest: Array) -> None:
+def _factorise(own: Array, across: Array, rest: Array, leaks: Array, *, tie: bool) -> None:
     """Turn L_oo into its inverse, L_ob into L_oo⁻¹ L_ob, and L_bb into the Schur complement."""
     # A Laplacian's rows sum to zero. Taking the diagonal from that avoids the cancellation that weak links suffer.
     own.flat[:: len(own) + 1] = 0
-    own.flat[:: len(own) + 1] = -(own.sum(axis=0) + own.sum(axis=1) + across.sum(axis=1))
-    if not len(rest):
+    own.flat[:: len(own) + 1] = leaks - (own.sum(axis=0) + own.sum(axis=1) + across.sum(axis=1))
+    if tie:
         ground = own.diagonal().argmax()
         own[ground, ground] = 2 * own[ground, ground] or 1
     factor, failed = lapack.dpotrf(own.T, lower=1, clean=0, overwrite_a=1)
     if failed:
-        raise ConvergenceError("The weights span too many orders of magnitude for GMFPT. Drop the weakest edges.")
+        raise ConvergenceError("The edges' strengths span too many orders of magnitude. Drop the weakest edges.")
     if len(rest):
         blas.dtrsm(1, factor, across.T, side=1, lower=1, trans_a=1, overwrite_b=1)
         blas.dsyrk(-1, across.T, beta=1, c=rest.T, lower=1, overwrite_c=1)
@@ -82,7 +87,7 @@ def _factorise(own: Array, across: Array, rest: Array) -> None:
     lapack.dpotri(factor, lower=1, overwrite_c=1)
 
 
-def _solve(blocks: list[_Block], vector: Array) -> Array:
+def _solve(blocks: list[Block], vector: Array) -> Array:
     for block in blocks:
         vector[block.border] -= vector[block.own] @ block.coupling
     for block in reversed(blocks):
@@ -91,7 +96,7 @@ def _solve(blocks: list[_Block], vector: Array) -> Array:
     return vector
 
 
-def _invert(blocks: list[_Block], nodes: int, progress: Progress) -> Array:
+def _invert(blocks: list[Block], nodes: int, progress: Progress) -> Array:
     """G_ob = −coupling G_bb, and G_oo = inverse − G_ob couplingᵀ. Empties `blocks` to free memory on the way."""
     diagonal, waiting = np.empty(nodes), [np.empty((0, 0))]
     while blocks:

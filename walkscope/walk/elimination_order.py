@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 from scipy.sparse import diags_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.sparse.linalg import spilu
 
 from walkscope.arrays import Array, Sparse
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class EliminationOrder:
     """Blocks of the elimination tree, each after its children."""
 
     order: Array
@@ -21,12 +21,12 @@ class Plan:
     """How many each block has."""
 
 
-def single_block(nodes: int) -> Plan:
-    return Plan(np.arange(nodes), np.array([nodes]), np.array([0]))
+def single_block(nodes: int) -> EliminationOrder:
+    return EliminationOrder(np.arange(nodes), np.array([nodes]), np.array([0]))
 
 
-def plan_elimination(adjacency: Sparse, max_bytes: int) -> Plan | None:
-    """A plan for a connected network, or None when the elimination would need more memory than `max_bytes`."""
+def order_elimination(adjacency: Sparse, max_bytes: int) -> EliminationOrder | None:
+    """None when the elimination would need more memory than `max_bytes`."""
     entries = max_bytes // 8
     if _widest_cut(adjacency) ** 2 > entries:  # Even the ordering is slow on such a network.
         return None
@@ -35,18 +35,20 @@ def plan_elimination(adjacency: Sparse, max_bytes: int) -> Plan | None:
     parents, fill = _tree(ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64), entries)
     if fill.sum() > entries:
         return None
+    parents[parents < 0] = len(parents) - 1  # the trees of several pieces hang from one root
     tops, ends = _blocks(parents, fill)
     _, blocks, sizes = np.unique(ends[tops], return_inverse=True, return_counts=True)
     heads = np.flatnonzero(tops == np.arange(len(tops)))
     if (sizes[blocks] + fill[tops]).sum() + 2 * fill[heads].max() ** 2 > entries:
         return None
     children = np.bincount(blocks[parents[heads[:-1]]], minlength=len(sizes))
-    return Plan(order[np.argsort(blocks, kind="stable")], sizes, children)
+    return EliminationOrder(order[np.argsort(blocks, kind="stable")], sizes, children)
 
 
 def _widest_cut(adjacency: Sparse) -> int:
     """The most nodes that close a cycle at one distance from a node: roughly the width of the largest block."""
-    levels = dijkstra(adjacency, indices=0, unweighted=True).astype(np.int64)
+    firsts = np.unique(connected_components(adjacency, directed=False)[1], return_index=True)[1]
+    levels = dijkstra(adjacency, indices=firsts, unweighted=True, min_only=True).astype(np.int64)
     rows, columns = adjacency.nonzero()
     closes_cycle = np.bincount(rows[levels[columns] <= levels[rows]], minlength=len(levels)) > 1
     return int(np.bincount(levels[closes_cycle], minlength=1).max())
