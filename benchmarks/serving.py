@@ -1,6 +1,7 @@
 """A dashboard on loopback with real datasets in it, and a visitor who uses it as a browser would."""
 
 import os
+import re
 import socket
 import subprocess
 import tempfile
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 import psutil
 import requests
@@ -32,19 +34,20 @@ def install(entry: str) -> None:
 
 @contextmanager
 def serving(*flags: str, **settings: object) -> Iterator[tuple[str, psutil.Popen]]:
-    """The dashboard's address once it answers, and its process."""
+    """The address that the dashboard prints, once it answers, and its process."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = walkscope_command("serve", "--port", str(port), *flags)
-    server = psutil.Popen(command, env=environment(**settings), stderr=subprocess.DEVNULL)
+    log = Path(_DATA.name, f"server-{port}.log")
+    with log.open("w") as file:
+        server = psutil.Popen(command, env=environment(**settings), stderr=file)
     try:
-        for _ in range(3000):
-            try:
-                requests.get(f"http://127.0.0.1:{port}/", timeout=60).raise_for_status()
-                break
-            except requests.ConnectionError:
-                time.sleep(0.02)
-        yield f"http://127.0.0.1:{port}", server
+        while not (printed := re.search(r"Walkscope is at (\S+?),?\s", log.read_text())):
+            if server.poll() is not None:
+                raise RuntimeError(log.read_text())
+            time.sleep(0.02)
+        requests.get(printed[1], timeout=60).raise_for_status()
+        yield printed[1], server
     finally:
         server.terminate()
         server.wait()
@@ -57,6 +60,10 @@ class Visitor:
     seconds: list[float] = field(default_factory=list)
     """Of each request for a panel."""
     errors: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.address, _, key = self.address.partition("?key=")
+        self.address, self.session.params = self.address.rstrip("/"), {"key": key or None}
 
     def open(self, page: str, state: Mapping[str, str]) -> None:
         """Ask for every panel of a page."""

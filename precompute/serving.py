@@ -1,9 +1,11 @@
 """The web server behind `walkscope serve`: waitress for one person, gunicorn when hosted."""
 
+import html
 import ipaddress
 import logging
 import os
 import pkgutil
+import secrets
 import signal
 import socket
 import sys
@@ -13,10 +15,11 @@ from typing import Any
 
 from precompute.launch import start_logging, start_worker
 from precompute.terminal import say
-from walkscope.errors import InputError
+from walkscope.errors import InputError, LimitError
 from walkscope.settings import settings
+from walkscope.store import disk
 
-ONE_PERSON = "WALKSCOPE_ONE_PERSON"
+PERSONAL_KEY = "WALKSCOPE_PERSONAL_KEY"
 HAS_WORKER = "WALKSCOPE_HAS_WORKER"
 """Keys of Flask's config. They are not settings, so that no environment can lift the hosted rules."""
 THREADS = 8
@@ -30,11 +33,16 @@ def serve(host: str, port: int, *, hosted: bool, with_worker: bool, open_browser
     starter = os.getpid()
     try:
         server = pkgutil.resolve_name("app:server")
-        server.config.update({ONE_PERSON: not hosted, HAS_WORKER: True})
+        key = None if hosted else _key()
+        server.config.update({PERSONAL_KEY: key, HAS_WORKER: True})
         address = f"http://{f'[{host}]' if ':' in host else host}:{port}/{settings().url_prefix.lstrip('/')}"
-        say(f"Walkscope is at {address}{', under the hosted rules' if hosted else ''}. Stop it with Ctrl+C.")
-        if open_browser and not hosted and sys.stderr.isatty() and _has_desktop():
-            webbrowser.open(address)
+        if hosted:
+            say(f"Walkscope is at {address}, under the hosted rules. Stop it with Ctrl+C.")
+        else:
+            address += f"?key={key}"
+            say(f"Walkscope is at {address}\nThat address holds its key, so keep it to yourself. Stop it with Ctrl+C.")
+            if open_browser and _can_open_browser():
+                _open(address)
         (_run_gunicorn if hosted and sys.platform != "win32" else _run_waitress)(server, listener)
     finally:
         if worker and os.getpid() == starter:  # gunicorn's forks leave through here too
@@ -42,9 +50,24 @@ def serve(host: str, port: int, *, hosted: bool, with_worker: bool, open_browser
             worker.wait()
 
 
-def _has_desktop() -> bool:
-    """Without one, a text browser would take over the terminal."""
-    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))
+def _key() -> str:
+    try:
+        return disk.secret("key")
+    except LimitError:  # on a full disk stored results still open, with a key for this start alone
+        return secrets.token_hex(32)
+
+
+def _can_open_browser() -> bool:
+    """Without a desktop, a text browser would take over the terminal."""
+    return sys.stderr.isatty() and (sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)))
+
+
+def _open(address: str) -> None:
+    """By way of a private file, since every account can read the browser's command line."""
+    page = disk.folder() / "open.html"
+    with suppress(LimitError):
+        disk.replace_text(page, f'<meta http-equiv="refresh" content="0; url={html.escape(address)}">', private=True)
+        webbrowser.open(page.as_uri())
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -53,7 +76,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         raise InputError(
             f"Walkscope cannot listen at {host}:{port} ({os.strerror(error.errno or 0)}). "
-            "If it is running already, open that one; else choose another port with --port."
+            "If it is running already, open the address that it printed; else choose another port with --port."
         ) from error
 
 

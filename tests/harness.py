@@ -1,6 +1,7 @@
 """A real dashboard in a subprocess, and a real browser to look at it."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -84,6 +85,8 @@ class Dashboard:
         with self.log.open("a") as log:
             self.process = subprocess.Popen([*command, *flags], env=environment, cwd=cwd, stdout=log, stderr=log)
         wait_until(self._answers, "the server")
+        printed = re.findall(r"Walkscope is at \S*?(?:key=(\w+))?\s", self.log.read_text())
+        self.key = printed[-1] if printed else ""
 
     def _answers(self):
         assert self.process.poll() is None, self.log.read_text()
@@ -93,6 +96,8 @@ class Dashboard:
             return False
 
     def address(self, path="", **state):
+        """With the key, where the dashboard has one."""
+        state |= {"key": self.key} if self.key else {}
         return self.url + path.lstrip("/") + (f"?{urlencode(state)}" if state else "")
 
     def stop(self):

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from flask import Response, abort, g, request, session
 
@@ -21,6 +21,11 @@ CONTENT_POLICY = (
 
 def is_health_check() -> bool:
     return request.path == link("health")
+
+
+def own_path() -> str:
+    """The request's path, in a form that no browser takes for another host."""
+    return "/" + quote(request.path.lstrip("/"))
 
 
 def is_static() -> bool:

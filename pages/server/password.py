@@ -7,7 +7,7 @@ from flask import current_app, redirect, request, session
 from flask.typing import ResponseReturnValue
 
 from pages.server.errors import refusal
-from pages.server.guards import is_static
+from pages.server.guards import is_static, own_path
 from pages.server.rates import limit_rate
 from pages.server.visitor import is_hosted
 from walkscope.settings import settings
@@ -25,9 +25,11 @@ def ask_for_password() -> ResponseReturnValue | None:
         limit_rate(f"password {request.remote_addr}", TRIES_PER_MINUTE)
         if hmac.compare_digest(_proof(typed), expected):
             session["password"] = expected
-            return redirect("/" + request.full_path.lstrip("/\\").rstrip("?"), 303)
+            return redirect(f"{own_path()}?{request.query_string.decode()}".rstrip("?"), 303)
     message = "The lab password has changed." if "password" in session else "This Walkscope asks for the lab password."
-    return refusal("That is not the password." if typed else message, 401, field="password", label="Lab password")
+    return refusal(
+        "That is not the password." if typed else message, 401, field="password", label="Lab password", method="post"
+    )
 
 
 def _proof(password: str) -> str:

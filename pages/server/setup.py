@@ -9,6 +9,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from pages.kit.addresses import prefix
 from pages.server.errors import error_response
 from pages.server.guards import finish, guard
+from pages.server.key import ask_for_key
 from pages.server.password import ask_for_password
 from pages.server.routes import routes
 from pages.server.visitor import is_hosted, keep_sessions
@@ -23,7 +24,7 @@ from walkscope.settings import settings
 def make_server() -> Flask:
     server = Flask("walkscope", static_folder=None)
     keep_sessions(server)
-    for check in (guard, ask_for_password):
+    for check in (guard, ask_for_key, ask_for_password):
         server.before_request(check)
     server.after_request(finish)
     server.register_error_handler(Exception, error_response)

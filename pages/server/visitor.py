@@ -11,7 +11,7 @@ from flask.sessions import SecureCookieSessionInterface
 from pages.kit.addresses import prefix
 from pages.kit.page import PAGES
 from pages.kit.visit import Visit
-from precompute.serving import ONE_PERSON
+from precompute.serving import PERSONAL_KEY
 from walkscope.errors import InputError, LimitError
 from walkscope.store import disk
 from walkscope.store.access import WHOLE_STORE, Store
@@ -19,7 +19,7 @@ from walkscope.store.guest import GuestStore
 
 
 def is_hosted() -> bool:
-    return not current_app.config.get(ONE_PERSON, False)
+    return not current_app.config.get(PERSONAL_KEY)
 
 
 def current_store() -> Store:
@@ -39,15 +39,6 @@ def visit_for(state: Any) -> Visit:
     return Visit(current_store(), state, default_dataset=page.default_dataset)
 
 
-def _stored_secret() -> str:
-    path = disk.folder() / "secret"
-    with disk.lock("secret"):
-        if not path.exists():
-            disk.replace_text(path, secrets.token_hex(32))
-            path.chmod(0o600)
-    return path.read_text()
-
-
 class Sessions(SecureCookieSessionInterface):
     """Signs with a random secret from the data folder, made at the first request and not on import."""
 
@@ -57,7 +48,7 @@ class Sessions(SecureCookieSessionInterface):
         if not self._is_stored:
             app.secret_key = app.secret_key or secrets.token_hex(32)
             with suppress(LimitError):  # on a full disk public results still open, and the next request tries again
-                app.secret_key, self._is_stored = _stored_secret(), True
+                app.secret_key, self._is_stored = disk.secret("secret"), True
         return super().get_signing_serializer(app)
 
     def get_cookie_secure(self, app: Flask) -> bool:

@@ -48,6 +48,16 @@ def test_a_panel_that_was_cut_off_is_asked_for_again(dashboard, page):
     page.faults.clear()
 
 
+def test_a_browser_without_the_key_is_told_where_it_is_and_signs_in_with_it(dashboard, page):
+    assert page.goto(f"{dashboard.url}datasets").status == 401
+    expect(page.get_by_role("alert")).to_contain_text("printed in its terminal")
+    page.get_by_label("Key").fill((dashboard.data / "key").read_text())
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Datasets", exact=True)).to_be_visible()
+    assert page.url == f"{dashboard.url}datasets"
+    page.faults[:] = [fault for fault in page.faults if "401" not in fault]
+
+
 def test_an_open_page_says_that_the_password_has_changed(data_folder, page, tmp_path):
     def enter(password):
         page.get_by_label("Lab password").fill(password)

@@ -15,7 +15,7 @@ from pages.kit.page import COMMANDS, PANELS
 from pages.server.visitor import Sessions
 from precompute.action import Precompute
 from precompute.pipeline import precompute
-from precompute.serving import ONE_PERSON
+from precompute.serving import PERSONAL_KEY
 from tests.harness import ROOT, add_dataset
 from walkscope.analysis import Engine
 from walkscope.generators.classics import karate
@@ -82,7 +82,7 @@ def test_no_panel_command_or_route_gives_an_upload_to_another_visitor(server, ow
 
 def test_the_wsgi_entry_is_hosted_whatever_the_environment_says(server, monkeypatch):
     add_dataset(karate(), SECRET)
-    monkeypatch.setenv(ONE_PERSON, "1")
+    monkeypatch.setenv(PERSONAL_KEY, "1")
     response = server.test_client().post("/_dash-update-component", json=panel_request("datasets.body", {}))
     assert "Karate club" in response.text
     assert SECRET not in response.text
@@ -107,8 +107,8 @@ def test_importing_the_app_starts_and_writes_nothing(data_folder):
     ],
 )
 def test_another_web_page_cannot_use_the_one_person_dashboard(server, monkeypatch, headers, status):
-    monkeypatch.setitem(server.config, ONE_PERSON, True)
-    assert server.test_client().put("/data/upload?name=a.csv", data=b"a b", headers=headers).status_code == status
+    monkeypatch.setitem(server.config, PERSONAL_KEY, "k")
+    assert server.test_client().put("/data/upload?name=a.csv&key=k", data=b"a b", headers=headers).status_code == status
     assert len(WHOLE_STORE.everything()) == (status == 200)
 
 
@@ -141,8 +141,8 @@ def test_visitors_have_the_lower_limits(server, owner, monkeypatch):
     refused = owner.put("/data/upload?name=big.csv", data=bytes(2000))
     assert (refused.status_code, refused.json["error"]) == (413, "“big.csv” is larger than the limit of 1.0 KB.")
     assert owner.post("/_dash-update-component", json={"padding": "x" * 9_000_000}).status_code == 413
-    monkeypatch.setitem(server.config, ONE_PERSON, True)
-    assert owner.put("/data/upload?name=big.csv", data=bytes(2000)).status_code == 200
+    monkeypatch.setitem(server.config, PERSONAL_KEY, "k")
+    assert owner.put("/data/upload?name=big.csv&key=k", data=bytes(2000)).status_code == 200
 
 
 def test_responses_are_compressed_private_and_keep_to_this_host(owner, private):

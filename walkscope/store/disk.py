@@ -73,11 +73,22 @@ def staging() -> Iterator[Path]:
         shutil.rmtree(path, ignore_errors=True)
 
 
-def replace_text(path: Path, text: str) -> None:
+def replace_text(path: Path, text: str, *, private: bool = False) -> None:
     with staging() as aside:
         with durable(aside / path.name) as file:
             file.write(text.encode())
+        if private:
+            (aside / path.name).chmod(0o600)
         (aside / path.name).replace(path)
+
+
+def secret(name: str) -> str:
+    """A random text that is made once, in a file that only its owner can read."""
+    path = folder() / name
+    with lock(name):
+        if not (path.exists() and path.read_text().strip()):
+            replace_text(path, secrets.token_hex(32), private=True)
+    return path.read_text().strip()
 
 
 def remove(path: Path) -> None:
