@@ -90,7 +90,9 @@ class Chosen:
 
 def community_table(chosen: Chosen) -> pd.DataFrame:
     table = chosen.summary.table(chosen.partition)
-    return table.set_axis(["Community", "Nodes", "Mean degree", "Cheeger mixing"], axis=1)
+    return table.drop(columns="degree_z_score").set_axis(
+        ["Community", "Nodes", "Mean degree", "Cheeger mixing"], axis=1
+    )
 
 
 class Chooser:

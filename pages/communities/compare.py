@@ -1,6 +1,5 @@
 """Any two partitions side by side, the user's own labels among them."""
 
-import numpy as np
 import pandas as pd
 
 from pages.common.annotations import attach_annotations
@@ -12,9 +11,9 @@ from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, note, wide, workspace
 from pages.kit.visit import Visit
 from walkscope.annotations.analyses import annotated_network
+from walkscope.communities import partition
 from walkscope.communities.comparison import compare, overlap
 from walkscope.communities.figures.partitions import overlap_figure, size_ranks
-from walkscope.communities.modularity import modularity
 from walkscope.figures.scene import Scene
 
 FIRST = Chooser(MAIN.default, label="A, on the left")
@@ -111,15 +110,11 @@ def sizes(visit: Visit) -> Children:
 
 @page.table("Side by side")
 def side_by_side(visit: Visit) -> pd.DataFrame:
-    network, rows = visit.network, []
-    readings = {"Modularity": network.binary}
-    if network.weights is not None:
-        readings = {"Modularity, unweighted": network.binary, "Modularity, weighted": network.adjacency}
-    for title, chosen in both(visit).items():
-        labels, counts = chosen.partition.labels, chosen.summary.sizes
-        figures = {"Communities": len(counts), "Largest": counts.max(), "Median size": np.median(counts)}
-        figures |= {name: modularity(matrix, labels) for name, matrix in readings.items()}
-        rows.append({"Partition": title, **figures, "Nodes in none": (labels < 0).sum()})
-    table = pd.DataFrame(rows)
+    chosen = both(visit)
+    table = partition.side_by_side(visit.network, [each.partition.labels for each in chosen.values()])
+    table.insert(0, "partition", list(chosen))
+    titles = {"modularity": "Modularity, unweighted", "weighted_modularity": "Modularity, weighted"}
+    table = table.rename(columns=titles if "weighted_modularity" in table else {})
+    table = table.rename(columns=lambda name: name.replace("_", " ").capitalize())
     table.attrs["note"] = "For modularity, a node in no community counts as one of its own."
     return table

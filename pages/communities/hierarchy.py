@@ -1,6 +1,5 @@
 """WalkTrap's merges: where to cut them, and what the walk length changes."""
 
-import numpy as np
 import pandas as pd
 
 from pages.common.notices import cost_notice, reading_of
@@ -11,9 +10,9 @@ from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
+from walkscope.analysis import Result
 from walkscope.communities.analyses.walktrap import Merges, WalkLengths
 from walkscope.communities.figures.partitions import dendrogram_figure, modularity_curve, size_ranks
-from walkscope.communities.measures import community_sizes
 from walkscope.communities.partition import Partition
 from walkscope.communities.walktrap import USUAL_STEPS, Hierarchy
 from walkscope.figures.scene import Scene
@@ -82,25 +81,18 @@ def dendrogram(visit: Visit) -> Children:
     return chart(visit, title, figure, explanation=explanation, select="community", height=340)
 
 
-def by_length(visit: Visit) -> list[Partition]:
+def by_length(visit: Visit) -> Result[list[Partition]]:
     analysis = WalkLengths(weighted=WALKTRAP.weighted(visit)).on(visit.dataset)
     if not visit.engine.has(analysis):
         cost_of(visit.network, max(USUAL_STEPS)).check()
-    return visit.value(analysis)
+    return visit.result(analysis)
 
 
 @page.table("Walk lengths side by side", select="steps")
 def lengths(visit: Visit) -> pd.DataFrame:
-    sizes = [community_sizes(partition.labels) for partition in by_length(visit)]
-    hierarchies = [visit.value(Merges(steps=steps, weighted=WALKTRAP.weighted(visit))) for steps in USUAL_STEPS]
-    columns = {
-        "Length": USUAL_STEPS,
-        "Modularity": [hierarchy.modularity.max() for hierarchy in hierarchies],
-        "Count": [len(each) for each in sizes],
-        "Largest": [each[0] for each in sizes],
-        "Median": [np.median(each) for each in sizes],
-    }
-    table = pd.DataFrame(columns, index=USUAL_STEPS)
+    table = by_length(visit).table()
+    assert table is not None
+    table = table.rename(columns=str.capitalize).set_axis(USUAL_STEPS)
     table.attrs["note"] = (
         "The number and sizes of the communities, each at its own maximum. Click a row to use its length."
     )
@@ -109,5 +101,5 @@ def lengths(visit: Visit) -> pd.DataFrame:
 
 @page.panel
 def length_sizes(visit: Visit) -> Children:
-    labels = {f"{steps} steps": each.labels for steps, each in zip(USUAL_STEPS, by_length(visit), strict=True)}
+    labels = {f"{steps} steps": each.labels for steps, each in zip(USUAL_STEPS, by_length(visit).value, strict=True)}
     return chart(visit, "Community sizes by walk length", size_ranks(labels), height=260)

@@ -13,7 +13,7 @@ from pages.links.shared import ALSO, JUDGED, by_index, chosen_indices, chosen_th
 from walkscope.analysis import Analysis
 from walkscope.annotations.analyses import annotation_reading
 from walkscope.errors import InputError
-from walkscope.links.analyses.validation import KnownLinkOverlap, KnownOverlap
+from walkscope.links.analyses.validation import KnownLinkOverlap, KnownOverlap, confirmed_links
 from walkscope.links.figures.evaluation import index_bars, with_chance
 from walkscope.links.known import SAME_SOURCE
 from walkscope.store.dataset import Dataset
@@ -152,11 +152,8 @@ def known_table(visit: Visit) -> pd.DataFrame:
 @page.table("Confirmed predictions")
 def confirmed(visit: Visit) -> pd.DataFrame:
     known, prediction, names = _overlap(visit).known, chosen_prediction(visit), node_names(visit)
-    ranking, n = prediction.ranking.first(JUDGED(visit)), np.int64(len(names))
-    _, rows, known_rows = np.intersect1d(ranking.pairs @ [n, 1], known.pairs @ [n, 1], return_indices=True)
-    x, y = ranking.pairs[rows].T
-    columns = {"Rank": ranking.ranks[rows], "Node": names[x], "Partner": names[y], "Score": ranking.scores[rows]}
-    table = pd.DataFrame(columns | {"Confidence": known.confidence[known_rows]}).sort_values("Rank")
+    ranking = prediction.ranking.first(JUDGED(visit))
+    table = confirmed_links(ranking, known, names).set_axis(["Rank", "Node", "Partner", "Score", "Confidence"], axis=1)
     table.attrs["title"] = f"Known links among the first {len(ranking):,} that {prediction.index} predicts"
     table.attrs["note"] = "The index is the one chosen on the tab “Predictions”."
     table.attrs["empty"] = "There are none. Choose another index on the tab “Predictions”."

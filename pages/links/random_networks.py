@@ -1,6 +1,5 @@
 """The LCP-correlation of Erdős-Rényi networks, over their size and density."""
 
-import numpy as np
 import pandas as pd
 
 from pages.kit.charts import chart
@@ -60,8 +59,4 @@ def maps(visit: Visit) -> Children:
 
 @page.table("LCP-correlation of random networks")
 def map_table(visit: Visit) -> pd.DataFrame:
-    found = _maps(visit)
-    n, p = np.meshgrid(found.nodes, found.probabilities)
-    return pd.DataFrame(
-        {"n": n.ravel(), "p": p.ravel(), "Mean": found.mean.ravel(), "Standard deviation": found.deviation.ravel()}
-    )
+    return _maps(visit).table().set_axis(["n", "p", "Mean", "Standard deviation"], axis="columns")

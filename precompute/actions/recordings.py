@@ -52,7 +52,7 @@ class Glance:
 
 
 class Inspect(Analysis[Glance]):
-    """A task on uploaded files."""
+    """It is on uploaded files."""
 
     name = "recordings"
     title = "Reading the recordings"

@@ -39,7 +39,7 @@ class Placed:
 
 
 class Align(Analysis[Placed]):
-    """A task on G, H and, if there is one, the file of a biological matrix."""
+    """It is on G, H and, if there is one, the file of a biological matrix."""
 
     name = "align"
     title = "Alignment"
@@ -91,14 +91,44 @@ class Align(Analysis[Placed]):
 
 class AlignResult(Result[Placed]):
     analysis: Align
+    table_name = "alignment"
     cites = PAPERS
+
+    def table(self) -> pd.DataFrame:
+        return self.value.alignment.details
 
     def methods(self) -> str:
         return methods_text(self.value.alignment)
 
 
+class AlignedEdges(Analysis[pd.DataFrame]):
+    """It is on the datasets of its alignment."""
+
+    name = "alignment-edges"
+    title = "Edges under the alignment"
+
+    alignment: Align = Align()
+
+    def resolved(self, context: Context) -> Self:
+        return self.model_copy(update={"alignment": self.alignment.resolved(context)})
+
+    def needs(self, context: Context) -> Sequence[Align]:
+        return [self.alignment.on(*context.datasets)]
+
+    def run(self, context: Context) -> pd.DataFrame:
+        return context.get(self.needs(context)[0]).alignment.edges
+
+
+class AlignedEdgesResult(Result[pd.DataFrame]):
+    analysis: AlignedEdges
+    table_name = "alignment-edges"
+
+    def table(self) -> pd.DataFrame:
+        return self.value
+
+
 class AlignRewired(Analysis[pd.DataFrame]):
-    """A task on the datasets of its alignment."""
+    """It is on the datasets of its alignment."""
 
     name = "align-rewired"
     title = "Comparison with rewired networks"
@@ -136,10 +166,9 @@ class OrbitsResult(Result[Array]):
 
 
 class AlignmentExperiment(Analysis[list[experiment.Cell]]):
-    """A task on no dataset."""
-
     name = "align-experiment"
     title = "Alignment experiment"
+    uses_network = False
 
     sizes: tuple[int, ...] = experiment.SIZES
     change: experiment.Change = "rewire"
@@ -153,3 +182,11 @@ class AlignmentExperiment(Analysis[list[experiment.Cell]]):
 
     def run(self, context: Context) -> list[experiment.Cell]:
         return experiment.run_experiment(**self.model_dump(), progress=context.progress)
+
+
+class AlignmentExperimentResult(Result[list[experiment.Cell]]):
+    analysis: AlignmentExperiment
+    table_name = "alignment-experiment"
+
+    def table(self) -> pd.DataFrame:
+        return experiment.accuracy_table(self.value)

@@ -21,6 +21,8 @@ class Analysis(Parameters, Generic[Value]):
 
     version: ClassVar[int] = 1
     """Raised when the same parameters would give another value, or another layout of it."""
+    uses_network: ClassVar[bool] = True
+    """False for a simulation, which is on no dataset."""
     uses_node_table: ClassVar[bool] = False
     """Whether it reads coordinates, display names or attributes."""
     reads_attached: ClassVar[str | None] = None

@@ -53,7 +53,7 @@ class Engine:
     def placed(self, analysis: Kind, dataset: Dataset, *others: Dataset) -> Kind:
         """On this dataset, on the files attached to it that the analysis reads, and on any others."""
         files = self.store.attachments(dataset, analysis.reads_attached) if analysis.reads_attached else []
-        return analysis.on(dataset, *files, *others)
+        return analysis.on(dataset, *files, *others) if analysis.uses_network else analysis.on()
 
     def locate(self, analysis: Analysis[Value]) -> Result[Value]:
         """The result, computed or not. Raises NotComputed when its defaults depend on a value that is missing."""

@@ -41,10 +41,12 @@ class Parameters(BaseModel):
 
     @classmethod
     def parse(cls, description: Any) -> Self:
-        """The inverse of `describe`."""
+        """The inverse of `describe`. A bare name stands for that kind with its defaults."""
         if isinstance(description, cls):
             return description
         match description:
+            case str(name) if name in cls.kinds():
+                return cls.kinds()[name]()
             case {"name": str(name), "parameters": dict(parameters)} if name in cls.kinds():
                 return cls.kinds()[name](**parameters)
         raise InputError("Walkscope does not know this kind of work. Reload the page, and try again.")

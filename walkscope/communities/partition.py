@@ -1,5 +1,6 @@
 """A partition, whatever made it, and the table of its communities."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from walkscope.arrays import Array, Sparse
 from walkscope.communities.measures import DegreeDraws, cheeger_mixing, community_sizes, degree_draws, mean_degrees
 from walkscope.communities.modularity import modularity
+from walkscope.network import Network
 
 CHANCE_MODULARITY = 0.05
 
@@ -67,7 +69,7 @@ class Summary:
 
     def table(self, partition: Partition) -> pd.DataFrame:
         columns = {"size": self.sizes, "mean_degree": self.mean_degrees, "cheeger_mixing": self.cheeger}
-        return pd.DataFrame({"community": partition.shown(), **columns})
+        return pd.DataFrame({"community": partition.shown(), **columns, "degree_z_score": self.draws.z_scores})
 
 
 def summarise(adjacency: Sparse, labels: Array) -> Summary:
@@ -78,6 +80,19 @@ def summarise(adjacency: Sparse, labels: Array) -> Summary:
         modularity(adjacency, labels),
         degree_draws(adjacency, labels),
     )
+
+
+def side_by_side(network: Network, partitions: Sequence[Array]) -> pd.DataFrame:
+    """A row for each partition's labels. For modularity, a node in no community counts as one of its own."""
+    rows = []
+    for labels in partitions:
+        sizes = community_sizes(labels)
+        row = {"communities": len(sizes), "largest": sizes.max(), "median_size": np.median(sizes)}
+        row["modularity"] = modularity(network.binary, labels)
+        if network.weights is not None:
+            row["weighted_modularity"] = modularity(network.adjacency, labels)
+        rows.append(row | {"nodes_in_none": (labels < 0).sum()})
+    return pd.DataFrame(rows)
 
 
 def members_by_degree(binary: Sparse, names: Array, labels: Array, community: int) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from numba import njit
 
 from walkscope.arrays import Array
@@ -27,6 +28,11 @@ class RandomMaps:
     mean: Array
     """One row per probability and one column per size."""
     deviation: Array
+
+    def table(self) -> pd.DataFrame:
+        n, p = np.meshgrid(self.nodes, self.probabilities)
+        columns = {"n": n, "p": p, "mean": self.mean, "standard_deviation": self.deviation}
+        return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
 
 
 def erdos_renyi_maps(

@@ -4,12 +4,15 @@ import io
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from walkscope.analysis import Analysis, Engine, Result
 from walkscope.analysis.result import result_type
 from walkscope.annotations.analyses import annotated_network
 from walkscope.errors import InputError
+from walkscope.links.indices import index_table
+from walkscope.network import Network
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
 from walkscope.writers import networks
@@ -37,7 +40,25 @@ def export_bytes(store: Store, dataset: Dataset, format: str) -> bytes:
 
 
 def node_table(store: Store, dataset: Dataset) -> pd.DataFrame:
-    return networks.node_frame(annotated_network(store, dataset), node_columns(gather(Engine(store), dataset)))
+    network = annotated_network(store, dataset)
+    usual = {"degree": network.degrees, "component": network.components + 1}
+    usual = {name: values for name, values in usual.items() if name not in network.attributes}
+    return networks.node_frame(network, node_columns(gather(Engine(store), dataset)) | usual)
+
+
+def component_table(network: Network) -> pd.DataFrame:
+    sizes = np.bincount(network.components)
+    edges = np.bincount(network.components[network.edges[:, 0]], minlength=len(sizes))
+    return pd.DataFrame({"component": np.arange(len(sizes)) + 1, "nodes": sizes, "edges": edges})
+
+
+PLAIN_TABLES: dict[str, Callable[[Store, Dataset], pd.DataFrame]] = {
+    "nodes": node_table,
+    "edges": lambda store, dataset: networks.edge_frame(dataset.network),
+    "components": lambda store, dataset: component_table(dataset.network),
+    "link-indices": lambda store, dataset: index_table(),
+}
+"""Those that need no analysis."""
 
 
 def analyses_by_table() -> dict[str, type[Analysis[Any]]]:
@@ -54,13 +75,13 @@ def named_table(
     on_result: Callable[[Result[Any]], None] = lambda result: None,
 ) -> pd.DataFrame:
     """An analysis's table is computed first, if it has not been. `others` are the datasets that it is set against."""
-    if name in ("nodes", "edges"):
+    if name in PLAIN_TABLES:
         if parameters or others:
             raise InputError(f"The table “{name}” has no parameters.")
-        return node_table(engine.store, dataset) if name == "nodes" else networks.edge_frame(dataset.network)
+        return PLAIN_TABLES[name](engine.store, dataset)
     kinds = analyses_by_table()
     if name not in kinds:
-        known = ", ".join(["nodes", "edges", *sorted(kinds)])
+        known = ", ".join([*PLAIN_TABLES, *sorted(kinds)])
         raise InputError(f"There is no table “{name}”. Tables: {known}. Whole files: {', '.join(SUFFIXES)}.")
     on_result(result := engine.result(engine.placed(kinds[name](**(parameters or {})), dataset, *others)))
     if (table := result.table()) is None:

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Annotated, Self
 
+import numpy as np
+import pandas as pd
 from pydantic import Field
 
-from walkscope.analysis import Analysis, Context, Figures, Seed
+from walkscope.analysis import Analysis, Context, Figures, Result, Seed
 from walkscope.communities.analyses.partition import WeightedPartitioning, WeightedPartitionResult
 from walkscope.communities.figures.partitions import modularity_curve
+from walkscope.communities.measures import community_sizes
 from walkscope.communities.modularity import leiden, louvain
 from walkscope.communities.partition import Partition
 from walkscope.communities.walktrap import DEFAULT_STEPS, USUAL_STEPS, Hierarchy, walktrap, walktrap_cost
@@ -104,6 +107,22 @@ class WalkLengths(Analysis[list[Partition]]):
 
     def run(self, context: Context) -> list[Partition]:
         return [Partition(context.get(merges).labels()) for merges in self.needs(context)]
+
+
+class WalkLengthsResult(Result[list[Partition]]):
+    analysis: WalkLengths
+    table_name = "walktrap-lengths"
+
+    def table(self) -> pd.DataFrame:
+        sizes = [community_sizes(partition.labels) for partition in self.value]
+        columns = {
+            "length": USUAL_STEPS,
+            "modularity": [self.context.get(merges).modularity.max() for merges in self.analysis.needs(self.context)],
+            "count": [len(each) for each in sizes],
+            "largest": [each[0] for each in sizes],
+            "median": [np.median(each) for each in sizes],
+        }
+        return pd.DataFrame(columns)
 
 
 class ModularityMethod(WeightedPartitioning):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from walkscope.analysis import Analysis, Context, Figures, Seed
+from walkscope.analysis import Analysis, Context, Figures, Result, Seed
 from walkscope.arrays import Array
 from walkscope.links.analyses.prediction import LinkAnalysis, LinkResult, Repeats
 from walkscope.links.lcp import Decomposition, decompose, lcp_reading
@@ -78,10 +78,9 @@ class LocalCommunitiesResult(LinkResult[Paradigm]):
 
 
 class ErdosRenyiMaps(Analysis[RandomMaps]):
-    """A task on no dataset."""
-
     name = "lcp-maps"
     title = "LCP-correlation of random networks"
+    uses_network = False
 
     max_nodes: Annotated[int, Field(ge=20, le=2_000)] = 200
     repeats: Repeats = 20
@@ -89,3 +88,11 @@ class ErdosRenyiMaps(Analysis[RandomMaps]):
 
     def run(self, context: Context) -> RandomMaps:
         return erdos_renyi_maps(**self.model_dump(), progress=context.progress)
+
+
+class ErdosRenyiMapsResult(Result[RandomMaps]):
+    analysis: ErdosRenyiMaps
+    table_name = "lcp-maps"
+
+    def table(self) -> pd.DataFrame:
+        return self.value.table()

@@ -4,19 +4,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from walkscope.analysis import Analysis, Context, Figures, Seed, Value
+from walkscope.analysis import Analysis, Context, Figures, Result, Seed, Value
 from walkscope.annotations.analyses import ROLE, ReadAnnotations
 from walkscope.annotations.terms import NodeTerms
+from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.links.analyses.prediction import IndexNames, LinkAnalysis, LinkResult, Repeats
+from walkscope.links.analyses.prediction import (
+    FirstEvaluation,
+    IndexNames,
+    LinkAnalysis,
+    LinkResult,
+    PredictedLinks,
+    Prediction,
+    Repeats,
+)
 from walkscope.links.indices import MAIN_INDICES
 from walkscope.links.known import KnownLinks, Overlap, match_known_links, overlap, read_known_links
 from walkscope.links.predictor import Predictor
+from walkscope.links.ranking import Ranking
 from walkscope.links.similarity import WangSimilarity
-from walkscope.links.validation import Sparsification, Validation, sparsify, validate
+from walkscope.links.validation import Sparsification, Validation, sparsify, validate, worst_case
 
 MAX_JUDGED = 10_000
 QUICK_BYTES = 10**6
@@ -159,3 +170,60 @@ class KnownLinkOverlapResult(LinkResult[KnownOverlap]):
             f"Each index's first {self.analysis.top:,} predictions were looked up, in expectation over ties, among the "
             f"{len(self.value.known.pairs):,} links of “{self.context.datasets[-1].name}” that the network lacks."
         )
+
+
+class ConfirmedLinks(PredictedLinks):
+    """The predictions that a list of known links has. Its datasets are those of the overlap."""
+
+    name = "link-confirmed"
+    title = "Confirmed predictions"
+    reads_attached = ROLE
+
+    top: Judged = 100
+
+    def needs(self, context: Context) -> Sequence[Analysis[Any]]:
+        return [KnownLinkOverlap(threshold=self.threshold, top=self.top).on(*context.datasets)]
+
+
+class ConfirmedLinksResult(LinkResult[Prediction]):
+    analysis: ConfirmedLinks
+    table_name = "link-confirmed"
+
+    def table(self) -> pd.DataFrame:
+        known = self.context.get(self.analysis.needs(self.context)[0]).known
+        return confirmed_links(self.value.ranking, known, self.network.names)
+
+
+class WorstCase(Analysis[pd.DataFrame]):
+    """Each index's lowest prediction power over several networks."""
+
+    name = "link-worst-case"
+    title = "Worst case across networks"
+
+    def needs(self, context: Context) -> Sequence[FirstEvaluation]:
+        if len(context.datasets) < 2:
+            raise InputError("A worst case needs two or more networks.")
+        return [FirstEvaluation().on(dataset) for dataset in context.datasets]
+
+    def run(self, context: Context) -> pd.DataFrame:
+        powers = {}
+        for need in self.needs(context):
+            if (found := context.get(need)) is None:
+                raise InputError(f"“{need.datasets[0].name}” is complete, or too dense to be evaluated.")
+            powers[need.datasets[0].name] = dict(zip(found.indices, found.power[0], strict=True))
+        return worst_case(powers)
+
+
+class WorstCaseResult(Result[pd.DataFrame]):
+    analysis: WorstCase
+    table_name = "link-worst-case"
+
+    def table(self) -> pd.DataFrame:
+        return self.value
+
+
+def confirmed_links(ranking: Ranking, known: KnownLinks, names: Array) -> pd.DataFrame:
+    code = [np.int64(len(names)), 1]
+    _, rows, known_rows = np.intersect1d(ranking.pairs @ code, known.pairs @ code, return_indices=True)
+    table = ranking.table(names).iloc[rows][["rank", "source", "target", "score"]]
+    return table.assign(confidence=known.confidence[known_rows]).sort_values("rank", kind="stable", ignore_index=True)

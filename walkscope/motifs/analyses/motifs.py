@@ -176,6 +176,17 @@ class Instances(OfMotif[Whereabouts]):
         return whereabouts(above(context.network.arcs, self.tau), self.shape.id)
 
 
+class InstancesResult(MotifResult[Whereabouts]):
+    analysis: Instances
+    table_name = "motif-instances"
+
+    def table(self) -> pd.DataFrame:
+        """The first instances, with their nodes placed as in the motif's drawing."""
+        nodes = self.network.names[self.value.examples]
+        table = pd.DataFrame(nodes, columns=[f"node_{place + 1}" for place in range(nodes.shape[1])])
+        return table.assign(motif=self.analysis.motif)
+
+
 class OfMotifOverThresholds(OfMotif[Value]):
     """At one threshold, or combined over those of an interval."""
 
@@ -215,6 +226,12 @@ class ApexRatios(OfMotifOverThresholds[Apex]):
 
 class ApexRatiosResult(MotifResult[Apex]):
     analysis: ApexRatios
+    table_name = "motif-apex"
+
+    def table(self) -> pd.DataFrame:
+        apex = self.value
+        columns = {"name": self.network.names, "apex_ratio": apex.ratios, "degree": apex.degrees, "hub": apex.hubs}
+        return pd.DataFrame(columns).sort_values("apex_ratio", ascending=False, kind="stable", ignore_index=True)
 
     def node_columns(self) -> dict[str, Array]:
         return {f"apex_ratio_{self.analysis.motif}": self.value.ratios}
@@ -248,6 +265,12 @@ class Clusters(OfMotifOverThresholds[MotifClusters]):
 
 class ClustersResult(MotifResult[MotifClusters]):
     analysis: Clusters
+    table_name = "motif-clusters"
+
+    def table(self) -> pd.DataFrame:
+        (clusters,) = self.node_columns().values()
+        return pd.DataFrame({"name": self.network.names, "cluster": clusters, "instances": self.value.participation})
+
     cites = (BENSON, MAERTENS)
 
     def node_columns(self) -> dict[str, Array]:

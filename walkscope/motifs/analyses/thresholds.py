@@ -135,6 +135,14 @@ class EndProperties(OverInterval[pd.DataFrame]):
         return pd.DataFrame(ends)
 
 
+class EndPropertiesResult(MotifResult[pd.DataFrame]):
+    analysis: EndProperties
+    table_name = "motif-ends"
+
+    def table(self) -> pd.DataFrame:
+        return self.value
+
+
 def is_from_recordings(context: Context) -> bool:
     return Origin.of(context.dataset.manifest.report) is not None
 
