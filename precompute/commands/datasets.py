@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from precompute.pipeline import precompute
 from precompute.terminal import (
     DatasetName,
     Keywords,
@@ -39,7 +38,7 @@ def add(
 ) -> None:
     """Read a network, store it and precompute it. Run it again to resume."""
     from precompute.adding import add_network, attach_file
-    from precompute.pipeline import named_steps
+    from precompute.pipeline import named_steps, precompute
     from walkscope.annotations.read import read_annotations
     from walkscope.readers.read import read_network
 
@@ -70,7 +69,7 @@ def get(
 ) -> None:
     """Build or download catalogue entries, and precompute them."""
     from precompute.entry import Get, catalogue, demos, find_entry, install
-    from precompute.pipeline import named_steps
+    from precompute.pipeline import named_steps, precompute
 
     names = [*(names or ()), *(demos() if with_demos else ())]
     if not names:
@@ -94,6 +93,7 @@ def compute(
     scheduler: Scheduler = None,
 ) -> None:
     """Resume a dataset's pipeline, or run one step with other parameters."""
+    from precompute.pipeline import precompute
     from walkscope.analysis.analysis import named_analysis
     from walkscope.store.access import WHOLE_STORE
 

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from precompute.commands.datasets import Only
-from precompute.pipeline import precompute
-from precompute.terminal import Scheduler, say, terminal_engine
+from precompute.terminal import Scheduler, say, say_cautions, terminal_engine
 from walkscope.readers.options import ReadOptions
 
 commands = typer.Typer()
@@ -42,7 +41,7 @@ def recordings(
 ) -> None:
     """Estimate the flow between the channels of recordings. Each band becomes a dataset."""
     from precompute.actions.recordings import add_bands, stem_of
-    from precompute.pipeline import named_steps
+    from precompute.pipeline import named_steps, precompute
     from walkscope.motifs.flow import shared_channels
     from walkscope.motifs.recording import PAPER_BANDS
     from walkscope.readers.recordings import read_recordings
@@ -59,7 +58,7 @@ def recordings(
         stem = name or stem_of(files[0].name)
         datasets = add_bands(engine, found, stem, band or PAPER_BANDS, channels=used, epoch=epoch, **choices)
         for dataset in datasets:
-            precompute(engine, dataset, steps)
+            precompute(engine, dataset, steps, say_cautions)
     for sentence in dict.fromkeys(note for dataset in datasets for note in dataset.manifest.report["notes"][2:]):
         say(sentence)
     for dataset in datasets:

@@ -208,5 +208,5 @@ def test_the_page_does_not_open_on_groups_that_are_only_the_sides_of_a_walk():
     graph.add_edges_from([(0, 1), (10, 11), (2, 3)])  # too far from bipartite for the lazy walk to be the default
     dataset = add_dataset(graph, steps="communities")
     assert "hardly linked. So this page opens on WalkTrap" in text(spaces.advice, dataset)
-    assert "Try the lazy walk" in text(spaces.overview, dataset, method="diffusion")
+    assert "Use the lazy walk" in text(spaces.overview, dataset, method="diffusion")
     assert draw(spaces.advice, add_dataset(nx.connected_caveman_graph(4, 9), steps="communities")) is None
