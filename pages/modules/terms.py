@@ -11,10 +11,8 @@ from pages.modules import subject
 from pages.modules.page import page
 from pages.modules.subject import METHOD, opened
 from walkscope.annotations.analyses import SIGNIFICANT, TermEnrichment, annotation_reading
-from walkscope.communities.figures.partitions import enriched_terms
-from walkscope.figures.palette import group_colour
+from walkscope.annotations.figures import enriched_terms
 
-BARS = 15
 HEADINGS = {
     "name": "Term",
     "term": "Id",
@@ -61,7 +59,7 @@ def background(visit: Visit) -> Children:
     }
     meaning = note(
         f"A hypergeometric test against the network's {rows['network_annotated'].iloc[0]:,} annotated nodes. "
-        "The q-value is the Benjamini-Hochberg correction over all terms, within each community."
+        "The q-value is the Benjamini-Hochberg correction over all terms and communities."
     )
     return card(name, facts(values), meaning, subject.simulated_note(visit))
 
@@ -71,7 +69,7 @@ def strongest(visit: Visit) -> Children:
     chosen = METHOD(visit)
     if (rows := of_community(chosen)) is None or (rows := rows[rows["fold"] > 1]).empty:
         return None
-    figure = enriched_terms(rows.head(BARS), group_colour(0))
+    figure = enriched_terms(rows)
     return chart(visit, "Most enriched terms", figure, explanation=f"Bars that pass the line have q < {SIGNIFICANT}.")
 
 

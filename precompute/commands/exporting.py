@@ -26,10 +26,17 @@ def export(
     against: Annotated[
         list[str] | None, typer.Option("--with", metavar="NAME", help="Another dataset that the table needs.")
     ] = None,
+    results: Annotated[
+        Path | None,
+        typer.Option(
+            "--hits", metavar="FILE", help="A table of results to take hits from. It is kept with the dataset."
+        ),
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
 ) -> None:
     """Write a table, the network with its results, or a report."""
     from walkscope.analysis import Engine
+    from walkscope.hits.analyses.choosing import keep_table
     from walkscope.store.access import WHOLE_STORE
     from walkscope.writers.exports import SUFFIXES, export_bytes, named_table
     from walkscope.writers.gathering import gather
@@ -37,7 +44,7 @@ def export(
 
     dataset = WHOLE_STORE.open(name)
     if table in SUFFIXES:
-        if parameters or against:
+        if parameters or against or results:
             raise InputError(f"The export “{table}” holds what is stored, and has no parameters.")
         content = export_bytes(WHOLE_STORE, dataset, table)
         for result in gather(Engine(WHOLE_STORE), dataset):
@@ -45,6 +52,7 @@ def export(
     else:
         with terminal_engine() as engine:
             others = [WHOLE_STORE.open(each) for each in against or ()]
+            others += [keep_table(WHOLE_STORE, dataset, results)] if results else []
             content = to_csv(named_table(engine, dataset, table, keywords(parameters), others, say_cautions)).encode()
     if output:
         output.write_bytes(content)

@@ -7,7 +7,7 @@ from walkscope.annotations.demo import demo_network, write_demo_annotations
 from walkscope.annotations.names import NodeFinder
 from walkscope.annotations.read import read_annotations
 from walkscope.annotations.terms import GO_BRANCHES
-from walkscope.annotations.validation import keyword_validation, mentions, term_enrichment
+from walkscope.annotations.validation import enrichment_verdict, keyword_validation, mentions, term_enrichment
 from walkscope.communities.comparison import compare, labels_from_column
 from walkscope.communities.walktrap import walktrap
 from walkscope.errors import InputError
@@ -42,16 +42,32 @@ def test_enrichment_against_fishers_test(demo):
     has = has[has.any(axis=1)]
     table = term_enrichment(annotations.terms, labels)
     assert len(has) < network.n_nodes
-    for community in (0, 6, 9):
-        inside = labels[has.index] == community
-        counts = [np.bincount(2 * ~inside + ~has[name], minlength=4).reshape(2, 2) for name in has]
-        p_values = pd.Series([fisher_exact(each, "greater").pvalue for each in counts], has.columns)
-        q_values = pd.Series(false_discovery_control(p_values), has.columns)
+    members = {community: labels[has.index] == community for community in set(labels) - {-1}}
+    every_p = pd.Series(
+        {
+            (community, name): fisher_exact(
+                np.bincount(2 * ~inside + ~has[name], minlength=4).reshape(2, 2), "greater"
+            ).pvalue
+            for community, inside in members.items()
+            for name in has
+        }
+    )
+    every_q = pd.Series(false_discovery_control(every_p), every_p.index)
+    for community, inside in members.items():
+        p_values, q_values = every_p[community], every_q[community]
         rows = table[table["community"] == community]
         assert set(rows["name"]) == set(has.columns[has[inside].any()])
         np.testing.assert_allclose(rows["p_value"], p_values[rows["name"]], rtol=1e-8)
         np.testing.assert_allclose(rows["q_value"], q_values[rows["name"]], rtol=1e-8)
         np.testing.assert_allclose(rows["fold"], (has[inside].mean() / has.mean())[rows["name"]])
+
+
+def test_shuffled_communities_have_no_enriched_terms(demo):
+    network, annotations = demo
+    labels, rng = walktrap(network.adjacency).labels(), np.random.default_rng(0)
+    assert enrichment_verdict(term_enrichment(annotations.terms, labels)).answer
+    shuffled = [enrichment_verdict(term_enrichment(annotations.terms, rng.permutation(labels))) for _ in range(40)]
+    assert sum(verdict.answer for verdict in shuffled) <= 4
 
 
 def test_walktrap_finds_the_demos_planted_modules(demo):

@@ -26,10 +26,16 @@ class Matches:
     """By row, the synonyms that fit only that row's gene."""
 
 
-def match_rows(table: Table, network: Network) -> Matches:
-    """Ids and symbols match first. A synonym gives only a node that has no row yet, to a row that has no node."""
+def match_rows(table: Table, network: Network, *, aliases: bool = False) -> Matches:
+    """Ids and symbols match first. A synonym gives only a node that has no row yet, to a row that has no node.
+
+    With `aliases`, a name in the table may also be one of a node's aliases.
+    """
     finder, synonyms = NodeFinder(network), _unambiguous_synonyms(table)
-    found = {column: finder.match(pd.Series(table.text(column), dtype=object)) for column in _name_columns(table)}
+    found = {
+        column: finder.match(pd.Series(table.text(column), dtype=object), aliases=aliases)
+        for column in _name_columns(table)
+    }
     first, *others = sorted(found, key=lambda column: -found[column]["node"].nunique()) or [""]
     steps = {column: found[column] for column in (first, *others) if column == first or heading(column) in NAMES}
     steps[next(filter(holds_synonyms, table.columns), "")] = _surest(finder.match(synonyms), synonyms, network)
@@ -52,7 +58,10 @@ def match_rows(table: Table, network: Network) -> Matches:
 def _name_columns(table: Table) -> list[str]:
     """A column of measurements can equal numbered names by chance, so numbers count only where ids are expected."""
     columns = [name for name in table.columns if heading(name) not in OF_ANNOTATIONS and not holds_synonyms(name)]
-    expected = {table.columns[0], *(name for name in columns if heading(name) in NAMES)}
+    expected = [name for name in columns if heading(name) in NAMES]
+    first = table.text(table.columns[0]).tolist()
+    if not (expected and first in ([str(row + start) for row in range(len(first))] for start in (0, 1))):
+        expected.append(table.columns[0])  # unless it only counts the rows, as R and pandas do
     return [name for name in columns if name in expected or table.numeric_share(name) < 0.5] or table.columns[:1]
 
 

@@ -53,12 +53,12 @@ class NodeFinder:
         """The node with this alias or further id, if only one has it."""
         return [self._aliases[_bare(name)]] if _bare(name) in self._aliases else []
 
-    def match(self, names: pd.Series) -> pd.DataFrame:
+    def match(self, names: pd.Series, *, aliases: bool = False) -> pd.DataFrame:
         """Pairs of `row` (from the index) and `node`. Given rows for both "Dl" and "dl", the node dl takes its own."""
         hits = []
         for name in names.unique():
             looseness, nodes = self.find(name.strip())
-            hits += [(name, node, looseness) for node in nodes]
+            hits += [(name, node, looseness) for node in nodes or (self.by_alias(name.strip()) if aliases else [])]
         found = pd.DataFrame(hits, columns=["name", "node", "looseness"]).astype({"node": np.int64})
         found = found[found["looseness"] == found.groupby("node")["looseness"].transform("min")]
         return pd.DataFrame({"row": names.index, "name": names.to_numpy()}).merge(found, on="name")[["row", "node"]]

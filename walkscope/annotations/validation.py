@@ -1,4 +1,4 @@
-"""Does a community hold more of a keyword, or of a term, than chance would give it?"""
+"""Does a community, or any list of nodes, hold more of a keyword or of a term than chance would give it?"""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,9 @@ from walkscope.annotations.headings import holds_synonyms
 from walkscope.annotations.terms import GO_BRANCHES, NodeTerms, incidence
 from walkscope.arrays import Array
 from walkscope.errors import InputError
+from walkscope.verdict import Verdict
 
+SIGNIFICANT = 0.05
 _DESCRIPTION = re.compile(r"description|annotation|function|comment", re.IGNORECASE)
 
 
@@ -62,20 +64,36 @@ def keyword_validation(has_word: Array, labels: Array) -> pd.DataFrame:
     )
 
 
-def term_enrichment(terms: NodeTerms, labels: Array) -> pd.DataFrame:
+def keyword_verdict(table: pd.DataFrame, community: int, word: str, name: str) -> Verdict:
+    """From `keyword_validation`. It goes by q, since any community may have been picked after a look at all."""
+    row, null = table.iloc[community], "as many nodes drawn at random from the network"
+    answer, fold = bool(row["q_value"] < SIGNIFICANT), row["share_of_community"] / max(row["share_of_network"], 1e-300)
+    sentence = (
+        f"“{word}” is {'' if answer else 'not shown to be '}more common in {name} than among {null}: "
+        f"{row['with_word']:,.0f} of its {row['size']:,.0f} nodes have it, where chance would give "
+        f"{row['size'] * row['share_of_network']:.1f} ({_chance('q', row['q_value'])}, over {len(table):,} "
+        "communities)."
+    )
+    return Verdict(f"Does “{word}” gather in {name}?", answer, float(fold), null, float(row["q_value"]), sentence)
+
+
+def term_enrichment(terms: NodeTerms, labels: Array, background: Array | None = None) -> pd.DataFrame:
     """One row for each community and term that share a node, by community and rising p-value.
 
-    The test is one-sided and hypergeometric, and its background is the nodes that have any term. `q_value` is the
-    Benjamini-Hochberg correction within a community, over every term in the network, those it lacks included.
+    The test is one-sided and hypergeometric. It draws from the nodes that have any term, or from those of them that
+    are true in `background`. `q_value` is one Benjamini-Hochberg correction over every pair of a community and a term
+    among these nodes, those that share no node included.
     """
     ontology = terms.ontology
-    tested = np.flatnonzero((terms.inherited.sum(axis=0) > 0) & ~np.isin(ontology.names, GO_BRANCHES))
-    has_term = terms.inherited[:, tested].astype(np.int64)
+    among = np.arange(len(labels)) if background is None else np.flatnonzero(background)
+    inherited, labels = terms.inherited[among], labels[among]
+    tested = np.flatnonzero((inherited.sum(axis=0) > 0) & ~np.isin(ontology.names, GO_BRANCHES))
+    has_term = inherited[:, tested].astype(np.int64)
     annotated = np.diff(has_term.indptr) > 0
     members = np.flatnonzero(annotated & (labels >= 0))
     membership = incidence(np.column_stack([labels[members], members]), (max(labels.max(), 0) + 1, len(labels)))
     cells = (membership @ has_term).tocoo()
-    sizes, totals, background = membership.sum(axis=1)[cells.row], has_term.sum(axis=0)[cells.col], annotated.sum()
+    sizes, totals, population = membership.sum(axis=1)[cells.row], has_term.sum(axis=0)[cells.col], annotated.sum()
     table = pd.DataFrame(
         {
             "community": cells.row,
@@ -85,15 +103,42 @@ def term_enrichment(terms: NodeTerms, labels: Array) -> pd.DataFrame:
             "with_term": cells.data,
             "annotated": sizes,
             "network_with_term": totals,
-            "network_annotated": background,
-            "fold": cells.data / sizes * background / totals,
-            "p_value": _at_least(cells.data, totals, sizes, background),
+            "network_annotated": population,
+            "fold": cells.data / sizes * population / totals,
+            "p_value": _at_least(cells.data, totals, sizes, population),
         }
-    ).sort_values(["community", "p_value", "term"], ignore_index=True)
+    ).sort_values("p_value", kind="stable")
     # The terms that a community lacks have p = 1, so they rank last and only add to the number of tests.
-    scaled = table["p_value"] * len(tested) / (table.groupby("community").cumcount() + 1)
-    table["q_value"] = scaled[::-1].groupby(table["community"]).cummin().clip(upper=1)
-    return table
+    scaled = table["p_value"] * len(tested) * len(np.unique(labels[members])) / np.arange(1, len(table) + 1)
+    table["q_value"] = scaled[::-1].cummin().clip(upper=1)
+    return table.sort_values(["community", "p_value", "term"], ignore_index=True)
+
+
+def enrichment_verdict(table: pd.DataFrame, subject: str = "any community") -> Verdict:
+    """From `term_enrichment`. The smallest q is Simes's p-value for "no term is enriched anywhere"."""
+    question, null = f"Is any term enriched in {subject}?", "as many annotated nodes drawn at random"
+    if table.empty:
+        return Verdict(question, None, None, null, None, "None of these nodes has a term, so none can be tested.")
+    found, least = table["term"][table["q_value"] < SIGNIFICANT].nunique(), float(table["q_value"].min())
+    terms = {0: f"No term is enriched in {subject}", 1: "1 term is enriched"}.get(
+        found, f"{found:,} terms are enriched"
+    )
+    sentence = f"{terms}, against {null} and with one correction over all tests (smallest {_chance('q', least)})."
+    return Verdict(question, found > 0, float(found), null, least, sentence)
+
+
+def genes_with(terms: NodeTerms, rows: pd.DataFrame, labels: Array, names: Array) -> list[str]:
+    """For each row of `term_enrichment`, the names of its community's nodes that have its term."""
+    by_term = terms.inherited.tocsc()
+    genes = []
+    for community, term in zip(rows["community"], pd.Index(terms.ontology.ids).get_indexer(rows["term"]), strict=True):
+        nodes = by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]]
+        genes.append(", ".join(sorted(names[nodes[labels[nodes] == community]])))
+    return genes
+
+
+def _chance(letter: str, value: float) -> str:
+    return f"{letter} = {value:.2g}" if value > 0 else f"{letter} < 1e-300"
 
 
 def _at_least(hits: Array, marked: Array, drawn: Array, population: int) -> Array:

@@ -4,6 +4,7 @@ from walkscope.api.alignment import Aligning
 from walkscope.api.centralities import Centralities
 from walkscope.api.communities import Communities
 from walkscope.api.drawing import Drawing
+from walkscope.api.hits import Hits
 from walkscope.api.links import Links
 from walkscope.api.making import Making
 from walkscope.api.motifs import Motifs
@@ -11,7 +12,7 @@ from walkscope.api.tables import Tables
 from walkscope.api.walks import Walks
 
 
-class GraphObject(Making, Tables, Walks, Communities, Centralities, Links, Motifs, Aligning, Drawing):
+class GraphObject(Making, Tables, Walks, Communities, Hits, Centralities, Links, Motifs, Aligning, Drawing):
     """One network and its results, which are those of the dashboard and the command line.
 
     Make one with `read`, `open` or a ``from_`` method. Names are text. Per-node results are arrays in the order of

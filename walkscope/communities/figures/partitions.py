@@ -134,25 +134,5 @@ def search_scores(table: pd.DataFrame) -> go.Figure:
     return figure.update_layout(xaxis_title="Rank", yaxis_title="Score (lower is better)")
 
 
-def enriched_terms(rows: pd.DataFrame, colour: str) -> go.Figure:
-    """Bars of −log₁₀ q, against the line of q = 0.05."""
-    bars = go.Bar(
-        x=-np.log10(np.maximum(rows["q_value"], 1e-300)),
-        y=np.arange(len(rows)),
-        orientation="h",
-        marker_color=colour,
-        hovertext=[
-            f"{plain(row.name)}<br>{row.with_term:,} of {row.annotated:,} nodes, "
-            f"{row.fold:.3g}-fold, q = {row.q_value:.2g}"
-            for row in rows.itertuples()
-        ],
-        hoverinfo="text",
-    )
-    names = [plain(name if len(name) <= 42 else name[:41] + "…") for name in rows["name"]]
-    y_axis = {"tickvals": list(range(len(rows))), "ticktext": names, "autorange": "reversed", "showgrid": False}
-    figure = go.Figure(bars).add_vline(-np.log10(0.05), line={"dash": "dash", "width": 1})
-    return figure.update_layout(xaxis_title="−log₁₀ q", yaxis=y_axis)
-
-
 def _log_spaced(first: int, last: int) -> Array:
     return np.unique(np.geomspace(first, last, CURVE_POINTS).round().astype(np.int64))

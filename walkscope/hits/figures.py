@@ -1,0 +1,147 @@
+"""The hits and their best candidates alone, each with room for its name."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import triu
+from scipy.sparse.csgraph import shortest_path
+from scipy.spatial.distance import cdist
+
+from walkscope.annotations.validation import SIGNIFICANT
+from walkscope.arrays import Array
+from walkscope.figures.palette import EMPHASIS, GREY, group_colour
+from walkscope.figures.theme import MUTED, plain
+from walkscope.hits.spreading import Spreading
+from walkscope.network import Network
+
+SHOWN_CANDIDATES, SHOWN_HITS, SHOWN_PATHS = 20, 40, 5
+LONGEST_NAME, MOST_COLUMNS, PLACES_PER_NODE, BOLD_LINKS, LAYOUT_ROUNDS = 14, 8, 1.6, 2, 150
+
+
+def shown_hits(spreading: Spreading, hits: Array, weights: Array, candidates: Array) -> Array:
+    """Of a long list, those that give the candidates most."""
+    if len(hits) <= SHOWN_HITS:
+        return hits
+    given = weights * spreading.origins(np.bincount(candidates, minlength=spreading.network.n_nodes))[hits]
+    return hits[np.sort(np.argsort(-given, kind="stable")[:SHOWN_HITS])]
+
+
+def candidates_figure(
+    network: Network, hits: Array, candidates: Array, scores: Array, q: Array, paths: Sequence[list[int]] = ()
+) -> go.Figure:
+    """`paths` are drawn boldly, with any further nodes on them. They do not move the others."""
+    nodes = np.r_[hits, candidates]
+    further = np.setdiff1d([node for path in paths for node in path], nodes).astype(np.int64)
+    points = dict(zip(np.r_[nodes, further].tolist(), _places(network, nodes, further), strict=True))
+    figure = go.Figure(_links(network, nodes, points))
+    if steps := [step for path in paths for step in pairwise(path)]:
+        figure.add_trace(
+            _lines(steps, points, EMPHASIS[2], 2.5, arrows=True).update(name="Likeliest paths", showlegend=True)
+        )
+    passes, largest = q[candidates] < SIGNIFICANT, scores[candidates].max(initial=1e-300)
+    further_hits = np.intersect1d(further, [path[0] for path in paths]).astype(np.int64)
+    kinds = [
+        ("Hits", np.r_[hits, further_hits], "diamond", group_colour(0)),
+        (f"Candidates, q < {SIGNIFICANT}", candidates[passes], "circle", group_colour(1)),
+        ("Other candidates", candidates[~passes], "circle", GREY),
+        ("On the paths", np.setdiff1d(further, further_hits), "circle-open", MUTED),
+    ]
+    for title, members, symbol, colour in kinds:
+        if not len(members):
+            continue
+        (x, y), names = np.transpose([points[node] for node in members]), network.display_names[members]
+        sizes = 13 if title == "Hits" else 9 + 13 * np.sqrt(np.minimum(scores[members] / largest, 1))
+        figure.add_scatter(
+            x=x,
+            y=y,
+            name=title,
+            mode="markers+text",
+            marker={"symbol": symbol, "color": colour, "size": sizes, "opacity": 1},
+            text=[plain(name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…") for name in names],
+            textposition="top center",
+            textfont={"size": 11, "shadow": "auto"},
+            cliponaxis=False,
+            customdata=members.tolist(),
+            hovertext=[
+                f"{plain(name)}<br>score {scores[node]:.3g}, q = {q[node]:.2g}"
+                for name, node in zip(names, members, strict=True)
+            ],
+            hoverinfo="text",
+        )
+    axis = {"visible": False, "range": [-0.07, 1.07]}
+    return figure.update_layout(xaxis=axis, yaxis=axis, showlegend=True, legend_itemclick=False, height=520)
+
+
+def _links(network: Network, nodes: Array, points: dict[int, Array]) -> list[go.Scatter]:
+    """Each node's strongest links stand out, so that a dense module does not become a blot."""
+    inside = network.arcs[nodes][:, nodes]
+    links = inside.tocoo() if network.directed else triu(inside, format="coo")
+    either_way = network.adjacency[nodes][:, nodes].toarray()
+    apart = cdist(*[[points[node] for node in nodes]] * 2)
+    ranks = np.argsort(np.lexsort((apart, -either_way)), axis=1)
+    is_bold = np.minimum(ranks, ranks.T)[links.row, links.col] < BOLD_LINKS
+    pairs = np.column_stack([nodes[links.row], nodes[links.col]])
+    faint = float(np.clip(len(nodes) / max(len(pairs), 1) / 2, 0.08, 0.55))
+    return [
+        _lines(pairs[chosen].tolist(), points, MUTED, 1, arrows=network.directed).update(opacity=opacity)
+        for chosen, opacity in ((~is_bold, faint), (is_bold, 0.55))
+    ]
+
+
+def _lines(
+    pairs: Sequence[Sequence[int]], points: dict[int, Array], colour: str, width: float, *, arrows: bool
+) -> go.Scatter:
+    ends = np.array([[points[one], points[other]] for one, other in pairs]).reshape(-1, 2, 2)
+    first, last = ends[:, 0], ends[:, 1]
+    x, y = np.stack([first, 0.35 * first + 0.65 * last, last, first * np.nan], axis=1).reshape(-1, 2).T
+    heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 6 + 2 * width, 0, 0] * len(ends), "line_width": 0}
+    return go.Scatter(
+        x=x,
+        y=y,
+        mode="lines+markers" if arrows else "lines",
+        line={"color": colour, "width": width},
+        marker=heads | {"opacity": 1} if arrows else None,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+
+
+def _places(network: Network, nodes: Array, further: Array) -> Array:
+    """Linked nodes lie near each other, on a staggered grid whose cells each hold a name."""
+    cells = math.ceil(PLACES_PER_NODE * len(nodes)) + 2 * SHOWN_PATHS
+    columns = min(MOST_COLUMNS, math.ceil(math.sqrt(cells)))
+    grid = _grid(columns, math.ceil(cells / columns))
+    taken = linear_sum_assignment(cdist(_layout(network, nodes), grid, "sqeuclidean"))[1]
+    free = np.delete(grid, taken, axis=0)
+    if len(further) > len(free):
+        free = np.vstack([free, _grid(len(further), 1) - [0, 0.05]])
+    beside = network.binary[further][:, nodes].toarray() + 1e-9
+    wanted = beside @ grid[taken] / beside.sum(axis=1, keepdims=True)
+    return np.vstack([grid[taken], free[linear_sum_assignment(cdist(wanted, free, "sqeuclidean"))[1]]])
+
+
+def _grid(columns: int, rows: int) -> Array:
+    """A little uneven, so that no link runs straight through a third node."""
+    row, column = np.divmod(np.arange(rows * columns), columns)
+    cells = np.column_stack([column + row % 2 / 2, row]) + np.random.default_rng(0).uniform(-1, 1, (len(row), 2)) * [
+        0.1,
+        0.18,
+    ]
+    return cells / [columns - 0.5, max(rows - 1, 1)]
+
+
+def _layout(network: Network, nodes: Array) -> Array:
+    """Distances in the picture follow numbers of steps (stress majorisation), within the unit square."""
+    steps = shortest_path(network.binary[nodes][:, nodes], unweighted=True)
+    steps = np.minimum(steps, steps[np.isfinite(steps)].max() + 1)
+    pull = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
+    inverse = np.linalg.pinv(np.diag(pull.sum(axis=1)) - pull, hermitian=True, rcond=1e-10)
+    points = np.random.default_rng(0).normal(size=(len(nodes), 2))
+    for _ in range(LAYOUT_ROUNDS):
+        push = pull * steps / np.maximum(cdist(points, points), 1e-9)
+        points = inverse @ (np.diag(push.sum(axis=1)) - push) @ points
+    return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
