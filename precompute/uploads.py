@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection
 
-from precompute.jobs.record import all_jobs
+from precompute.jobs.record import active_jobs
 from walkscope.store.access import WHOLE_STORE, Store, remove_dataset
 from walkscope.store.dataset import Dataset
 
@@ -19,7 +19,7 @@ def loose_uploads(store: Store) -> list[Dataset]:
 def discard(ids: Collection[str]) -> None:
     """Remove these uploads, but none that a job is still to read."""
     if ids:
-        for unwanted in set(ids) - {each for job in all_jobs() if job.is_active for each in job.datasets}:
+        for unwanted in set(ids) - {each for job in active_jobs() for each in job.datasets}:
             remove_dataset(unwanted)
 
 

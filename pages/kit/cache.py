@@ -52,7 +52,7 @@ def _backend(redis_url: str, folder: Path) -> Any:
 
 def _prune(folder: Path) -> None:
     """flask-caching bounds the number of files, not their bytes."""
-    with suppress(FileNotFoundError):  # another worker is pruning
+    with suppress(FileNotFoundError, PermissionError):  # another worker is pruning, or on Windows reading
         total = 0
         for status, path in sorted(
             ((path.stat(), path) for path in folder.iterdir()), key=lambda pair: -pair[0].st_mtime

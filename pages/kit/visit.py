@@ -7,7 +7,7 @@ from typing import Any
 
 from precompute.entry import catalogue
 from precompute.jobs.queue import can_see, worker_is_running
-from precompute.jobs.record import Job, all_jobs
+from precompute.jobs.record import Job, active_jobs
 from walkscope.analysis import Analysis, Engine, NotComputed, Result, Value
 from walkscope.arrays import Array
 from walkscope.errors import NotFoundError, WalkscopeError
@@ -137,7 +137,7 @@ class Visit:
     @cached_property
     def jobs(self) -> list[Job]:
         """The jobs under way that this visitor may see."""
-        return [job for job in all_jobs() if job.is_active and can_see(self.store, job)]
+        return [job for job in active_jobs() if can_see(self.store, job)]
 
     def watch(self, *jobs: Job) -> None:
         """Redraw the panel whenever a job is asked for, and whenever one of these moves on."""

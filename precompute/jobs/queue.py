@@ -10,7 +10,7 @@ from huey import RedisHuey, SqliteHuey
 from huey.storage import BaseStorage
 
 from precompute.action import Action
-from precompute.jobs.record import Job, Lane, all_jobs, editing, read_job
+from precompute.jobs.record import Job, Lane, active_jobs, all_jobs, editing, read_job
 from precompute.uploads import discard_loose
 from walkscope.errors import LimitError, NotAllowedError, WalkscopeError, import_extra
 from walkscope.settings import settings
@@ -139,7 +139,7 @@ def worker_is_running() -> bool:
 def why_no_slot(store: Store) -> str | None:
     if store.is_administrator:
         return None
-    active = [job for job in all_jobs() if job.is_active and job.visitor != ADMINISTRATOR]
+    active = [job for job in active_jobs() if job.visitor != ADMINISTRATOR]
     if (own := sum(job.visitor == store.visitor for job in active)) >= settings().visitor_jobs:
         return f"You have as many jobs under way as a visitor may: {own}."
     return "This server's queue is full." if len(active) >= settings().total_jobs else None

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -46,18 +47,38 @@ class Job(BaseModel):
 
     def save(self) -> None:
         self.heartbeat = time.time()
+        if self.is_active:
+            self.mark_active()
         disk.replace_text(disk.folder("jobs") / f"{self.id}.json", self.model_dump_json())
+        if not self.is_active:
+            (disk.folder("active-jobs") / self.id).unlink(missing_ok=True)
+
+    def mark_active(self) -> None:
+        """The marks are an index, so that finding the jobs under way does not read every old record."""
+        (disk.folder("active-jobs") / self.id).touch()
+
+    def forget(self) -> None:
+        for path in (disk.folder("active-jobs") / self.id, disk.folder("jobs") / f"{self.id}.json"):
+            disk.patiently(partial(path.unlink, missing_ok=True))
 
 
 def read_job(job_id: str) -> Job | None:
     with suppress(OSError, ValueError):
         if disk.is_id(job_id):
-            return Job.model_validate_json((disk.folder("jobs") / f"{job_id}.json").read_bytes())
+            return Job.model_validate_json(disk.patiently((disk.folder("jobs") / f"{job_id}.json").read_bytes))
     return None
 
 
 def all_jobs() -> list[Job]:
-    found = (read_job(path.stem) for path in disk.folder("jobs").iterdir())
+    return _listed_in("jobs")
+
+
+def active_jobs() -> list[Job]:
+    return [job for job in _listed_in("active-jobs") if job.is_active]
+
+
+def _listed_in(folder: str) -> list[Job]:
+    found = (read_job(path.stem) for path in disk.folder(folder).iterdir())
     return sorted((job for job in found if job), key=lambda job: job.created)
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from precompute.entry import Get, demos
 from precompute.jobs import queue
-from precompute.jobs.record import Job, Lane, all_jobs, editing
+from precompute.jobs.record import Job, Lane, active_jobs, all_jobs, editing, read_job
 from precompute.jobs.supervisor import JobProcess
 from precompute.uploads import discard_abandoned
 from walkscope.errors import NotFoundError
@@ -58,7 +58,7 @@ class Worker:
             thread.start()
         log.info("A worker is ready")
         while not self._stopping.wait(1):
-            if until_idle and not any(job.is_active for job in all_jobs()):
+            if until_idle and not active_jobs():
                 self._stopping.set()
         for thread in threads:
             thread.join()
@@ -101,20 +101,29 @@ class Worker:
                     if spare.supervise(job_id, self._stopping):
                         spare = None
 
-        self._repeat(take_one, 0.1)
+        self._repeat(take_one, 0.1 if lane == "users" else 1)
         if spare:
             spare.kill()
 
     def _watch(self) -> None:
         self._pulse.touch()
-        for job in all_jobs():
+        for job in active_jobs():
             silence = time.time() - job.heartbeat
             if job.state == "running" and silence > settings().job_stale_seconds:
                 requeue(job)
             elif job.state == "queued" and silence > 2 and queue.queue(job.lane).queue_size() == 0:
                 queue.enqueue(job)  # the queue lost it; a second copy would fail to claim it
-            elif not job.is_active and (silence > KEEP_RECORDS_SECONDS or (silence > 60 and _is_orphan(job))):
-                (disk.folder("jobs") / f"{job.id}.json").unlink(missing_ok=True)
+
+
+def _tidy_records() -> None:
+    for job in all_jobs():
+        silence = time.time() - job.heartbeat
+        if job.is_active:
+            job.mark_active()  # the mark may have been lost, or the record be older than marks are
+        elif silence > KEEP_RECORDS_SECONDS or (silence > 60 and _is_orphan(job)):
+            with disk.lock("jobs"):
+                if read_job(job.id) == job:  # else it has just been asked for again
+                    job.forget()
 
 
 def _is_orphan(job: Job) -> bool:
@@ -136,6 +145,7 @@ def requeue(seen: Job) -> None:
 
 
 def _tidy() -> None:
+    _tidy_records()
     for dataset in remove_expired(time.time()):
         log.info("Upload %s expired", dataset.id)
     discard_abandoned()

@@ -8,8 +8,9 @@ import pytest
 
 from precompute.action import Compute, Precompute
 from precompute.actions.exporting import PrepareExport
+from precompute.entry import Get
 from precompute.jobs import queue
-from precompute.jobs.record import editing, read_job
+from precompute.jobs.record import active_jobs, editing, read_job
 from precompute.jobs.worker import queue_demos, requeue
 from precompute.launch import walkscope_command
 from tests.harness import add_dataset, wait_until
@@ -162,3 +163,11 @@ def test_on_redis_a_second_worker_finishes_the_job_of_one_that_is_killed(
     assert reaches(running, "done").interruptions >= 1
     assert Engine(FIRST).get(analysis).relaxation_time == pytest.approx(7.5602, abs=1e-4)
     assert not (disk.folder() / "queue.sqlite").exists()
+
+
+def test_jobs_under_way_are_found_without_reading_old_records(analysis, monkeypatch):
+    old, new = (queue.submit(WHOLE_STORE, action) for action in (Compute.of(analysis), Get(entry="karate")))
+    queue.cancel(WHOLE_STORE, old.id)
+    read = []
+    monkeypatch.setattr("precompute.jobs.record.read_job", lambda job_id: read.append(job_id) or read_job(job_id))
+    assert [job.id for job in active_jobs()] == read == [new.id]

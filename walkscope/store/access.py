@@ -244,7 +244,7 @@ class Store:
                 name = next(candidate for candidate in numbered if not self._is_taken(candidate))
             manifest = Manifest(name=name, owner=self.visitor, **fields)
             write_manifest(aside, manifest)
-            return Dataset(aside.rename(disk.folder("datasets") / disk.new_id()), manifest)
+            return Dataset(disk.move(aside, disk.folder("datasets") / disk.new_id()), manifest)
 
     def _is_taken(self, name: str, apart_from: str | None = None) -> bool:
         return any(each.name == name and each.id != apart_from for each in self._nameable())

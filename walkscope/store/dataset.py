@@ -71,7 +71,7 @@ class Dataset:
     @classmethod
     def at(cls, path: Path) -> "Dataset":
         try:
-            return cls(path, _parsed_manifest(path.name, (path / MANIFEST).read_bytes()))
+            return cls(path, _parsed_manifest(path.name, disk.patiently((path / MANIFEST).read_bytes)))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise StoreError(f"Dataset {path.name} is damaged: its manifest cannot be read.") from error
 

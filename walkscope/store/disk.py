@@ -6,10 +6,11 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from filelock import BaseFileLock, FileLock
 
@@ -17,6 +18,9 @@ from walkscope.errors import LimitError
 from walkscope.settings import settings
 
 DISK_FULL = "The disk that holds Walkscope's data is full. Nothing finished was lost: free some space, and try again."
+
+PATIENCE_SECONDS = 2
+Outcome = TypeVar("Outcome")
 
 
 def new_id() -> str:
@@ -36,6 +40,20 @@ def folder(*parts: str) -> Path:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
+
+
+def patiently(act: Callable[[], Outcome]) -> Outcome:
+    """Windows refuses to replace, move or delete what another process reads, and to read what is being replaced."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return act()
+        time.sleep(0.01)
+    return act()
+
+
+def move(source: Path, target: Path) -> Path:
+    return patiently(partial(source.replace, target))
 
 
 def lock(name: str) -> BaseFileLock:
@@ -79,7 +97,7 @@ def replace_text(path: Path, text: str, *, private: bool = False) -> None:
             file.write(text.encode())
         if private:
             (aside / path.name).chmod(0o600)
-        (aside / path.name).replace(path)
+        move(aside / path.name, path)
 
 
 def secret(name: str) -> str:
@@ -95,7 +113,7 @@ def remove(path: Path) -> None:
     """Remove a folder at one stroke, so that no reader sees a part of it."""
     doomed = folder("staging") / new_id()
     with suppress(FileNotFoundError):
-        path.rename(doomed)
+        move(path, doomed)
     shutil.rmtree(doomed, ignore_errors=True)
 
 

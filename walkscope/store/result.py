@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import sys
+import weakref
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +18,10 @@ from walkscope.store.encoding import decode, encode
 
 Value = TypeVar("Value")
 RECORD = "result.json"
+LEAST_MAPPED_BYTES = 2**16
+MOST_MAPS = 0 if sys.platform == "win32" else 96
+"""Each map holds an open file, and macOS allows 256. Windows cannot move or delete a folder with a mapped file."""
+_maps: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 def digest(description: Any) -> str:
@@ -57,7 +63,7 @@ class StoredValue:
         return self.path.exists() and not self.is_whole
 
     def load(self, kind: type[Value]) -> Value:
-        """The value, with its arrays mapped read-only. Callers share it, so it must not be changed."""
+        """The value, with its arrays read-only. Callers share it, so it must not be changed."""
         return _loaded(self, (self.path / RECORD).stat().st_mtime_ns, kind)  # type: ignore[arg-type]
 
     def write(self, value: Any, **record: Any) -> None:
@@ -77,19 +83,21 @@ class StoredValue:
                 if not self.is_whole:
                     disk.remove(self.path)
                     try:
-                        aside.rename(self.path)
+                        disk.move(aside, self.path)
                     except FileNotFoundError:
                         raise NotFoundError("The dataset was removed meanwhile.") from None
 
 
 @lru_cache(maxsize=48)
 def _loaded(result: StoredValue, written: int, kind: Any) -> Any:
-    def array(number: int) -> Array:
-        path = result.path / f"{number}.npy"
-        if path.stat().st_size > 2**16:
-            return np.asarray(np.load(path, mmap_mode="r"))
-        small = np.load(path)  # each map holds a file descriptor
-        small.flags.writeable = False
-        return small
+    return decode(result.record["value"], kind, lambda number: _array(result.path / f"{number}.npy"))
 
-    return decode(result.record["value"], kind, array)
+
+def _array(path: Path) -> Array:
+    if len(_maps) < MOST_MAPS and path.stat().st_size > LEAST_MAPPED_BYTES:
+        mapped = np.load(path, mmap_mode="r")
+        _maps.add(mapped.base)
+        return np.asarray(mapped)
+    array = np.load(path)
+    array.flags.writeable = False
+    return array
