@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Measurement, slow_down, timed
+from walkscope.readers.options import ReadOptions
 from walkscope.readers.read import read_network
 
 MILLION = 1_000_000
@@ -37,7 +38,9 @@ def run() -> list[Measurement]:
         for count in (MILLION, 10 * MILLION):
             path = write_edges(Path(folder) / "edges.csv", count)
             theirs = timed(partial(pd.read_csv, path, dtype=str, keep_default_na=False), repeats=3)[0]
-            seconds.append((timed(partial(read_network, path), repeats=3)[0], theirs))
+            seconds.append(
+                (timed(partial(read_network, path, options=ReadOptions(repeats="strongest")), repeats=3)[0], theirs)
+            )
     (small, small_peer), (large, large_peer) = seconds
     growth = f"{large / small:.1f}× ({large:.3g} s); pandas grows {large_peer / small_peer:.1f}×"
     return [

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import typer
 from pydantic import ValidationError
 
+from precompute.flags import with_flags
 from walkscope.discovery import modules_of
 from walkscope.errors import WalkscopeError, explain
+from walkscope.readers.options import ChoiceError
 
 
 def command_line() -> typer.Typer:
@@ -25,10 +27,15 @@ def command_line() -> typer.Typer:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    app = command_line()
     try:
-        command_line()(args=arguments, prog_name="walkscope")
+        app(args=arguments, prog_name="walkscope")
     except SystemExit as stop:
         sys.exit(1 if stop.code == 2 else stop.code)  # a refused option is refused input like any other
+    except ChoiceError as error:
+        name, *_ = sys.argv[1:] if arguments is None else arguments
+        offered = [each.name for each in typer.main.get_group(app).commands[name].params]
+        sys.exit(with_flags(str(error), error.option, offered))
     except WalkscopeError as error:
         sys.exit(str(error))
     except ValidationError as error:

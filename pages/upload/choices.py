@@ -1,15 +1,16 @@
 """The reading options as controls. Each lives in the URL under the name of its field."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, get_args
+from typing import Any
 
-from pages.kit.controls import Choice, Number, Toggle
+from pages.kit.controls import Choice, Number, Text, Toggle, Whole
 from pages.kit.page import Children
-from pages.kit.parts import card, more, note, row
+from pages.kit.parts import card, more, note, row, sets
 from pages.kit.visit import Visit
 from walkscope.readers.formats.registry import FORMATS
-from walkscope.readers.options import NO_COLUMN, ReadOptions
+from walkscope.readers.options import NO_COLUMN, ReadOptions, answers_to
 from walkscope.readers.preview import Preview
+from walkscope.readers.units import UNITS
 
 AUTOMATIC = "(automatic)"
 FIELDS = ReadOptions.model_fields
@@ -18,7 +19,14 @@ PERCENT: Number[float | None] = Number(
     "percent", "Top density (%)", None, minimum=0.0001, maximum=100, placeholder="all"
 )
 VOXEL = [Number(f"voxel_{axis}", f"Voxel size {axis}", 1.0, minimum=1e-12, step=0.1) for axis in "xyz"]
-NUMBERS: list[Number[Any]] = [MIN_WEIGHT, *VOXEL]
+ROWS: list[Whole[int | None]] = [
+    Whole(name, FIELDS[name].title or name, None, minimum=1) for name in ("header_row", "last_row")
+]
+NUMBERS: list[Number[Any] | Whole[Any]] = [MIN_WEIGHT, *VOXEL, *ROWS]
+WHERE = Text("where", "Keep rows where", placeholder="p < 0.05; type = vein|artery")
+ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Windows (Western)", "utf-16": "UTF-16", "mac-roman": "Mac (Western)"}
+REPEATS = {"sum": "Add them up", "strongest": "Keep the strongest", "mean": "Take the mean", "count": "Count the rows"}
+_OF_THE_TEXT = ("format", "encoding", "separator", "decimal", "header_row", "last_row")
 _YES_OR_NO = {"true": "Yes", "false": "No"}
 
 
@@ -37,16 +45,34 @@ def state_of(options: Mapping[str, Any]) -> dict[str, object]:
     return state
 
 
-def shaping_card(visit: Visit) -> Children:
+def shaping_card(visit: Visit, seen: Preview | None) -> Children:
     negative = {AUTOMATIC: "Ask", "drop": "Drop", "absolute": "Absolute"}
     return card(
         "Shape",
+        *(_filter(visit, seen) if seen and (seen.columns or WHERE(visit)) else []),
         row(MIN_WEIGHT.control(visit), PERCENT.control(visit), fill=True),
         Choice("negative", "Negative weights", negative, look="segments").control(visit),
         _toggle(visit, "unweighted"),
         row(*(control.control(visit) for control in VOXEL), fill=True),
         _toggle(visit, "contract_chains"),
     )
+
+
+def _filter(visit: Visit, seen: Preview) -> list[Children]:
+    """The conditions as text, and a menu that offers what a column holds."""
+    menu = Choice(
+        "filter_column", "Filter by a column", {AUTOMATIC: "Choose one"} | {name: name for name in seen.columns}
+    )
+    column, earlier = menu(visit), [each.strip() for each in WHERE(visit).split(";") if each.strip()]
+    offers = []
+    for condition in seen.columns.get(column, []):
+        sign, _, value = condition.partition(" ")
+        same = [each for each in earlier if each.startswith(f"{column} {sign} ")]
+        either = same and sign == "=" and value not in same[0].partition(" = ")[2].split("|")
+        others = [each for each in earlier if each not in same]
+        where = "; ".join([*others, f"{same[0]}|{value}" if either else f"{column} {condition}"])
+        offers.append(sets(value if sign == "=" else condition, "upload-offer", where=where))
+    return [menu.control(visit), row(*offers), WHERE.control(visit)]
 
 
 def reading_card(visit: Visit, seen: Preview) -> Children:
@@ -60,6 +86,7 @@ def reading_card(visit: Visit, seen: Preview) -> Children:
         controls.append(row(menu("source", columns), menu("target", columns), fill=True))
     if kind != "matrix" and (values := _optional(columns if kind == "edges" else columns[2:])):
         controls.append(row(menu("weight", values, "None"), menu("length", values, "Hops"), fill=True))
+        controls.append(row(menu("radius", values, "None"), menu("diameter", values, "None"), fill=True))
     directions = {"false": "Undirected", "true": "Directed"}
     controls.append(
         menu("directed", directions, directions[str(seen.report.directed).lower()] if seen.report else None)
@@ -67,15 +94,26 @@ def reading_card(visit: Visit, seen: Preview) -> Children:
     if (seen.report and seen.report.directed) or visit.get("swap_ends") == "true":
         controls.append(_toggle(visit, "swap_ends"))
 
+    kinds = {"strengths": "Strengths", "distances": "Distances"}
+    meaning = [
+        row(menu("repeats", REPEATS), menu("weights_are", kinds, "Strengths"), fill=True),
+        row(menu("unit", UNITS, "None"), menu("two_mode", _YES_OR_NO, "No"), fill=True),
+    ]
     formats = {name: each.title for name, each in FORMATS.items()}
-    text = [row(menu("format", formats), menu("encoding", _values_of("encoding"), "utf-8"), fill=True)]
-    if kind in ("edges", "matrix"):
-        text.append(row(menu("separator", _values_of("separator")), menu("decimal", _values_of("decimal")), fill=True))
+    text = [row(menu("format", formats), menu("encoding", ENCODINGS, "UTF-8"), fill=True)]
+    if kind in ("edges", "matrix", None):
+        text.append(
+            row(*(menu(name, list(map(str, answers_to(name)))) for name in ("separator", "decimal")), fill=True)
+        )
+        text.append(row(*(control.control(visit) for control in ROWS), fill=True))
         controls.append(menu("header", _YES_OR_NO))
-    needed = any(
-        name == seen.problem_option or visit.get(name) for name in ("format", "encoding", "separator", "decimal")
-    )
-    return card("Reading", *controls, *(text if needed else [more("Format, separator and decimal mark", *text)]))
+    for title, group, names in [
+        ("Repeats, unit and kinds of node", meaning, ("repeats", "weights_are", "unit", "two_mode")),
+        ("Format, separator, first and last row", text, _OF_THE_TEXT),
+    ]:
+        is_needed = any(name == seen.problem_option or visit.get(name) for name in names)
+        controls += group if is_needed else [more(title, *group)]
+    return card("Reading", *controls)
 
 
 def node_controls(visit: Visit, seen: Preview, *, from_table: bool) -> Children:
@@ -86,6 +124,7 @@ def node_controls(visit: Visit, seen: Preview, *, from_table: bool) -> Children:
     matching = [
         _menu(visit, seen, "node_id", columns, "By order"),
         _menu(visit, seen, "node_header", _YES_OR_NO),
+        _menu(visit, seen, "node_encoding", ENCODINGS, "UTF-8"),
         _menu(visit, seen, "isolated_nodes", {"true": "Keep as nodes", "false": "Leave out"}),
     ]
     return [row(*menus, fill=True), row(*matching, fill=True), note("The other columns become node attributes.")]
@@ -113,9 +152,3 @@ def _toggle(visit: Visit, name: str) -> Children:
 
 def _optional(columns: Sequence[str]) -> dict[str, str]:
     return {column: column for column in columns} | {NO_COLUMN: "None"} if columns else {}
-
-
-def _values_of(name: str) -> tuple[str, ...]:
-    """The texts that a Literal field allows, whether or not it may be None."""
-    allowed = get_args(FIELDS[name].annotation)
-    return get_args(allowed[0]) or allowed

@@ -1,7 +1,5 @@
 """The page, and what its three stages share."""
 
-import re
-
 from pages.kit.addresses import link
 from pages.kit.page import Page, Reply
 from pages.kit.visit import Visit
@@ -11,8 +9,6 @@ from walkscope.store.dataset import Dataset
 page = Page(
     "/upload", "Upload", "Bring your own network, check how it is read, and shape it.", order=30, uses_dataset=False
 )
-
-_FLAGS = re.compile(r" \(--[^)]*\)")
 
 
 def own_dataset(visit: Visit) -> Dataset:
@@ -24,11 +20,6 @@ def own_dataset(visit: Visit) -> Dataset:
 
 def address(dataset: Dataset, **state: object) -> str:
     return link("/upload", upload=dataset.id, **state)
-
-
-def without_flags(text: str) -> str:
-    """Messages name command-line flags in brackets. Here the controls stand beside them instead."""
-    return _FLAGS.sub("", text)
 
 
 def cancel_jobs(visit: Visit, dataset: Dataset, *names: str, apart_from: str | None = None) -> None:

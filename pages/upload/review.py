@@ -1,5 +1,7 @@
 """The second stage: the first rows, what was understood, and the controls that correct and shape it."""
 
+from collections.abc import Mapping
+
 from dash import dcc, html
 
 from pages.kit.addresses import link
@@ -8,8 +10,8 @@ from pages.kit.jobs import job_control, submit_when_free
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, counted, facts, note, notice, number, row, sets, stack
 from pages.kit.visit import Visit
-from pages.upload.choices import PERCENT, node_controls, options_of, reading_card, shaping_card
-from pages.upload.common import address, cancel_jobs, delete, own_dataset, page, without_flags
+from pages.upload.choices import PERCENT, REPEATS, node_controls, options_of, reading_card, shaping_card
+from pages.upload.common import address, cancel_jobs, delete, own_dataset, page
 from precompute.actions.importing import Import, PreviewFiles, source_files
 from precompute.jobs import queue
 from walkscope.analysis import Engine
@@ -20,14 +22,20 @@ from walkscope.readers.report import Advice, Report
 from walkscope.readers.shaping import possible_edges
 
 EDGE_ROLES = {"source": "first end", "target": "second end", "weight": "weight", "length": "length"}
+EDGE_ROLES |= {"radius": "radius", "diameter": "diameter"}
 NODE_ROLES = {"node_id": "node name", "label": "display name", "x": "x", "y": "y", "z": "z"}
-REMEDIES = {
+REMEDIES: dict[str, Mapping[str, str | None]] = {
     "negative": {"Drop them": "drop", "Take absolute values": "absolute"},
     "decimal": {"The comma is a decimal mark": "comma", "The comma groups thousands": "point"},
     "encoding": {"Windows (Western)": "cp1252", "UTF-16": "utf-16"},
+    "node_encoding": {"Windows (Western)": "cp1252", "UTF-16": "utf-16"},
+    "repeats": {label: value for value, label in REPEATS.items()},
+    "weights_are": {"They are distances": "distances", "They are strengths": "strengths"},
+    "two_mode": {"Rows and columns are two kinds of node": "true"},
+    "where": {"Remove the filter": None},
     "header": {"It is a header": "true", "It is an edge": "false"},
 }
-NODE_OPTIONS = (*NODE_ROLES, "node_header", "isolated_nodes")
+NODE_OPTIONS = (*NODE_ROLES, "node_header", "node_encoding", "isolated_nodes")
 
 
 def review() -> Children:
@@ -70,7 +78,7 @@ def verdict(visit: Visit) -> Children:
         remedies = [
             _offer(label, seen.problem_option, value) for label, value in REMEDIES.get(seen.problem_option, {}).items()
         ]
-        problem = notice(without_flags(seen.problem), row(*remedies), kind="caution" if remedies else "error")
+        problem = notice(seen.problem, row(*remedies), kind="caution" if remedies else "error")
         return card(dataset.name, problem, tools=leave)
     go = start_import.button("Apply and compute again" if dataset.is_read else "Import", look={"variant": "filled"})
     advice = [_advice(each, seen.report) for each in seen.report.advice]
@@ -89,11 +97,13 @@ def report_parts(report: Report) -> Children:
         "Weights as read": weights,
         "Coordinates": "3D" if "z" in report.understood else "2D" if "x" in report.understood else "from a layout",
     }
+    if "length" in report.understood:
+        figures["Lengths"] = f"in {report.understood['unit']}" if "unit" in report.understood else "no unit given"
     changes = report.changes() or ["Nothing was merged or dropped."]
     lines = [
         f"{report.format}, listing {counted(report.rows_read, 'edge')}.",
         *changes,
-        *map(without_flags, report.notes),
+        *report.remarks(),
     ]
     return stack(facts(figures), html.Ul([html.Li(line) for line in lines], className="upload-report"))
 
@@ -108,7 +118,7 @@ def _advice(advice: Advice, report: Report) -> Children:
         offers = [_offer(f"Top {percent}%", PERCENT.key, percent) for percent in (5, 10, 20)]
     elif advice.option == "contract_chains":
         offers = [_offer("Contract them", advice.option, "true")]
-    return notice(without_flags(advice.text), row(*offers), kind="info")
+    return notice(advice.text, row(*offers), kind="info" if advice.option else "caution")
 
 
 def _offer(label: str, key: str, value: object) -> Children:
@@ -172,7 +182,7 @@ def reading(visit: Visit) -> Children:
 
 @page.panel
 def shaping(visit: Visit) -> Children:
-    return shaping_card(visit)
+    return shaping_card(visit, _previewed_quietly(visit))
 
 
 @page.command
@@ -188,7 +198,7 @@ def set_node_table(visit: Visit, uploads: list[str]) -> Reply:
 def start_import(visit: Visit) -> Reply:
     seen = previewed(visit)
     if seen is None or seen.report is None:
-        raise InputError(without_flags(seen.problem) if seen else "The file is still being checked.")
+        raise InputError(seen.problem if seen else "The file is still being checked.")
     dataset = own_dataset(visit)
     action = Import(dataset=dataset.id, options=options_of(visit))
     cancel_jobs(visit, dataset, apart_from=queue.job_id(visit.store, action))

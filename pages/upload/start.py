@@ -12,7 +12,7 @@ from pages.kit.addresses import link
 from pages.kit.page import Attachment, Children, Reply
 from pages.kit.parts import badge, card, counted, field, form, grid, note, notice, row, stack
 from pages.kit.visit import Visit
-from pages.upload.common import address, page, without_flags
+from pages.upload.common import address, page
 from walkscope.errors import InputError
 from walkscope.readers.formats.registry import FORMATS
 from walkscope.readers.preview import is_quick, preview
@@ -131,7 +131,7 @@ def _begin(visit: Visit, received: list[Dataset], *, simulated: bool = False) ->
         if not 0 < len(files) == len(received):
             raise InputError("Drop one network, and at most one node table with it.")
         if is_quick(files["network"]) and (seen := preview(files["network"])).is_hopeless:
-            raise InputError(without_flags(seen.problem))
+            raise InputError(seen.problem)
         name = Path(files["network"].name.removesuffix(".gz").removesuffix(".zip")).stem
         dataset = visit.store.create(name, files=files, simulated=simulated)
     finally:

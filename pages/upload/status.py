@@ -7,13 +7,13 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 
 from pages.kit.addresses import link
-from pages.kit.controls import Text
+from pages.kit.controls import Choice, Text
 from pages.kit.jobs import job_progress, start_job
 from pages.kit.page import PAGES, Children, Reply
 from pages.kit.parts import card, counted, field, form, more, note, notice, row, stack
 from pages.kit.visit import Visit
-from pages.upload.choices import state_of
-from pages.upload.common import address, delete, own_dataset, page, without_flags
+from pages.upload.choices import ENCODINGS, state_of
+from pages.upload.common import address, delete, own_dataset, page
 from pages.upload.review import report_parts
 from precompute.action import Action, Precompute
 from precompute.actions.importing import NODE_TABLE, AddNodeTable, Import, RemoveNodeTable
@@ -31,6 +31,7 @@ from walkscope.store.dataset import Dataset
 QUICK_NODES = 100_000
 JOIN_ON = Text("join_on", "Column of node names", placeholder="the one that matches most")
 SHOW_AS = Text("show_as", "Column of display names", placeholder="found by its name")
+SAVED_AS = Choice("table_encoding", "Encoding", ENCODINGS)
 
 
 def status() -> Children:
@@ -80,7 +81,7 @@ def _has_read(job: Job, dataset: Dataset) -> bool:
 
 def _resume(action: Action, job: Job | None) -> Children:
     if job and job.state == "failed":
-        reason, label = notice(without_flags(job.reason), kind="error"), "Try again"
+        reason, label = notice(job.reason, kind="error"), "Try again"
     else:
         reason, label = (
             note(
@@ -164,8 +165,10 @@ def attributes(visit: Visit) -> Children:
     )
     if joining and joining.is_active:
         adding = job_progress(visit, joining)
-    failure = notice(without_flags(joining.reason), kind="error") if joining and joining.state == "failed" else None
-    columns_to_use = more("Choose its columns first", JOIN_ON.control(visit), SHOW_AS.control(visit))
+    failure = notice(joining.reason, kind="error") if joining and joining.state == "failed" else None
+    columns_to_use = more(
+        "Choose its columns or its encoding first", *(each.control(visit) for each in (JOIN_ON, SHOW_AS, SAVED_AS))
+    )
     return card("Node attributes", *map(note, lines), *tables, failure, adding, columns_to_use)
 
 
@@ -187,7 +190,7 @@ def add_table(visit: Visit, uploads: list[str]) -> Reply:
     if len(uploads) != 1:
         raise InputError("Add one node table at a time.")
     dataset, table = own_dataset(visit), visit.store.open(uploads[0])
-    options = ReadOptions(node_id=JOIN_ON(visit) or None, label=SHOW_AS(visit) or None)
+    options = ReadOptions(node_id=JOIN_ON(visit) or None, label=SHOW_AS(visit) or None).but(encoding=SAVED_AS(visit))
     return _change_tables(visit, AddNodeTable(dataset=dataset.id, table=table.id, options=options), [table])
 
 
@@ -200,9 +203,6 @@ def remove_table(visit: Visit, table: str) -> Reply:
 
 def _change_tables(visit: Visit, action: Action, tables_to_read: list[Dataset]) -> Reply:
     if is_quick(*(table.file() for table in tables_to_read)) and own_dataset(visit).manifest.nodes <= QUICK_NODES:
-        try:
-            return Reply(message=action.perform(Engine(visit.store)))
-        except InputError as error:
-            raise InputError(without_flags(str(error))) from error
+        return Reply(message=action.perform(Engine(visit.store)))
     queue.submit(visit.store, action)
     return Reply()

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from precompute.flags import with_flags
 from precompute.terminal import (
     DatasetName,
     Keywords,
@@ -49,7 +50,10 @@ def add(
     dataset = add_network(name, reading, file, nodes, options)
     for path in annotations or ():
         attach_file(dataset, "annotations", path)
-    for sentence in [*reading.report.sentences(), *(advice.text for advice in reading.report.advice)]:
+    for sentence in [
+        *reading.report.sentences(),
+        *(with_flags(each.text, each.option) for each in reading.report.advice),
+    ]:
         say(sentence)
     with terminal_engine(scheduler) as engine:
         left_out = precompute(engine, dataset, steps, say_cautions)

@@ -155,7 +155,7 @@ LONG = "source,target,weight\n" + "".join(f"n{number},n{number + 1},1\n" for num
         ("a,b,NaN\n", 'Row 1 .*"NaN"'),
         ("a,b,1\nb,c,inf\n", 'Row 2 .*"inf"'),
         ("a,b,1\nb,c,1_0\n", 'Row 2 .*"1_0"'),
-        ("source;target;weight\na;b;1,234\n", "1.234 or 1234.*--decimal"),
+        ("source;target;weight\na;b;1,234\n", "1.234 or 1234.*decimal mark"),
         ("source,target,weight\na,b,0,5\nb,c,0,7\n", "Row 2 .* 4 cells"),
         ("source,target,weight\n1,2,0,5\n2,3,0,7\n", "Row 2 .* 4 cells"),
         (LONG + "x,y,1,2\n", "Row 302 .* 4 cells"),
@@ -168,7 +168,7 @@ LONG = "source,target,weight\n" + "".join(f"n{number},n{number + 1},1\n" for num
         ("the quick brown fox\n", "several words"),
         ("name,age,city\nAnn,31,Paris\nBob,45,Rome\n", "table of measurements"),
         ("time,signal\n0.1,3.4\n0.2,3.9\n", "not a network"),
-        ("a,b\né,c\n".encode("cp1252"), "not UTF-8 text.*--encoding"),
+        ("a,b\né,c\n".encode("cp1252"), "not UTF-8 text.*its encoding"),
         (b"\x00\x01\x02\x03", "not text"),
         (b"%PDF-1.7\n", "PDF"),
         ("<!DOCTYPE html><html>", "web page"),
@@ -218,7 +218,7 @@ def test_known_words_over_names_are_a_header(read, first):
 
 @pytest.mark.parametrize("first", ["Kinase,Substrate", "QUERY,ARRAY", "Hit,Hit", "Strain1,Strain2", "A,B"])
 def test_a_first_row_that_may_be_either_needs_a_choice(read, first):
-    with pytest.raises(InputError, match=f'Row 1 .*"{first.replace(",", ", ")}".*--header or --no-header'):
+    with pytest.raises(InputError, match=f'Row 1 .*"{first.replace(",", ", ")}".*a header or an edge'):
         read(first + GENES)
     assert read(first + GENES, header=True).report.rows_read == 2
     assert read(first + GENES, header=False).report.rows_read == 3

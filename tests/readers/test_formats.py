@@ -89,7 +89,7 @@ def test_mat_variables(read):
     ring, points = np.roll(np.eye(4), 1, axis=1), np.arange(12.0).reshape(4, 3)
     names = np.array(["a", "bb", "c", "d"], dtype=object)
     scipy.io.savemat(content := io.BytesIO(), {"A": ring, "B": 2 * ring, "Coord": points, "names": names})
-    with pytest.raises(InputError, match=r'--variable.*"A", "B"'):
+    with pytest.raises(InputError, match=r'Choose one of "A", "B"'):
         read(content.getvalue(), "two.mat")
     network = read(content.getvalue(), "two.mat", variable="B").network
     assert (network.names.tolist(), network.weights.tolist()) == (names.tolist(), [2] * 4)
@@ -185,7 +185,7 @@ def test_gzip_and_zip(read, edges_of):
     sparse.save_npz(matrix := io.BytesIO(), sparse.csr_array([[0, 2], [2, 0]]))
     assert edges_of(read(zipped({"m/A.npz": matrix.getvalue(), "__MACOSX/._A": "x"}), "m.zip")) == {("0", "1"): 2}
     several = zipped({"one.csv": "a,b", "two.csv": "c,d"})
-    with pytest.raises(InputError, match=r'--member.*"one.csv", "two.csv"'):
+    with pytest.raises(InputError, match=r'Choose one of "one.csv", "two.csv"'):
         read(several, "several.zip")
     assert edges_of(read(several, "several.zip", member="two.csv")) == {("c", "d"): 1}
 
@@ -208,7 +208,7 @@ def test_brainnet_pair_in_one_archive(read):
         ("a.net", "*Vertices 2\n*Edges\n1 2 heavy\n", 'Edge 1 .*"heavy"'),
         ("a.swc", "1 1 0 0 0 1 -1\n2 1 0 0 1 1 9\n", "Row 2 .* parent 9"),
         ("a.mtx", "%%MatrixMarket matrix coordinate pattern symmetric\n2 1\n", "no size line"),
-        ("a.mat", "MATLAB 7.3 MAT-file", "-v7"),
+        ("a.mat", "MATLAB 7.3 MAT-file", "damaged"),
         ("a.npz", "not an archive", "damaged"),
         ("a.am", "# AmiraMesh 3D ASCII 2.0\ndefine Lattice 2 2 2", "not an Amira SpatialGraph"),
         ("a.csv.gz", gzip.compress(b"a,b\n" * 50)[:-12], "cannot be unpacked"),

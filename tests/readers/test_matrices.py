@@ -71,6 +71,7 @@ def test_a_symmetric_matrix_read_as_directed_has_both_arcs(read):
         (",a,b,c\na,0,#DIV/0!,1\nb,1,0,1\nc,1,1,0\n", 'Row 2 .*"#DIV/0!"'),
         (",a,b,c\na,0,1,1\nb,1,0,1\n", "2 rows and 3 columns"),
         (",a,b,c\nx,0,1,1\ny,1,0,1\nz,1,1,0\n", "name different things"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nz,1,1,0\n", 'partly name different things, such as "c", "z"'),
         (",a,a,c\na,0,1,1\na,1,0,1\nc,1,1,0\n", 'two nodes named "a"'),
         ("0,0,0\n0,0,0\n0,0,0\n", "no edges"),
     ],

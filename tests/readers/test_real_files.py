@@ -61,7 +61,7 @@ def test_counts(shared, file, nodes, options, n_nodes, n_edges, traits):
         ("microbiome/minaa_nonsmoker_gdvs.csv", "not a network"),
         ("spatial/vesselvio_vertices.csv", "looks like a node table"),
         ("formats/asoiaf-all-nodes.csv", "looks like a node table"),
-        ("brain/Edge_AAL90_Weighted.edge", "--negative drop"),
+        ("brain/Edge_AAL90_Weighted.edge", "negative weights"),
         ("brain/eeglab_data.fdt", "a recording"),
     ],
 )

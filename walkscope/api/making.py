@@ -1,25 +1,31 @@
-"""Making a GraphObject, and storing one."""
+"""Making a GraphObject, turning one into other objects, and storing one."""
 
 import functools
 import inspect
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
 
+import pandas as pd
 from pydantic import ValidationError
 
 from walkscope.annotations.analyses import ROLE as ANNOTATIONS
 from walkscope.api.base import Base
-from walkscope.errors import InputError, explain
+from walkscope.errors import InputError, WalkscopeWarning, explain
 from walkscope.generators.nulls import matched_null
 from walkscope.motifs.flow import estimate_flow
+from walkscope.network import subnetwork
 from walkscope.readers import read
-from walkscope.readers.options import ReadOptions
+from walkscope.readers.options import ChoiceError, ReadOptions, answers_to
 from walkscope.readers.recordings import read_recordings
 from walkscope.readers.report import Reading
 from walkscope.store import disk
 from walkscope.store.access import WHOLE_STORE
 from walkscope.store.memory import MemoryDataset
+from walkscope.writers.graphs import to_igraph, to_networkx
+from walkscope.writers.networks import segment_frame
 
 Arguments = ParamSpec("Arguments")
 Made = TypeVar("Made")
@@ -41,6 +47,9 @@ def with_reading_keywords(method: Callable[Arguments, Made]) -> Callable[Argumen
             return method(*arguments, **keywords)
         except ValidationError as error:
             raise InputError(explain(error)) from None
+        except ChoiceError as error:
+            ways = " or ".join(f"{error.option}={answer!r}" for answer in answers_to(error.option))
+            raise ChoiceError(f"{error} Use {ways or f'the keyword {error.option}'}.", error.option) from None
 
     described = "".join(f"{name} : optional\n    {field.description}\n" for name, field in fields.items())
     section = f"Other Parameters\n----------------\n{described}\nExamples\n"
@@ -54,20 +63,20 @@ class Making(Base):
     @with_reading_keywords
     def read(
         cls,
-        path: Path | str,
-        nodes: Path | str | None = None,
+        path: Path | str | pd.DataFrame,
+        nodes: Path | str | pd.DataFrame | None = None,
         directed: bool | None = None,
         *,
         annotations: Sequence[Path | str] = (),
         **reading: Any,
     ) -> Self:
-        """Read a network from a file in any format, as `walkscope add` does.
+        """Read a network from a file in any format, as `walkscope add` does, or from a data frame.
 
         Parameters
         ----------
-        path : path
-            An edge table, a matrix or a graph file.
-        nodes : path, optional
+        path : path or data frame
+            An edge table, a matrix or a graph file; or a data frame of edges; or a matrix with labels, as a data frame.
+        nodes : path or data frame, optional
             A node table of coordinates, display names and attributes.
         directed : bool, optional
             Whether edges point from their first end to their second. By default the file decides.
@@ -79,8 +88,18 @@ class Making(Base):
         >>> _ = Path("edges.csv").write_text("source,target,score\\na,b,900\\nb,c,800\\nc,a,150\\n")
         >>> GraphObject.read("edges.csv", min_weight=700)
         <GraphObject: 3 nodes, 2 edges>
+        >>> import pandas as pd
+        >>> edges = pd.DataFrame({"TF": ["SOX2", "SOX2"], "target": ["NES", "PAX6"], "p": [0.01, 0.3]})
+        >>> GraphObject.read(edges, where="p < 0.05")
+        <GraphObject: 2 nodes, 1 arcs>
+        >>> GraphObject.read(pd.DataFrame([[0, 2], [2, 0]], index=["a", "b"], columns=["a", "b"])).names
+        ['a', 'b']
         """
-        made = cls._of(read.read_network(path, nodes=nodes, options=ReadOptions(directed=directed, **reading)))
+        options = ReadOptions(directed=directed, **reading)
+        if isinstance(path, pd.DataFrame):
+            made = cls._of(read.from_frame(path, nodes=nodes, options=options))
+        else:
+            made = cls._of(read.read_network(path, nodes=nodes, options=options))
         made._annotate(annotations)
         return made
 
@@ -95,7 +114,7 @@ class Making(Base):
         ----------
         matrix : sparse or dense matrix
         names : list, optional
-            One for each row. By default "0", "1", …
+            One for each row. By default the labels of a data frame, or "0", "1", …
         positions : array, optional
             Two or three coordinates for each node.
 
@@ -122,6 +141,95 @@ class Making(Base):
         <GraphObject: 3 nodes, 2 edges>
         """
         return cls._of(read.from_networkx(graph, options=ReadOptions(**reading)))
+
+    @classmethod
+    @with_reading_keywords
+    def from_igraph(cls, graph: Any, **reading: Any) -> Self:
+        """Make a network from an igraph graph, with its attributes.
+
+        Parameters
+        ----------
+        graph : igraph.Graph
+            The vertex attribute ``name`` gives the names, and ``x``, ``y`` and ``z`` the coordinates.
+
+        Examples
+        --------
+        >>> import igraph
+        >>> GraphObject.from_igraph(igraph.Graph.Formula("a-b-c")).names
+        ['a', 'b', 'c']
+        """
+        return cls._of(read.from_igraph(graph, options=ReadOptions(**reading)))
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """A row for each row of the file that was kept, so parallel segments stay apart.
+
+        The columns are ``source`` and ``target``; any ``weight``, ``length``, ``radius`` and ``sign``; and all the
+        file's others. Lengths and radii are in the network's unit.
+
+        Examples
+        --------
+        >>> _ = Path("vessels.csv").write_text("from,to,length,diameter\\na,b,40,8\\na,b,55,6\\n")
+        >>> GraphObject.read("vessels.csv").edges
+          source target  length  radius  diameter
+        0      a      b    40.0     4.0         8
+        1      a      b    55.0     3.0         6
+        """
+        return segment_frame(self.network)
+
+    def to_networkx(self) -> Any:
+        """The network as a networkx graph, with the columns of its nodes and of its edges as attributes.
+
+        Returns
+        -------
+        networkx graph
+            A multigraph if several rows join the same nodes. Coordinates are the attribute ``pos``.
+
+        Examples
+        --------
+        >>> karate.to_networkx().degree["33"]
+        17
+        """
+        return to_networkx(self.network)
+
+    def to_igraph(self) -> Any:
+        """The network as an igraph graph, with the columns of its nodes and of its edges as attributes.
+
+        Returns
+        -------
+        igraph.Graph
+            With an edge for each row of `edges`, and the names in the vertex attribute ``name``.
+
+        Examples
+        --------
+        >>> karate.to_igraph().degree("33")
+        17
+        """
+        return to_igraph(self.network)
+
+    def subnetwork(self, names: Iterable[object], neighbours: int = 0) -> Self:
+        """The part of the network on some nodes, with all the edges among them, their columns and any annotations.
+
+        Parameters
+        ----------
+        names : list
+            The nodes' names or display names.
+        neighbours : int
+            Also take every node within this many steps of them, whatever the direction of the edges.
+
+        Examples
+        --------
+        >>> karate.subnetwork(["11"], neighbours=1).names
+        ['0', '11']
+        """
+        part = subnetwork(self.network, self._index_of([names] if isinstance(names, str) else names), neighbours)
+        simulated = self._dataset.manifest.simulated
+        made, bare = (type(self)(MemoryDataset.of(part, "part", simulated=simulated)) for _ in range(2))
+        try:
+            made._annotate([each.file() for each in self._store.attachments(self._dataset, ANNOTATIONS)])
+        except InputError:  # they describe none of these nodes
+            return bare
+        return made
 
     @classmethod
     def from_recordings(
@@ -205,10 +313,12 @@ class Making(Base):
         78
         """
         kept = self._dataset.manifest.model_dump(include={"report", "simulated", "description", "credit"})
+        network = self._dataset.network
+        network = replace(network, table=network.table and replace(network.table, recovered=False))
         with disk.lock("add"):
             if WHOLE_STORE.named(name):
                 raise InputError(f"Another dataset is named “{name}”. Choose another name, or remove that one first.")
-            dataset = WHOLE_STORE.create(name, network=self._dataset.network, **kept)
+            dataset = WHOLE_STORE.create(name, network=network, **kept)
         for each in self._store.attachments(self._dataset, ANNOTATIONS):
             WHOLE_STORE.create(each.name, kind="file", files={"file": each.file()}, parent=dataset.id, role=ANNOTATIONS)
 
@@ -234,6 +344,9 @@ class Making(Base):
 
     @classmethod
     def _of(cls, reading: Reading) -> Self:
+        for advice in reading.report.advice:
+            if not advice.option:  # a doubt about the file itself
+                warnings.warn(advice.text, WalkscopeWarning, stacklevel=4)
         return cls(reading.network, report=reading.report)
 
     def _annotate(self, paths: Sequence[Path | str]) -> None:

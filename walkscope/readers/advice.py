@@ -1,5 +1,7 @@
 """What a file calls for that only its owner can decide."""
 
+import re
+
 import numpy as np
 
 from walkscope.network import Network
@@ -8,9 +10,10 @@ from walkscope.readers.draft import Draft
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import Report, listed, quoted
 from walkscope.readers.shaping import possible_edges
-from walkscope.readers.vocabulary import ENDS, plain
+from walkscope.readers.vocabulary import plain
 
 _DENSE, _FEW_NODES = 0.5, 15
+_NO_STRENGTH = re.compile(r".*id|is.*|column1|key|no|[pq](?:val|value|adj)?|fdr|length")
 _MOSTLY_CHAINS = 0.6
 _STRING_LEVELS = {"medium": 400, "high": 700, "highest": 900}
 
@@ -26,14 +29,14 @@ def advise(network: Network, draft: Draft, options: ReadOptions, report: Report)
         report.advise(
             "contract_chains",
             f"{share:.0%} of the nodes are points along a chain, as in a tracing. To walk from junction to junction, "
-            "contract the chains (--contract-chains).",
+            "contract the chains.",
         )
     unscaled = options.voxel == (1, 1, 1)
     if unscaled and np.ptp(network.positions[:, 2]) and np.mean(network.positions % 1 == 0) > 0.95:
         report.advise(
             "voxel_z",
             "The coordinates are whole numbers, so they may count voxels. If the voxels are not cubes, give their "
-            "size (--voxel-x, --voxel-y, --voxel-z).",
+            "size.",
         )
 
 
@@ -57,30 +60,29 @@ def _on_threshold(network: Network, report: Report) -> None:
         report.advise(
             "min_weight",
             f"The weights look like STRING scores, from {report.weight_range[0]:g} up. A minimum weight "
-            f"(--min-weight) keeps the surer links: {levels} confidence.",
+            f"keeps the surer links: {levels} confidence.",
         )
     elif density > _DENSE and network.n_nodes >= _FEW_NODES:
         report.advise(
             "density",
             f"{density:.0%} of all pairs are linked. Links, motifs and alignment ignore weights, so keep only the "
-            "strongest edges, for example 10% of the pairs (--density 0.1).",
+            "strongest edges, for example 10% of the pairs.",
         )
 
 
 def _on_columns(draft: Draft, options: ReadOptions, report: Report) -> None:
     table, used = draft.edges, report.understood
-    if "source" in used and table.has_header and not (options.source or options.target):
-        ends = (used["source"], used["target"])
-        if tuple(map(plain, ends)) not in ENDS and len(table.columns) > 2:
-            report.advise("source", f"The ends are taken to be {listed(ends)}. Check that (--source, --target).")
-    spare = [column for column in table.columns if column not in used.values() and table.numeric_share(column) == 1]
-    lengths = [column for column in spare if plain(column) in ("length", "distance")]
-    if lengths and "length" not in used and not (options.length or options.contract_chains):
-        report.advise(
-            "length", f"Shortest paths count hops. They can add up {quoted(lengths[0])} instead (--length).", lengths[0]
-        )
-    others = [column for column in spare if column not in lengths and plain(column) not in ("id", "column1", "key")]
-    if len(others) == 1 and "weight" not in used and not (options.weight or options.unweighted):
-        report.advise(
-            "weight", f"The column {quoted(others[0])} is not used. It can be the weight (--weight).", others[0]
-        )
+    if draft.guessed and table.has_header and len(table.columns) > 2:
+        report.advise("source", f"The ends are taken to be {listed([used['source'], used['target']])}. Check that.")
+    spare = [name for name in report.unused_columns if not _NO_STRENGTH.fullmatch(plain(name))]
+    spare = [name for name in spare if table.numeric_share(name) == 1]
+    if "length" not in used and not options.length and (distance := table.find("distance")) in spare:
+        report.advise("length", f"Shortest paths count hops. They can add up {quoted(distance)} instead.", distance)
+    elif (
+        len(spare) == 1
+        and draft.dialect.weights
+        and "weight" not in used
+        and not options.weight
+        and options.uses_weights
+    ):
+        report.advise("weight", f"The numbers in {quoted(spare[0])} can be the weights.", spare[0])

@@ -10,7 +10,9 @@ from walkscope.network import Network
 from walkscope.readers import shaping
 from walkscope.readers.advice import advise
 from walkscope.readers.chains import contracted
+from walkscope.readers.check import check_outcome
 from walkscope.readers.draft import Draft, can_name_nodes, natural_order, ranks_of
+from walkscope.readers.filters import filtered
 from walkscope.readers.limits import check_size
 from walkscope.readers.node_tables import Match, NodeData, lists_nodes, match_rows, node_data, report_match
 from walkscope.readers.options import NO_COLUMN, ReadOptions
@@ -24,18 +26,23 @@ from walkscope.segments import Segments
 
 
 def assemble(draft: Draft, format_title: str, options: ReadOptions, node_table: Table | None = None) -> Reading:
-    report = Report(format=format_title, understood=draft.understood, notes=draft.notes)
-    report.rows_read = len(draft.ends)
+    title = draft.dialect.title if format_title == "Edge table" else format_title
+    report = Report(format=title, understood=draft.understood, rows_read=len(draft.ends))
     if not len(draft.ends):
         raise InputError(f"{draft.edges.name} has no edges.")
+    check_outcome(draft, report)
+    if options.where:
+        draft = filtered(draft, options.where)
+    report.notes += draft.notes
     names, ends, data = _nodes(draft, node_table, options, report)
     segments, unit = listed_segments(draft, ends, data.attributes, options, report)
     segments = shaping.usable(segments, draft, options, report)
 
     positions = None
     if data.positions is not None:
+        pixel = draft.pixel_size if options.voxel == (1, 1, 1) else 1
         scale, unit = _coordinate_scale(unit, options, report)
-        positions, report.nodes_without_coordinates = place_missing(data.positions * scale, segments.ends)
+        positions, report.nodes_without_coordinates = place_missing(data.positions * scale * pixel, segments.ends)
         segments = _with_lines_from_first_ends(segments, positions)
     segments = shaping.thresholded(segments, len(names), options, report)
     labels, attributes = data.display_names(names), data.frame()

@@ -1,5 +1,6 @@
 """A network as its file lists it: what every format's reader returns."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -9,13 +10,15 @@ import pandas as pd
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.readers.cells import texts
+from walkscope.readers.dialects import DIALECTS, Dialect
 from walkscope.readers.limits import check_size
-from walkscope.readers.report import counted, quoted
+from walkscope.readers.report import counted, listed, quoted
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import WEIGHTS
 from walkscope.segments import CentreLines
 
 Record = Mapping[str, object]
+_WHOLE = re.compile(r"\d+(?:\.0)?")
 _DIGITS, _MOST_DIGITS = "0123456789", 18
 
 
@@ -30,8 +33,9 @@ class Draft:
     """What the file says: of all edges, or of each."""
     nodes: Table | None = None
     """One row for each of the names."""
+    dialect: Dialect = DIALECTS[-1]
     weight: str | None = None
-    """The column of strengths, where the format implies one. Otherwise it is found by its name."""
+    """The column of strengths, or "none", where the format implies that. Otherwise it is found by its name."""
     radius: str | None = None
     """The column of radii, likewise."""
     centre_lines: CentreLines | None = None
@@ -42,6 +46,12 @@ class Draft:
     spent: list[str] = field(default_factory=list)
     """The columns that gave the ends, their coordinates or the direction."""
     blank_weight_is_one: bool = False
+    guessed: bool = False
+    """Neither their names nor the user said which columns are the ends."""
+    declared: int = 0
+    """How many of the names the file lists apart from its edges. They come first."""
+    pixel_size: float = 1.0
+    """What brings the coordinates into the unit."""
     unnamed: bool = False
     """The names are only row numbers, so a node table may be matched by its order."""
     sortable: bool = False
@@ -50,6 +60,9 @@ class Draft:
     """Each pair is listed once, and stands for both of its arcs."""
     understood: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def add_node_columns(self, **columns: Array) -> None:
+        self.nodes = Table.of(self.edges.name, (self.nodes.cells if self.nodes else {}) | columns, "Node")
 
 
 def natural_order(names: Array) -> Array:
@@ -108,7 +121,10 @@ def draft_of_records(
         directed,
         Table.of_records(name, [record for _, record in nodes] + [{}] * undeclared, "Node"),
         blank_weight_is_one=True,
+        declared=len(declared),
     )
+    if not draft.edges.find(*WEIGHTS) and "value" in draft.edges.cells and draft.edges.numeric_share("value") == 1:
+        draft.weight = "value"  # as GML and D3 call it
     if undeclared and len(declared):
         draft.notes.append(f"Kept {counted(undeclared, 'node')} that only the edges name.")
     return draft
@@ -121,5 +137,50 @@ def name_nodes_by(draft: Draft, column: str) -> None:
         del draft.nodes.cells[column]
 
 
-def weight_column(draft: Draft) -> str | None:
-    return draft.weight or draft.edges.find(*WEIGHTS)
+def draft_of_ends(table: Table, source: str, target: str, two_mode: bool | None = False) -> Draft:
+    """From two columns of names. With `two_mode` None, they are two kinds of node unless they share a word."""
+    codes, names = table.factorize(source, target)
+    check_size(table.name, nodes=len(names))
+    joined, notes = "\0".join(["", *names.tolist(), ""]), []
+    if "\0\0" in joined or "\n" in joined:
+        _refuse_names(table, names[codes].reshape(2, -1), (source, target))
+    if ".0\0" in joined and all(map(_WHOLE.fullmatch, names)):
+        merged, whole = pd.factorize(texts(name.removesuffix(".0") for name in names))
+        if len(whole) < len(names):  # a program has written one column of ids as decimals
+            codes, names, notes = merged[codes], whole, ['Names such as "7" and "7.0" are read as one node.']
+    shared = two_mode is not False and len(np.intersect1d(*codes.reshape(2, -1))) > 0
+    two_mode = two_mode or (two_mode is None and (not shared or all(map(str.isdecimal, names))))
+    sides = (source, target) if table.has_header else ("left", "right")
+    if two_mode and shared:  # each side is numbered by itself
+        codes, sided = pd.factorize(codes + len(names) * (np.arange(len(codes)) >= len(table)))
+        names = np.concatenate([f"{side} " + names for side in sides])[sided]
+    order = natural_order(names)
+    ends, understood = ranks_of(order)[codes].reshape(2, -1).T, {"source": source, "target": target}
+    draft = Draft(names[order], ends, table, spent=[source, target], sortable=True, understood=understood, notes=notes)
+    if two_mode:
+        mark_sides(draft, np.bincount(ends[:, 1], minlength=len(names)) > 0, sides)
+    if joined not in (joined.lower(), joined.upper()):  # they stay apart: Cdc42 is a mouse's gene, CDC42 a human's
+        lowered = texts(map(str.lower, draft.names))
+        if (twins := pd.Index(lowered, dtype=object).duplicated(keep=False)).any():
+            alike = listed(draft.names[lowered == lowered[np.argmax(twins)]], 3)
+            notes.append(
+                f"Kept {twins.sum():,} names that differ only in letter case as separate nodes, such as {alike}."
+            )
+    if marked := joined.count("\0#"):
+        notes.append(f'Kept {counted(marked, "name")} starting with "#". A comment starts with "# ".')
+    return draft
+
+
+def mark_sides(draft: Draft, is_second: Array, sides: tuple[str, str]) -> None:
+    draft.add_node_columns(side=texts(sides)[is_second.astype(int)])
+    draft.understood["two_mode"] = "yes"
+    counts = f"{int((~is_second).sum()):,} as {quoted(sides[0])} and {int(is_second.sum()):,} as {quoted(sides[1])}"
+    draft.notes.append(f'There are two kinds of node, which the attribute "side" gives: {counts}.')
+
+
+def _refuse_names(table: Table, ends: Array, columns: tuple[str, str]) -> None:
+    """An empty end, or a name into which an open quote has swallowed the rows below."""
+    row, side = np.argwhere(np.vectorize(lambda name: not name or "\n" in name)(ends.T))[0]
+    if name := ends[side, row]:
+        raise InputError(f"{table.where(row)} has a name of several lines: {quoted(name)}. Is a quote open?")
+    raise InputError(f"{table.where(row)} has no node in {quoted(columns[side])}: the row reads {table.row_text(row)}.")

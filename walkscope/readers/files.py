@@ -34,7 +34,7 @@ def open_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
     except UnicodeError as error:
         raise ChoiceError(
             f"{path.name} is not {encoding.upper()} text. If it is a table, save it as CSV UTF-8, "
-            "or choose its encoding (--encoding cp1252 or utf-16 for files from Windows).",
+            "or choose its encoding.",
             "encoding",
         ) from error
 
@@ -148,7 +148,7 @@ def _chosen(path: Path, members: list[str], member: str | None) -> str:
     if len(matches) == 1:
         return matches[0]
     problem = "holds several files" if matches else f"holds no {quoted(member)}"
-    raise ChoiceError(f"{path.name} {problem}. Choose one (--member) of {listed(members)}.", "member")
+    raise ChoiceError(f"{path.name} {problem}. Choose one of {listed(members)}.", "member")
 
 
 def _unzip(path: Path, member: str, folder: Path) -> Path:

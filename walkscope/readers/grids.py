@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,6 +44,11 @@ class Grid:
     name: str
     understood: dict[str, str]
     comments: list[str]
+    options: ReadOptions
+
+    def holds(self, number: int) -> bool:
+        """Whether a row is between the header row and the last row, where those are set by hand."""
+        return (self.options.header_row or 1) <= number <= (self.options.last_row or number)
 
     def rows(self) -> Iterator[Row]:
         """The rows that are not blank, with stripped cells."""
@@ -70,6 +75,8 @@ class Grid:
             cells += len(row[1])
             if cells > _SAMPLE_CELLS and len(rows) >= 10:
                 break
+        if not rows and (self.options.header_row or self.options.last_row):
+            raise ChoiceError(f"{self.name} has nothing between the header row and the last row.", "header_row")
         if not rows:
             raise InputError(f"{self.name} is empty, apart from any blank lines and comments.")
         return rows
@@ -77,13 +84,12 @@ class Grid:
 
 class TextGrid(Grid):
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        self.path, self.name, self.encoding = path, path.name, options.encoding
-        with open_text(path, self.encoding) as text:
-            lines = self._whole_lines(text).split("\n")
+        self.path, self.name, self.options = path, path.name, options
+        lines = next(filter(str.strip, self._texts()), "").lstrip("\n").split("\n")
         if any("\0" in line for line in lines[:SAMPLE_ROWS]):
             raise ChoiceError(
                 f"{self.name} is not text, nor any format that Walkscope reads. "
-                "If it is UTF-16 text, choose that encoding (--encoding utf-16).",
+                "If it is UTF-16 text, choose that encoding.",
                 "encoding",
             )
         self.comments = [line for line in lines[:SAMPLE_ROWS] if line.startswith(COMMENT_MARKS)]
@@ -141,26 +147,33 @@ class TextGrid(Grid):
         return [frame[place].to_numpy()[first_row - 1 :] for place in types]
 
     def _chunks(self) -> Iterator[str]:
-        """The text in pieces of whole lines. Comments are blanked, so that rows keep their numbers."""
-        with open_text(self.path, self.encoding) as text:
-            while chunk := self._whole_lines(text):
-                if chunk[:4].lower() == "sep=":
-                    chunk = "\n" + chunk.partition("\n")[2]
-                if any(mark in chunk for mark in COMMENT_MARKS):
-                    chunk = self._comment.sub("\n", "\n" + chunk)[1:]
-                if self.separator == "\t" and '"' in chunk:
-                    chunk = _STRAY_QUOTE.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', chunk)
-                if self.separator == "\t" and " " in chunk:  # rows typed into a tabbed file by hand
-                    chunk = self._spaced_numbers.sub(lambda row: "\n" + "\t".join(row[0].split()), "\n" + chunk)[1:]
-                if self.separator == " " and "{" in chunk:
-                    chunk = _NETWORKX_DATA.sub(_networkx_weight, chunk)
-                yield chunk
+        """Comments are blanked, so that rows keep their numbers."""
+        for chunk in self._texts():
+            if chunk[:4].lower() == "sep=":
+                chunk = "\n" + chunk.partition("\n")[2]
+            if any(mark in chunk for mark in COMMENT_MARKS):
+                chunk = self._comment.sub("\n", "\n" + chunk)[1:]
+            if self.separator == "\t" and '"' in chunk:
+                chunk = _STRAY_QUOTE.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', chunk)
+            if self.separator == "\t" and " " in chunk:  # rows typed into a tabbed file by hand
+                chunk = self._spaced_numbers.sub(lambda row: "\n" + "\t".join(row[0].split()), "\n" + chunk)[1:]
+            if self.separator == " " and "{" in chunk:
+                chunk = _NETWORKX_DATA.sub(_networkx_weight, chunk)
+            yield chunk
 
-    def _whole_lines(self, text: TextIO) -> str:
-        chunk, rest = text.read(CHUNK), text.readline(_LONGEST_LINE)
-        if len(rest) == _LONGEST_LINE:
-            raise InputError(f"{self.name} has a line of over {_LONGEST_LINE:,} characters, so it is not a table.")
-        return _MARKDOWN_FENCE.sub("", chunk + rest) if "```" in chunk else chunk + rest
+    def _texts(self) -> Iterator[str]:
+        """The text in pieces of whole lines."""
+        first = 1
+        with open_text(self.path, self.options.encoding) as text:
+            while chunk := text.read(CHUNK):
+                if len(rest := text.readline(_LONGEST_LINE)) == _LONGEST_LINE:
+                    raise InputError(f"{self.name} has a line of over {_LONGEST_LINE:,} characters, so it is no table.")
+                chunk = _MARKDOWN_FENCE.sub("", chunk + rest) if "```" in chunk else chunk + rest
+                if self.options.header_row or self.options.last_row:
+                    lines = chunk.split("\n")
+                    chunk = "\n".join(line if self.holds(number) else "" for number, line in enumerate(lines, first))
+                    first += len(lines) - 1
+                yield chunk
 
 
 class _Stream(io.TextIOBase):
@@ -175,9 +188,9 @@ class _Stream(io.TextIOBase):
 
 
 class SheetGrid(Grid):
-    def __init__(self, path: Path, sheet: str | None) -> None:
-        self.path, self.name, self.comments = path, path.name, []
-        sheets = sheet_names(path)
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self.path, self.name, self.comments, self.options = path, path.name, [], options
+        sheets, sheet = sheet_names(path), options.sheet
         matches = [name for name in sheets if sheet is None or sheet == name or plain(sheet) == plain(name)]
         if not sheets:
             raise InputError(f"{self.name} is empty.")
@@ -192,16 +205,21 @@ class SheetGrid(Grid):
             for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
                 cells = [as_text(value).strip().removesuffix(" 00:00:00") for value in values]
                 cells = cells[: filled_width(cells)]
-                if cells and not (len(cells) == 1 and cells[0].startswith("#")):
+                if cells and self.holds(number) and not (len(cells) == 1 and cells[0].startswith("#")):
                     yield number, cells
 
 
 def open_grid(path: Path, options: ReadOptions) -> Grid:
-    return SheetGrid(path, options.sheet) if is_workbook(path) else TextGrid(path, options)
+    return SheetGrid(path, options) if is_workbook(path) else TextGrid(path, options)
 
 
 def sheet_names(path: Path) -> list[str]:
     """The sheets that hold anything; those with more than one column, and then the visible ones, come first."""
+    return list(_sheet_names(path, path.stat().st_mtime_ns, path.stat().st_size))
+
+
+@lru_cache(maxsize=4)
+def _sheet_names(path: Path, *version: int) -> list[str]:
     with _workbook(path) as book:
         ranked: list[tuple[bool, bool, int, str]] = []
         for sheet in book.worksheets:

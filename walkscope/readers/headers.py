@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from walkscope.readers.dialects import ENDS, HEADERLESS, ROLE_ENDS
 from walkscope.readers.grids import COMMENT_MARKS, SEPARATORS, Grid, Row, filled_width, split
 from walkscope.readers.numbers import is_missing, is_number, is_value
 from walkscope.readers.report import counted, quoted
-from walkscope.readers.vocabulary import AXES, CAPTION, ENDS, HEADER_WORDS, NUMBERED_ENDS, ROLE_ENDS, plain
+from walkscope.readers.vocabulary import AXES, CAPTION, CORRELATIONS, HEADER_WORDS, NUMBERED_ENDS, plain
 
 _MOST_TITLES = 30
 _DIGITS = "0123456789"
@@ -33,12 +34,13 @@ class Start:
 
 def find_start(grid: Grid, header: bool | None, words: Collection[str] = ()) -> Start:
     rows, known = grid.sample, HEADER_WORDS | set(map(plain, words))
-    first = _count_titles(rows, known)
+    header = True if header is None and grid.options.header_row else header
+    first = 0 if grid.options.header_row else _count_titles(rows, known)
     titles, cells, below = rows[:first], rows[first][1], rows[first + 1 :]
     is_header = _is_header(cells, below, known)
-    commented = None if is_header or header is False else _commented_header(grid, filled_width(cells))
-    if commented:
-        return Start(commented, rows[first:], titles)
+    implied = None if header else _usual_header(cells)
+    if implied := implied or (None if is_header or header is False else _commented_header(grid, filled_width(cells))):
+        return Start(implied, rows[first:], titles)
     if header or (header is None and is_header):
         names = [cells[0].lstrip("".join(COMMENT_MARKS)).strip(), *cells[1:]]
         if len(below) > 1 and _holds_units(below[0][1], below[1:]):
@@ -75,9 +77,12 @@ def _count_titles(rows: list[Row], known: Collection[str]) -> int:
     width = Counter(filled_width(cells) for _, cells in rows[len(rows) // 2 :]).most_common(1)[0][0]
     if width == 1:
         return 0
+    for place, (_, cells) in enumerate(rows[:_MOST_TITLES]):
+        if filled_width(cells) >= width - 1 and names_ends(cells) and _is_header(cells, rows[place + 1 :], known):
+            names = {cell for _, row in rows[place + 1 :] for cell in row[:2] if not is_value(cell)}
+            if all(names.isdisjoint(title[:2]) for _, title in rows[:place]):
+                return place
     for place, (number, cells) in enumerate(rows[:_MOST_TITLES]):
-        if names_ends(cells, (("source", "target"),)) and filled_width(cells) >= width - 1:
-            return place
         if sum(map(bool, cells)) < 2 or _is_sentence(rows, place, width, known):
             continue
         above = rows[:place]
@@ -92,9 +97,7 @@ def _is_sentence(rows: list[Row], place: int, width: int, known: Collection[str]
     cells = rows[place][1]
     for later, (_, candidate) in enumerate(rows[place + 1 : place + 6], place + 1):
         if filled_width(candidate) >= max(width - 1, 2) and _is_header(candidate, rows[later + 1 :], known):
-            if filled_width(cells) != width and not names_ends(cells):
-                return names_ends(candidate) or filled_width(candidate) == width or not candidate[0]
-            return names_ends(candidate, ROLE_ENDS) and not names_ends(cells)
+            return filled_width(cells) != width and (filled_width(candidate) == width or not candidate[0])
     number, below = rows[place][0], rows[place + 1 :]
     if not below or names_ends(cells) or not {cell for _, row in below for cell in row[:2]}.isdisjoint(cells[:2]):
         return False
@@ -143,6 +146,7 @@ def _is_header(cells: list[str], below: list[Row], known: Collection[str]) -> bo
     alike = all(cell.rstrip(_DIGITS) in stems for cell in cells[:2])
     if not alike and (plain(cells[0]) in known or names_ends(cells, NUMBERED_ENDS)):
         return True
+    words += any(plain(cell) in CORRELATIONS for cell in cells[2:])
     if not words and not any(_holds_numbers(below, end) for end in (0, 1)) and _are_codes_like(cells[:2], values):
         return False
     return any(cell and _holds_numbers(below, place) for place, cell in enumerate(cells))
@@ -161,6 +165,13 @@ def _are_codes_like(cells: list[str], others: set[str]) -> bool:
 def _holds_numbers(rows: list[Row], place: int) -> bool:
     cells = [row[place] for _, row in rows if place < len(row)]
     return any(map(is_number, cells)) and sum(map(is_value, cells)) >= 0.9 * len(cells)
+
+
+def _usual_header(cells: list[str]) -> list[str] | None:
+    for pattern, header in HEADERLESS.items():
+        if re.fullmatch(pattern, "\t".join(cells)):
+            return (header.split(",") + [""] * len(cells))[: len(cells)]
+    return None
 
 
 def _commented_header(grid: Grid, width: int) -> list[str] | None:

@@ -28,6 +28,7 @@ class Matrix:
     column_names: Array | None
     rows: Array
     """The number of each row in the file."""
+    corner: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class MatrixStart:
     """Empty columns on the left."""
     body: list[Row]
     """The sample's rows of data, without the margin."""
+    corner: str = ""
 
 
 def read_matrix(path: Path | str, *, options: ReadOptions = DEFAULTS) -> Matrix:
@@ -52,7 +54,8 @@ def is_entry(cell: str) -> bool:
 
 
 def find_matrix_start(grid: Grid, header: bool | None) -> MatrixStart:
-    rows = _below_titles(grid.sample)
+    rows = grid.sample if grid.options.header_row else _below_titles(grid.sample)
+    header = True if header is None and grid.options.header_row else header
     margin = min(next(place for place, cell in enumerate(cells) if cell) for _, cells in rows)
     rows = [(number, cells[margin:]) for number, cells in rows]
     first, below = rows[0][1][: filled_width(rows[0][1])], rows[1:]
@@ -69,7 +72,9 @@ def find_matrix_start(grid: Grid, header: bool | None) -> MatrixStart:
     no_corner = bool(first[0]) and (widest == len(first) + 1 or leading[:2] == first[:2])
     corner = not no_corner and (not first[0] or _same_names(first[1:], leading))
     named_rows = named_rows or corner or no_corner
-    return MatrixStart(first[1:] if named_rows and not no_corner else first, named_rows, margin, body)
+    if named_rows and not no_corner:
+        return MatrixStart(first[1:], named_rows, margin, body, first[0])
+    return MatrixStart(first, named_rows, margin, body)
 
 
 def matrix_of(grid: Grid, start: MatrixStart, options: ReadOptions) -> Matrix:
@@ -91,7 +96,8 @@ def matrix_of(grid: Grid, start: MatrixStart, options: ReadOptions) -> Matrix:
         offset = width - len(row) if shrinking else 0
         target[offset : offset + len(row)] = row
     row_names = texts(map(unguarded, names)) if start.named_rows else None
-    return Matrix(matrix, row_names, texts(map(unguarded, start.header)) if start.header else None, np.array(numbers))
+    column_names = texts(map(unguarded, start.header)) if start.header else None
+    return Matrix(matrix, row_names, column_names, np.array(numbers), start.corner)
 
 
 def _data_rows(grid: Grid, start: MatrixStart) -> Iterator[Row]:
@@ -115,6 +121,12 @@ def _below_titles(rows: list[Row]) -> list[Row]:
     first = next((place for place, (_, cells) in enumerate(rows) if is_data(cells)), 0)
     if first and [sum(map(bool, cells)) for _, cells in rows[first - 1 : first + 2]] == [1, 2, 3]:
         first -= 1  # a lower triangle without its diagonal starts with a bare name
+    while (
+        first > 1
+        and filled_width(name := rows[first - 1][1]) == 1
+        and any(name[0] in row for _, row in rows[: first - 1])
+    ):
+        first -= 1  # a node without values
     widest = max(filled_width(cells) for _, cells in rows[first:])
     above = rows[first - 1][1] if first else []
     return rows[first - (sum(map(bool, above)) > 1 and filled_width(above) >= widest - 1) :]
@@ -126,6 +138,9 @@ def _is_header(first: list[str], below: list[Row]) -> bool:
     leading = [cells[0] for _, cells in below]
     if len(set(first)) < len(first) or len(first) < 3:
         return False
+    diagonal = [cells[place] if place < len(cells) else "" for place, (_, cells) in enumerate(below, 1)]
+    if not is_number(first[0]) and set(diagonal) == {first[0]} and (first[0] or not all(map(str.isdecimal, first[1:]))):
+        return False  # a missing diagonal is no corner
     if not first[0]:
         return all(leading)
     if not is_number(first[0]):

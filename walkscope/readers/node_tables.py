@@ -106,7 +106,7 @@ def match_rows(
         return Match(None, np.arange(len(names)), names[:0])
     raise ChoiceError(
         f"No row of {table.name} names a node of the network. The nodes have names such as {listed(names, 3)}, and "
-        f"the table's first row is {table.row_text(0)}. Choose the column of names (--node-id), or another table.",
+        f"the table's first row is {table.row_text(0)}. Choose the column of names, or another table.",
         "node_id",
     )
 
@@ -130,7 +130,8 @@ def _key_candidates(table: Table, options: ReadOptions) -> list[str]:
     coordinates = {table.find(*names) for names in AXES.values()}
     others = [column for column in table.columns if column not in named and column not in coordinates]
     # Further columns of numbers are measurements, which can equal numbered names by chance.
-    return named + [column for column in others if column == table.columns[0] or table.numeric_share(column) < 1]
+    first = table.columns[0]
+    return named + [column for column in others if column == first or table.numeric_share(column) < 1]
 
 
 def _match_on(table: Table, key: str, names: Array) -> Match:
@@ -158,6 +159,8 @@ def node_data(table: Table, match: Match, options: ReadOptions, report: Report) 
 
     data, used = NodeData(), {"node_id": match.key} if match.key else {}
     others = replace(matched, cells={name: cells for name, cells in matched.cells.items() if name != match.key})
+    if (title := others.find(*LABELS)) and len(others) > 2 and len(others.factorize(title)[1]) == 1:
+        del others.cells[title]  # it names the specimen
     if options.label != NO_COLUMN and (
         label := table.column(options.label, "label") if options.label else others.find(*LABELS)
     ):
@@ -229,7 +232,7 @@ def _coordinate_columns(table: Table, key: str | None, options: ReadOptions) -> 
         are_words = any(any(table.head(axes[axis])) and not table.numeric_share(axes[axis]) for axis in "xy")
         return {} if are_words and not options.x else axes
     if any(choice not in (None, NO_COLUMN) for choice in chosen.values()):
-        raise ChoiceError("Coordinates need a column for both x and y (--x, --y).", "y" if "x" in axes else "x")
+        raise ChoiceError("Coordinates need a column for both x and y.", "y" if "x" in axes else "x")
     return {}
 
 

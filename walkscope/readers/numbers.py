@@ -81,7 +81,7 @@ def _parse(cell: str, decimal: str | None) -> float:
     if _EITHER_WAY.fullmatch(cell):
         if "," in cell and decimal is None:
             readings = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
-            raise ChoiceError(f"which may mean {readings}. Choose the decimal mark (--decimal comma or point).")
+            raise ChoiceError(f"which may mean {readings}. Choose the decimal mark.")
         cell = cell.replace("." if decimal == "comma" else ",", "")
     elif grouped := _GROUPED.fullmatch(cell):
         cell = grouped[1].replace(grouped[2], "") + (grouped[3] or "")

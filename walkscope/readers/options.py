@@ -1,8 +1,8 @@
 """Every correction and shaping choice that a reading takes."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from walkscope.errors import InputError
 from walkscope.readers.units import unit_named
@@ -13,6 +13,7 @@ NO_COLUMN = "none"
 FormatName = Literal[
     "edges", "matrix", "graphml", "gexf", "gml", "pajek", "sif", "mtx", "mat", "npy", "npz", "json", "amira", "swc"
 ]
+Encoding = Literal["utf-8", "utf-16", "cp1252", "mac-roman"]
 
 
 class ChoiceError(InputError):
@@ -27,6 +28,10 @@ def _option(title: str, description: str, default: Any = None, **bounds: Any) ->
     return Field(default, title=title, description=description, **bounds)
 
 
+def _joined(conditions: Any) -> Any:
+    return ("; ".join(conditions) if isinstance(conditions, list | tuple) else conditions) or None
+
+
 class ReadOptions(BaseModel):
     """None leaves a choice to the file. A column is given by its name, or by its number counted from 1."""
 
@@ -36,18 +41,21 @@ class ReadOptions(BaseModel):
     member: str | None = _option("File in the archive", "The file to read from a zip archive.")
     sheet: str | None = _option("Sheet", "The sheet of a workbook.")
     variable: str | None = _option("Variable", "The matrix in a .mat or .npz file.")
-    encoding: Literal["utf-8", "utf-16", "cp1252", "mac-roman"] = _option(
-        "Encoding", "The encoding of text files.", "utf-8"
-    )
+    encoding: Encoding = _option("Encoding", "The encoding of the file.", "utf-8")
     separator: Literal["comma", "semicolon", "tab", "space", "pipe"] | None = _option(
         "Separator", "What separates the cells of a row."
     )
     decimal: Literal["point", "comma"] | None = _option("Decimal mark", "The decimal mark in numbers.")
     header: bool | None = _option("Header", "Whether the table's first row names its columns.")
+    header_row: int | None = _option("Header row", "The number of the row at which the table starts.", ge=1)
+    last_row: int | None = _option("Last row", "The number of the table's last row.", ge=1)
 
     source: str | None = _option("First end", "The column of each edge's first end.")
     target: str | None = _option("Second end", "The column of each edge's second end.")
     weight: str | None = _option("Weight", "The column of edge strengths.")
+    weights_are: Literal["strengths", "distances"] | None = _option(
+        "Weights are", "What the weights measure. A distance is the edge's length, and its inverse the strength."
+    )
     length: str | None = _option("Length", "The column of edge lengths, or 'none' for paths that count hops.")
     radius: str | None = _option("Radius", "The column of segment radii, or 'none'.")
     diameter: str | None = _option("Diameter", "The column of segment diameters or widths, in place of radii.")
@@ -55,8 +63,12 @@ class ReadOptions(BaseModel):
         "Unit", "The unit of lengths, radii and coordinates, such as um or mm."
     )
     directed: bool | None = _option("Direction", "Whether edges point from their first end to their second.")
+    two_mode: bool | None = _option(
+        "Two kinds of node", "Whether rows and columns, or the two ends, are different kinds."
+    )
     swap_ends: bool = _option("Swap the ends", "Reverse every edge, for files that list the target first.", False)
 
+    node_encoding: Encoding = _option("Node table's encoding", "The encoding of the node table.", "utf-8")
     node_header: bool | None = _option("Node table's header", "Whether the node table's first row names its columns.")
     node_id: str | None = _option("Node name", "The node table's column of the names that the edges use.")
     label: str | None = _option("Display name", "The node column of display names, or 'none'.")
@@ -67,6 +79,9 @@ class ReadOptions(BaseModel):
         "Rows without edges", "Whether rows of the node table that no edge names become isolated nodes."
     )
 
+    where: Annotated[str | None, BeforeValidator(_joined)] = _option(
+        "Keep rows where", "Conditions on any column, such as 'p<0.05' or 'method=Two-hybrid|PCA'."
+    )
     unweighted: bool = _option("Ignore weights", "Give every edge that is kept the same strength.", False)
     negative: Literal["drop", "absolute"] | None = _option(
         "Negative weights", "Drop edges of negative weight, or take absolute values."
@@ -89,8 +104,20 @@ class ReadOptions(BaseModel):
     def voxel(self) -> tuple[float, float, float]:
         return self.voxel_x, self.voxel_y, self.voxel_z
 
+    @property
+    def uses_weights(self) -> bool:
+        return not self.unweighted or self.min_weight is not None or self.density is not None
+
     def but(self, **changes: Any) -> "ReadOptions":
         return ReadOptions(**{**self.model_dump(), **changes})
 
 
 DEFAULTS = ReadOptions()
+
+
+def answers_to(option: str) -> tuple[str | bool, ...]:
+    """The values that an option allows, where they can be listed."""
+    kind = ReadOptions.model_fields[option].annotation if option in ReadOptions.model_fields else None
+    if kind == bool | None:
+        return True, False
+    return next((get_args(each) for each in (kind, *get_args(kind)) if get_origin(each) is Literal), ())

@@ -4,12 +4,14 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel
 
 from walkscope.errors import InputError
+from walkscope.readers.cells import as_text
 from walkscope.readers.draft import Draft
 from walkscope.readers.files import archive_members, unpacked_size
-from walkscope.readers.formats.arrays import variable_names
+from walkscope.readers.formats.arrays import matrix_names, variables_of
 from walkscope.readers.formats.registry import find_format, reading_as
 from walkscope.readers.grids import open_grid
 from walkscope.readers.headers import find_start
@@ -20,6 +22,7 @@ from walkscope.readers.table import Table, distinct_names
 
 ROWS = 6
 _QUICK_BYTES = 3_000_000
+_JUDGED_ROWS, _MOST_OFFERS = 5000, 12
 _MOST_COLUMNS, _LONGEST_CELL = 60, 80
 
 
@@ -39,6 +42,8 @@ class Preview(BaseModel):
     understood: dict[str, str] = {}
     edges: Excerpt | None = None
     nodes: Excerpt | None = None
+    columns: dict[str, list[str]] = {}
+    """The columns that can filter edges, each with conditions to offer: its commonest words, or its quartiles."""
     members: list[str] = []
     sheets: list[str] = []
     variables: list[str] = []
@@ -80,13 +85,17 @@ def _read(source: Source, nodes: Path | None, seen: Preview) -> None:
     seen.understood["format"] = name = find_format(source.path, source.options)
     with suppress(InputError), reading_as(name, source.path):
         if name in ("mat", "npz"):
-            seen.variables = variable_names(source.path)
+            seen.variables = matrix_names(variables_of(source.path), source.options)
         elif name in ("edges", "matrix"):
             seen.edges = _first_rows(source, seen, as_matrix=name == "matrix")
     draft = source.draft(name)
     seen.understood |= draft.understood
     if name != "matrix":
         seen.edges = excerpt(draft.edges if name == "edges" else _with_ends(draft))
+        spread = draft.edges.take(slice(None, None, 1 + len(draft.edges) // _JUDGED_ROWS))
+        seen.columns = {
+            each: _conditions(spread, each) for each in spread.columns[:_MOST_COLUMNS] if each not in draft.spent
+        }
     table = source.node_table(nodes)
     if table is not None:
         seen.nodes = excerpt(table)
@@ -94,6 +103,15 @@ def _read(source: Source, nodes: Path | None, seen: Preview) -> None:
         seen.nodes = excerpt(draft.nodes)
     reading = source.reading(name, draft, table)
     seen.report, seen.understood = reading.report, reading.report.understood
+
+
+def _conditions(table: Table, column: str) -> list[str]:
+    values = pd.Series(table.values(column))
+    if values.dtype == np.float64 and values.nunique() > _MOST_OFFERS:
+        cuts = dict.fromkeys(f"{cut:.3g}" for cut in values.quantile([0.25, 0.5, 0.75]))
+        return [f"{sign} {cut}" for sign in "≥≤" for cut in cuts]
+    common = map(as_text, values.value_counts().index[:_MOST_OFFERS])
+    return [f"= {value}" for value in common if 0 < len(value) <= _LONGEST_CELL and not set(value) & set(";|")]
 
 
 def _first_rows(source: Source, seen: Preview, *, as_matrix: bool) -> Excerpt:

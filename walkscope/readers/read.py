@@ -23,15 +23,16 @@ from walkscope.readers.grids import sheet_names
 from walkscope.readers.headers import names_ends
 from walkscope.readers.matrices import Matrix
 from walkscope.readers.node_tables import read_node_table
-from walkscope.readers.options import DEFAULTS, ReadOptions
+from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
 from walkscope.readers.report import Reading, listed
 from walkscope.readers.table import Table
 
+Nodes = Path | str | pd.DataFrame | None
 _OF_EDGES = re.compile(r"edge|link|interaction|network|adjacency|^out\.", re.IGNORECASE)
 _OF_NODES = re.compile(r"node|vertex|vertices|protein\.info|_features", re.IGNORECASE)
 
 
-def read_network(path: Path | str, *, nodes: Path | str | None = None, options: ReadOptions = DEFAULTS) -> Reading:
+def read_network(path: Path | str, *, nodes: Nodes = None, options: ReadOptions = DEFAULTS) -> Reading:
     """Read a network in any format, with an optional node table, and shape it as the options say."""
     with opened(path, options) as source:
         name = find_format(source.path, source.options)
@@ -82,9 +83,9 @@ def from_igraph(graph: Any, *, options: ReadOptions = DEFAULTS) -> Reading:
     return assemble(draft, "igraph graph", options)
 
 
-def from_frame(frame: pd.DataFrame, *, nodes: pd.DataFrame | None = None, options: ReadOptions = DEFAULTS) -> Reading:
+def from_frame(frame: pd.DataFrame, *, nodes: Nodes = None, options: ReadOptions = DEFAULTS) -> Reading:
     """From a data frame with a row for each edge, or from a matrix whose rows and columns are labelled."""
-    name, table = "The data frame", None if nodes is None else Table.of_frame("The node table", nodes)
+    name, table = "The data frame", None if nodes is None else _node_table(nodes, options)
     if options.format == "matrix" or (options.format is None and _is_matrix(frame, options)):
         rows, columns = (None if _only_counts(labels) else texts(map(str, labels)) for labels in frame.axes)
         try:
@@ -123,19 +124,29 @@ class Source:
         with reading_as(format_name, self.path):
             draft = FORMATS[format_name].read(self.path, self.options)
         draft.understood |= {"format": format_name} | ({"member": self.options.member} if self.options.member else {})
-        if len(self.sheets) > 1 + bool(self.node_sheet):
-            draft.notes.append(f"One sheet is read (--sheet), of {listed(self.sheets)}.")
+        if unread := [sheet for sheet in self.sheets if sheet not in (draft.understood.get("sheet"), self.node_sheet)]:
+            draft.notes.append(f"Did not read the other sheets: {listed(unread)}.")
         return draft
 
     def reading(self, format_name: str, draft: Draft, node_table: Table | None) -> Reading:
         return assemble(draft, FORMATS[format_name].title, self.options, node_table)
 
-    def node_table(self, nodes: Path | str | None) -> Table | None:
+    def node_table(self, nodes: Nodes) -> Table | None:
         if nodes is not None:
-            return read_node_table(nodes, self.options)
+            return _node_table(nodes, self.options)
         if self.node_member:
-            return read_node_table(self.original, self.options, member=self.node_member)
-        return read_node_table(self.path, self.options, sheet=self.node_sheet) if self.node_sheet else None
+            return _node_table(self.original, self.options, member=self.node_member)
+        return _node_table(self.path, self.options, sheet=self.node_sheet) if self.node_sheet else None
+
+
+def _node_table(nodes: Path | str | pd.DataFrame, options: ReadOptions, **part: str) -> Table:
+    if isinstance(nodes, pd.DataFrame):
+        return Table.of_frame("The node table", nodes)
+    try:
+        return read_node_table(nodes, options.but(encoding=options.node_encoding), **part)
+    except ChoiceError as error:
+        error.option = "node_encoding" if error.option == "encoding" else error.option
+        raise
 
 
 @contextmanager

@@ -19,6 +19,7 @@ def with_table_of_source(
     understood = report.get("understood", {})
     then = {name: understood[name] for name in ("format", "source", "target", "sheet") if name in understood}
     then |= {"weight": understood.get("weight", NO_COLUMN), "directed": network.directed, "repeats": "strongest"}
+    then |= {"node_encoding": options.get("encoding", "utf-8"), "weights_are": "strengths", "two_mode": False}
     try:
         again = read_network(path, nodes=nodes, options=ReadOptions(**options | then)).network
     except InputError:

@@ -10,7 +10,7 @@ from walkscope.network import Network
 
 class Advice(BaseModel):
     option: str
-    """The field of ReadOptions that acts on it."""
+    """The field of ReadOptions that acts on it, if any does."""
     text: str
     column: str = ""
     """The column that the option would take."""
@@ -37,6 +37,7 @@ class Report(BaseModel):
     nodes_without_coordinates: int = 0
     weight_range: tuple[float, float] | None = None
     """Before any threshold."""
+    unused_columns: list[str] = []
     notes: list[str] = []
     advice: list[Advice] = []
 
@@ -48,14 +49,18 @@ class Report(BaseModel):
         kind = f"{'directed' if self.directed else 'undirected'} {'weighted ' if self.weighted else ''}edge"
         listed = counted(self.rows_read, "listed edge")
         summary = f"{self.format}: {counted(self.nodes, 'node')} and {counted(self.edges, kind)}, from {listed}."
-        return [summary, *self._columns(), *self.changes(), *self.notes]
+        return [summary, *self._columns(), *self.changes(), *self.remarks()]
+
+    def remarks(self) -> list[str]:
+        unused = f"Kept with the edges, but not used: {listed(self.unused_columns, _MOST_NAMED)}."
+        return [*self.notes, unused] if self.unused_columns else self.notes
 
     def changes(self) -> list[str]:
         """A sentence for each count that is not zero."""
         either_way = "" if self.directed else " (a–b and b–a are the same edge)"
         counts = [
             (self.duplicates_merged, "duplicate edge", "Merged {}" + either_way + "."),
-            (self.duplicates_differing, "edge", "Kept the strongest weight of {} listed with different weights."),
+            (self.duplicates_differing, "edge", _REPEATS[self.understood.get("repeats", "strongest")]),
             (self.loops_removed, "loop", "Removed {} from a node to itself."),
             (self.zero_weights_dropped, "edge", "Dropped {} of weight 0."),
             (self.negative_weights, "negative weight", _NEGATIVE[self.understood.get("negative", "")]),
@@ -77,6 +82,13 @@ class Report(BaseModel):
         return [f"Read as {'; '.join(parts)}."] if parts else []
 
 
+_MOST_NAMED = 100
+_REPEATS = {
+    "strongest": "Kept the strongest weight of {} listed with different weights.",
+    "mean": "Took the mean weight of {} listed with different weights.",
+    "sum": "Added up the weights of {} listed more than once.",
+    "count": "The weight of each edge is the number of its rows, which is above 1 for {}.",
+}
 _NEGATIVE = {
     "drop": "Dropped {}.",
     "absolute": "Took the absolute value of {}.",

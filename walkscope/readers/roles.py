@@ -8,7 +8,7 @@ import pandas as pd
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.readers.draft import Draft, weight_column
+from walkscope.readers.draft import Draft
 from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
 from walkscope.readers.report import Report, counted, quoted
 from walkscope.readers.table import Table
@@ -20,6 +20,7 @@ from walkscope.readers.vocabulary import (
     EXPORTED_SIGN,
     LENGTHS,
     RADII,
+    WEIGHTS,
     plain,
 )
 from walkscope.segments import CentreLines, Segments
@@ -33,7 +34,12 @@ def listed_segments(
     """Every row of the file, loops included, with signed weights; and the unit of its lengths and radii."""
     table, used = draft.edges, report.understood
     weights = _weights(draft, options, report)
-    lengths = _measure(table, "length", options.length, table.find(*LENGTHS), report)
+    lengths = _measure(table, "length", options.length, table.find(*draft.dialect.lengths, *LENGTHS), report)
+    if weights is not None and options.weights_are == "distances":
+        if (weights < 0).any():
+            raise ChoiceError(f"{table.name} has negative weights, which cannot be distances.", "weights_are")
+        lengths, weights = weights if lengths is None else lengths, 1 / np.where(weights, weights, np.inf)
+        report.notes.append("The weights are distances, so an edge's strength is 1 over its distance.")
     radii = _radii(draft, options, report)
     if radii is None and options.radius != NO_COLUMN:
         radii = _radii_of_ends(table, ends, node_columns, report)
@@ -56,6 +62,8 @@ def listed_segments(
         in_roles.append(used["weight"])
     spent = {*draft.spent, *in_roles, EXPORTED_SIGN}
     columns = pd.DataFrame({name: _kept(table, name) for name in table.columns if name not in spent}, copy=False)
+    roles = {used.get(role) for role in ("weight", "length", "radius", "diameter")}
+    report.unused_columns = [name for name in table.columns if name not in spent and name not in roles]
     segments = Segments(ends.astype(np.int32), columns, weights, lengths, radii, lines, signs)
     return segments, options.unit or length_unit or radius_unit or stated_unit or draft.unit
 
@@ -96,20 +104,20 @@ def _kept(table: Table, column: str) -> Array | pd.Categorical:
 
 def _weights(draft: Draft, options: ReadOptions, report: Report) -> Array | None:
     table = draft.edges
-    if options.repeats == "count":
+    if (options.repeats or draft.repeats) == "count":
         return np.ones(len(draft.ends))
     if options.weight == NO_COLUMN:
         return None
-    column = table.column(options.weight, "weight") if options.weight else weight_column(draft)
+    column = table.column(options.weight, "weight") if options.weight else draft.weight or table.find(*WEIGHTS)
     measures = [each for each in (options.length, options.radius, options.diameter) if each and each != NO_COLUMN]
-    if column is None or (not options.weight and column in map(table.column, measures)):
+    if column is None or column == NO_COLUMN or (not options.weight and column in map(table.column, measures)):
         return None
     try:
         if draft.blank_weight_is_one and table.cells[column].dtype == object:
             table = replace(table, cells={column: np.where(table.cells[column] == "", "1", table.cells[column])})
         weights = table.numbers(column)
     except InputError:
-        if options.unweighted and options.min_weight is None and options.density is None:
+        if not options.uses_weights:
             return None
         raise
     report.understood["weight"] = column

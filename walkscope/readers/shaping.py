@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -32,7 +33,7 @@ def usable(segments: Segments, draft: Draft, options: ReadOptions, report: Repor
     elif not report.directed and _lists_both_ways(segments):
         segments = segments.take(segments.ends[:, 0] < segments.ends[:, 1])
         report.duplicates_merged = len(segments)
-    return _with_repeats(segments, options.repeats or draft.repeats, report)
+    return _with_repeats(segments, options.repeats or draft.repeats, options.uses_weights, draft, report)
 
 
 def _are_edges(segments: Segments, options: ReadOptions, report: Report) -> Array:
@@ -45,11 +46,11 @@ def _are_edges(segments: Segments, options: ReadOptions, report: Report) -> Arra
     report.zero_weights_dropped, report.negative_weights = int(zero.sum()), int(negative.sum())
     if negative.any() and options.negative:
         report.understood["negative"] = options.negative
-    elif negative.any() and not (options.unweighted and options.min_weight is None and options.density is None):
+    elif negative.any() and options.uses_weights:
         raise ChoiceError(
             f"The network has {counted(report.negative_weights, 'negative weight')}, down to "
             f"{weights[negative].min():.3g}, and a walk needs positive strengths. Choose whether to drop such "
-            "edges (--negative drop) or to take absolute values (--negative absolute).",
+            "edges or to take absolute values.",
             "negative",
         )
     return keep & ~zero & ~(negative & (options.negative == "drop"))
@@ -67,24 +68,30 @@ def _lists_both_ways(segments: Segments) -> bool:
     return np.array_equal(np.sort(marks[forward]), np.sort(marks[~forward]))
 
 
-def _with_repeats(segments: Segments, rule: Any, report: Report) -> Segments:
+def _with_repeats(segments: Segments, rule: Any, needs_rule: bool, draft: Draft, report: Report) -> Segments:
     if segments.weights is None:
         return segments
+    keys = segments.pair_keys(report.directed)
+    ordered = np.sort(keys)
+    rows = np.flatnonzero(pd.Index(keys).isin(ordered[1:][ordered[1:] == ordered[:-1]]))
+    signed = segments.weights[rows] * (1 if segments.signs is None else segments.signs[rows])
+    repeated = pd.DataFrame({"edge": keys[rows], "from": segments.ends[rows, 0], "weight": signed})
+    differing = repeated if rule in ("sum", "count") else repeated.drop_duplicates()
+    if (one_way := differing.duplicated(["edge", "from"])).any() and rule is None and needs_rule:
+        weights = differing["weight"][differing["edge"] == differing["edge"][one_way].iloc[0]]
+        raise ChoiceError(
+            f"{draft.edges.name} lists {counted(differing['edge'][one_way].nunique(), 'edge')} more than once with "
+            f"different weights, such as {' and '.join(f'{weight:g}' for weight in weights[:2])}. Choose whether an "
+            "edge has their sum, the strongest, their mean, or the number of its rows.",
+            "repeats",
+        )
+    other_weight = differing.duplicated("edge") & ~differing.duplicated(["edge", "weight"])
+    report.duplicates_differing = differing["edge"][one_way | other_weight].nunique()
+    report.understood |= {"repeats": rule} if rule else {}
     segments = replace(segments, repeats="sum" if rule == "count" else rule or "strongest")
-    report.duplicates_differing = _differing(segments, report.directed)
     strengths = segments.strengths(report.directed)
     report.weight_range = (float(strengths.min()), float(strengths.max()))
     return segments
-
-
-def _differing(segments: Segments, directed: bool) -> int:
-    """How many edges are listed with different weights."""
-    keys = segments.pair_keys(directed)
-    if np.diff(np.sort(keys)).all():
-        return 0
-    order = np.argsort(keys)
-    weights = np.multiply(segments.weights, 1 if segments.signs is None else segments.signs)  # type: ignore[arg-type]
-    return len(np.unique(keys[order][1:][(np.diff(keys[order]) == 0) & (np.diff(weights[order]) != 0)]))
 
 
 def possible_edges(n_nodes: int, directed: bool) -> int:
@@ -98,15 +105,21 @@ def thresholded(segments: Segments, n_nodes: int, options: ReadOptions, report: 
     option = "density" if options.min_weight is None else "min_weight"
     strengths, cut = segments.merged(report.directed).weights, options.min_weight or 0.0
     if strengths is None:
-        raise ChoiceError("A threshold needs weights. Choose their column (--weight), or remove the threshold.", option)
+        raise ChoiceError("A threshold needs weights. Choose their column, or remove the threshold.", option)
     if options.density is not None:
         wanted = max(1, round(options.density * possible_edges(n_nodes, report.directed)))
         if wanted < len(strengths) and (weakest := np.partition(strengths, -wanted)[-wanted]) >= cut:
             cut, ties = weakest, int((strengths >= weakest).sum()) - wanted
             extra = f", with {ties:,} more than asked for because their weights tie" if ties else ""
-            report.notes.append(f"The top density keeps weights of {cut:.4g} and above{extra}.")
+            report.notes.append(
+                f"The top density of {options.density:.4g} keeps weights of {cut:.4g} and above{extra}."
+            )
+        else:
+            report.notes.append(f"The top density of {options.density:.4g} removes no edge.")
     if cut > strengths.max():
         raise ChoiceError(f"No edge has a weight of {cut:g} or more: the strongest is {strengths.max():g}.", option)
+    if cut == options.min_weight:
+        report.notes.append(f"The threshold keeps weights of {cut:g} and above.")
     report.weak_edges_dropped = int((strengths < cut).sum())
     kept = segments.take(segments.strengths(report.directed) >= cut)
     report.duplicates_merged += len(segments) - len(kept) - report.weak_edges_dropped

@@ -19,6 +19,7 @@ from walkscope.readers.vocabulary import plain
 from walkscope.writers.tables import unguarded
 
 _SAMPLE = 200
+_ROUND_NUMBER = re.compile(r"[1-9](?:\.\d{1,4})?e\+(?:0[5-9]|1[0-4])")  # R writes the id 100000 as 1e+05
 _CODE = re.compile(r"^0\d|^\d{16}", re.MULTILINE)
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
 
@@ -104,6 +105,8 @@ class Table:
             clean = list(map(unguarded, clean))
         if not joined.isascii():
             clean = [unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip() for text in clean]
+        if "e+" in joined:
+            clean = [str(int(float(text))) if _ROUND_NUMBER.fullmatch(text) else text for text in clean]
         if clean == raw:
             return codes, distinct
         merged, distinct = pd.factorize(texts(clean))

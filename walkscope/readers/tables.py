@@ -1,5 +1,6 @@
 """Tables as people save them: delimited text or a workbook, with every cell as text."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -15,8 +16,10 @@ from walkscope.readers.numbers import decimal_mark, is_value
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
 from walkscope.readers.report import counted, quoted
 from walkscope.readers.table import Table, distinct_names
-from walkscope.readers.vocabulary import plain
+from walkscope.readers.vocabulary import TOTALS, plain
 from walkscope.writers.tables import unguarded
+
+_FOOTNOTE = re.compile(r"(?:[*†‡§]+|(?:Notes?|Abbreviations?|Source|Legend):) ?\S+ \S")
 
 
 def read_table(
@@ -40,8 +43,8 @@ def table_of(grid: Grid, start: Start, options: ReadOptions, *, ragged: bool = F
         unwanted = np.concatenate([unwanted, repeats])
     if len(unwanted):
         columns, rows = [np.delete(column, unwanted) for column in columns], np.delete(rows, unwanted)
-    if len(rows) > 2 and _is_total(columns):
-        notes.append(f"Skipped row {rows[-1]}, which holds totals.")
+    while len(rows) > 2 and (footer := _footer(columns, rows)):
+        notes.append(f"Skipped row {rows[-1]}, which {footer}.")
         columns, rows = [column[:-1] for column in columns], rows[:-1]
 
     width = filled_width(header) or Counter(len(cells) for _, cells in start.body).most_common(1)[0][0]
@@ -74,12 +77,16 @@ def _rows_like(cells: list[str], columns: list[Array]) -> Array:
     return rows
 
 
-def _is_total(columns: list[Array]) -> bool:
-    """Whether the last row is a spreadsheet's sum: the word for it, which no other cell has, and only numbers."""
+def _footer(columns: list[Array], rows: Array) -> str | None:
+    """What the last row is, if it is a note under the table or a spreadsheet's sum."""
     word, *rest = (as_texts(column[-1:])[0].strip() for column in columns)
-    if plain(word) not in ("total", "totals", "grandtotal", "sum") or not all(map(is_value, rest)):
-        return False
-    return sum(np.count_nonzero(equal_to(column, word)) for column in columns) == 1
+    is_prose = len(word.split()) > (1 if rows[-1] > rows[-2] + 1 else 3)
+    is_alone = not any(rest) and any(as_texts(column[:1])[0] for column in columns[1:])
+    if _FOOTNOTE.match(" ".join([word, *rest[:1]])) or (is_prose and is_alone):
+        return f"is a note: {quoted(' '.join([word, *rest]))}"
+    if plain(word) not in TOTALS or not all(map(is_value, rest)):
+        return None
+    return "holds totals" if sum(np.count_nonzero(equal_to(column, word)) for column in columns) == 1 else None
 
 
 def _check_width(grid: Grid, columns: list[Array], rows: Array, width: int) -> None:
@@ -91,6 +98,6 @@ def _check_width(grid: Grid, columns: list[Array], rows: Array, width: int) -> N
         raise ChoiceError(
             f"Row {rows[min(extra)]} of {grid.name} has {filled_width(cells)} cells where the table has {width}: "
             f"{quoted(' | '.join(cells[: filled_width(cells)]))}. Put quotes around a cell that holds a {separator}, "
-            "or choose another separator (--separator).",
+            "or choose another separator.",
             "separator",
         )

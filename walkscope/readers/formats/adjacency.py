@@ -12,18 +12,20 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.network import numbered_names
 from walkscope.readers.draft import Draft, check_distinct
+from walkscope.readers.formats.two_mode import draft_of_two_modes
 from walkscope.readers.grids import Grid, filled_width
 from walkscope.readers.headers import names_ends
 from walkscope.readers.limits import check_limit, check_size
 from walkscope.readers.matrices import Matrix, MatrixStart, is_entry, matrix_of
 from walkscope.readers.numbers import FRACTION, is_missing
-from walkscope.readers.options import ReadOptions
-from walkscope.readers.report import counted, listed, quoted
+from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
+from walkscope.readers.report import counted, listed
 from walkscope.readers.table import Table
-from walkscope.readers.vocabulary import AXES, SEGMENT_AXES, plain
+from walkscope.readers.vocabulary import AXES, SEGMENT_AXES, TOTALS, plain
 
 ROUNDING = 1e-5
 """Mirrored entries that differ by less than this fraction of their size are equal."""
+_JUDGED_NODES = 150
 _NOISE = 1e-12
 _LAST_PRINTED_DIGITS = range(3, 9)
 
@@ -43,6 +45,10 @@ def looks_like_matrix(grid: Grid, start: MatrixStart) -> bool:
     coordinates = [axes[:2] for habit in SEGMENT_AXES for axes in habit] + list(zip(AXES["x"], AXES["y"], strict=True))
     if names_ends(header) or any(columns.issuperset(axes) for axes in coordinates):
         return False
+    are_words = start.named_rows and len(row_names) == len(rows) and not any(map(is_entry, row_names))
+    are_words = are_words and len(header) > 1 and not (start.corner and any(map(is_entry, header)))
+    if grid.options.two_mode or (are_words and all(map(is_entry, entries))):
+        return True
     widths = [len(row) for row in rows]
     if len(rows) > 2 and abs(np.diff(widths).sum()) == len(rows) - 1 and len(set(widths)) == len(rows):
         return True
@@ -58,11 +64,11 @@ def _is_small_matrix(rows: list[list[str]]) -> bool:
     """A square of up to four rows may be an edge list too, and is one unless something speaks against that."""
     if len(rows) > 2 and sum(is_missing(row[0]) for row in rows if row) > 1:
         return True
-    if any(len(row) < len(rows) for row in rows):
-        return len(rows) > 2 and not all(rows)
-    diagonal = {row[place] for place, row in enumerate(rows)}
+    diagonal = {(row + [""] * len(rows))[place] for place, row in enumerate(rows)}
     if any(FRACTION.fullmatch(cell) for row in rows for cell in row[:2]):
-        return len(diagonal) == 1
+        return sum(not is_missing(cell) for cell in diagonal) <= 1
+    if any(len(row) < len(rows) for row in rows):
+        return len(rows) > 2 and (not all(rows) or diagonal == {""})
     if len(rows) == 2:
         return False
     symmetric = rows == [list(column) for column in zip(*rows, strict=True)]
@@ -77,6 +83,8 @@ def read_adjacency(grid: Grid, start: MatrixStart, options: ReadOptions) -> Draf
 
 
 def draft_of_labelled(matrix: Matrix, name: str, options: ReadOptions) -> Draft:
+    if options.two_mode or (options.two_mode is None and _names_two_kinds(matrix)):
+        return draft_of_two_modes(matrix, name, asked=bool(options.two_mode))
     values = _squared(matrix, name)
     names = matrix.row_names if matrix.row_names is not None else matrix.column_names
     if matrix.row_names is not None and matrix.column_names is not None:
@@ -86,18 +94,28 @@ def draft_of_labelled(matrix: Matrix, name: str, options: ReadOptions) -> Draft:
     return draft_of_matrix(values, name, options, names)
 
 
+def _names_two_kinds(matrix: Matrix) -> bool:
+    rows, columns = matrix.row_names, matrix.column_names
+    if rows is None or columns is None or _are_renamed(rows, columns):
+        return False
+    return {plain(name) for name in {*rows} & {*columns}} <= set(TOTALS)
+
+
 def draft_of_matrix(matrix: Any, name: str, options: ReadOptions, names: Array | None = None) -> Draft:
     """Rows are sources. A matrix is directed when it is asymmetric beyond rounding, unless it is one triangle."""
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        shape = " × ".join(map(str, matrix.shape)) or "a single value"
-        raise InputError(f"{name} is not a network: an adjacency matrix is square, but this is {shape}.")
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{name} is not a network: its entries are not real numbers.")
+    if matrix.ndim == 2 and options.two_mode:
+        return draft_of_two_modes(Matrix(matrix, None, None, np.arange(0)), name, asked=True)
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise _not_square(name, " × ".join(map(str, matrix.shape)) or "a single value")
     size = matrix.shape[0]
     check_size(name, nodes=size)
     check_size(name, edges=((matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)) - size) // 2)
+    unnamed, names, notes = names is None, numbered_names(size) if names is None else names, []
+    if not sparse.issparse(matrix) and (empty := _without_values(matrix)).any():
+        notes.append(f"Kept {counted(int(empty.sum()), 'node')} with no values: {listed(names[empty])}.")
     entries = sparse.coo_array(matrix if sparse.issparse(matrix) else _without_blanks(matrix), dtype=np.float64)
-    unnamed, names = names is None, numbered_names(size) if names is None else names
     if not unnamed:
         check_distinct(names, name)
         if not all(names):
@@ -108,9 +126,15 @@ def draft_of_matrix(matrix: Any, name: str, options: ReadOptions, names: Array |
         row, column, value = (part[np.argmax(wrong)] for part in (entries.row, entries.col, entries.data))
         raise InputError(f"Row {row + 1}, column {column + 1} of {name} is {value}. Put 0 where there is no edge.")
 
-    notes, rows, columns, weights = [], entries.row, entries.col, entries.data
+    rows, columns, weights = entries.row, entries.col, entries.data
     triangle = (rows <= columns).all() or (rows >= columns).all()
     symmetric = not triangle and _is_symmetric(entries.tocsr())
+    if (symmetric or triangle) and not (options.weights_are or options.weight == NO_COLUMN) and _are_distances(entries):
+        raise ChoiceError(
+            f"{name} looks like a matrix of distances: it links all pairs, its diagonal is 0, and no detour is shorter "
+            "than the direct way. As strengths, the farthest pairs would be the strongest links. Say which they are.",
+            "weights_are",
+        )
     if symmetric:
         upper = rows <= columns
         rows, columns, weights = rows[upper], columns[upper], weights[upper]
@@ -121,6 +145,34 @@ def draft_of_matrix(matrix: Any, name: str, options: ReadOptions, names: Array |
     edges = Table.of(name, {"weight": weights}, "Entry")
     ends = np.column_stack([rows, columns])
     return Draft(names, ends, edges, not (symmetric or triangle), unnamed=unnamed, mirrored=symmetric, notes=notes)
+
+
+def _are_distances(entries: sparse.coo_array) -> bool:
+    """Judged on the first nodes. Of three, too many strengths would pass by chance."""
+    size = entries.shape[0]
+    if size < 4 or entries.nnz < 0.45 * size * (size - 1) or entries.diagonal().any():
+        return False
+    part = entries.tocsr()[:_JUDGED_NODES, :_JUDGED_NODES].toarray()
+    part = np.where(part == 0, part.T, part)
+    slack = 0.01 * part.max()
+    if part.min() < 0 or len(np.unique(part)) < 3:
+        return False
+    return all((part <= row[:, None] + row + slack).all() for row in part)
+
+
+def _without_values(matrix: Array) -> Array:
+    """The nodes with NaN for all others, as a correlation gives for a gene that never varies."""
+    blank = np.isnan(matrix)
+    np.fill_diagonal(blank, True)
+    return blank.all(axis=0) & blank.all(axis=1)
+
+
+def _not_square(name: str, shape: str) -> ChoiceError:
+    return ChoiceError(
+        f"{name} is not a network: an adjacency matrix is square, but this has {shape}. If its rows and its columns "
+        "are two kinds of node, say so.",
+        "two_mode",
+    )
 
 
 def _is_symmetric(matrix: sparse.csr_array) -> bool:
@@ -140,6 +192,8 @@ def _without_blanks(matrix: Array) -> Array:
     matrix = np.asarray(matrix, dtype=np.float64)
     blank = np.isnan(matrix)
     if blank.any():
+        empty = _without_values(matrix)
+        matrix = np.where(empty | empty[:, None], 0, matrix)
         below = np.tri(len(matrix), k=-1, dtype=bool)
         for half in (below, below.T):
             if blank[half].all():
@@ -155,14 +209,13 @@ def _squared(matrix: Matrix, name: str) -> Array:
     if matrix.row_names is None and rows == columns - 1 and np.isnan(np.diagonal(values)).all():
         return np.pad(values, ((0, 1), (0, 0)), constant_values=np.nan)
     unnamed = matrix.row_names is None and matrix.column_names is None
-    if unnamed and rows == columns and np.ptp(np.diagonal(values)) > 0:  # no diagonal, then, but edges
+    if unnamed and rows == columns and (diagonal := np.diagonal(values)).max() > diagonal.min():  # it holds edges
         below = np.tri(rows, k=-1, dtype=bool)
         for blank, padding in ((below, ((0, 1), (1, 0))), (below.T, ((1, 0), (0, 1)))):
             if np.isnan(values[blank]).all():
                 return np.pad(values, padding, constant_values=np.nan)
     if rows != columns:
-        shape = f"{counted(rows, 'row')} and {counted(columns, 'column')}"
-        raise InputError(f"{name} is not a network: an adjacency matrix is square, but this has {shape}.")
+        raise _not_square(name, f"{counted(rows, 'row')} and {counted(columns, 'column')}")
     return values
 
 
@@ -175,7 +228,8 @@ def _check_gaps(values: Array, rows: Array, name: str) -> None:
     if np.count_nonzero(values == 0) == np.count_nonzero(np.diagonal(values) == 0):
         one_sided = blank & ~blank.T
         if one_sided.sum() != 1 or blank.sum() > 1:
-            values[blank] = 0
+            empty = _without_values(values)
+            values[blank & ~empty & ~empty[:, None]] = 0
             return
     if (gaps := np.isnan(_without_blanks(values)) & blank).any():
         row, column = np.argwhere(gaps)[0]
@@ -191,17 +245,20 @@ def _columns_as_rows(values: Array, row_names: Array, column_names: Array, name:
     check_distinct(row_names, name)
     if set(row_names) == set(column_names):
         return values[:, pd.Index(column_names, dtype=object).get_indexer(pd.Index(row_names, dtype=object))]
-    # R rewrites column names ("1-a" becomes "X1.a"), and R and pandas number the columns that have none.
-    rewritten = all(
-        plain(column) in (plain(row), "x" + plain(row)) for row, column in zip(row_names, column_names, strict=True)
-    )
-    numbers = [re.sub(r"^[VX]", "", column) for column in column_names]
-    if rewritten or any(numbers == [str(first + place) for place in range(len(numbers))] for first in (0, 1)):
+    if _are_renamed(row_names, column_names):
         return values
-    stranger = next(
-        column for column in column_names if column not in set(row_names) or len(set(column_names)) < len(row_names)
+    raise ChoiceError(
+        f"{name} has rows and columns that partly name different things, such as "
+        f"{listed(sorted({*row_names} ^ {*column_names}) or column_names, 3)}. Give both the same names, or say "
+        "that they are two kinds of node.",
+        "two_mode",
     )
-    raise InputError(
-        f"{name} is not a network: its rows ({listed(row_names, 3)}) and its columns ({listed(column_names, 3)}) "
-        f"name different things, such as {quoted(stranger)}. It may hold the similarities between two networks."
-    )
+
+
+def _are_renamed(rows: Array, columns: Array) -> bool:
+    """R rewrites column names ("1-a" becomes "X1.a"), and R and pandas number the columns that have none."""
+    if len(rows) != len(columns):
+        return False
+    numbers = [re.sub(r"^[VX]", "", column) for column in columns]
+    is_counting = any(numbers == [str(first + place) for place in range(len(rows))] for first in (0, 1))
+    return is_counting or all(plain(b) in (plain(a), "x" + plain(a)) for a, b in zip(rows, columns, strict=True))

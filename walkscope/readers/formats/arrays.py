@@ -2,8 +2,10 @@
 
 import math
 import re
+import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +21,6 @@ from walkscope.readers.formats.adjacency import draft_of_matrix
 from walkscope.readers.limits import check_cells, check_limit, check_size
 from walkscope.readers.options import ChoiceError, ReadOptions
 from walkscope.readers.report import listed, quoted
-from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import plain
 
 Shapes = dict[str, tuple[int, ...]]
@@ -35,29 +36,48 @@ def read_npy(path: Path, options: ReadOptions) -> Draft:
 
 def read_npz(path: Path, options: ReadOptions) -> Draft:
     shapes = _npz_shapes(path)
+    if not {"format", "shape", "data"} <= shapes.keys():
+        return read_variables(path, options)
     with np.load(path, allow_pickle=False) as arrays:
-        if not {"format", "shape", "data"} <= shapes.keys():
-            chosen = _choose_variable(path.name, shapes, options)
-            check_cells(path.name, math.prod(shapes[chosen]))
-            wanted = [chosen, *_node_variables(shapes, chosen)]
-            return _draft_of_variables(path.name, {name: arrays[name] for name in wanted}, options)
         size = int(max(arrays["shape"]))
     check_size(path.name, nodes=size, edges=(max(map(math.prod, shapes.values())) - size - 1) // 2)
     return draft_of_matrix(_checked(sparse.load_npz(path)), path.name, options)
 
 
-def read_mat(path: Path, options: ReadOptions) -> Draft:
-    from scipy.io import loadmat
+def read_variables(path: Path, options: ReadOptions) -> Draft:
+    """One variable of a .mat or .npz file is the matrix. Others may have a value, or a point, for each node."""
+    variables = variables_of(path)
+    offered = matrix_names(variables, options)
+    if not offered:
+        held = ", ".join(f"{quoted(key)} ({' × '.join(map(str, each.shape)) or 1})" for key, each in variables.items())
+        raise ChoiceError(
+            f"{path.name} is not a network: it holds no square matrix, only {held[:400] or 'objects'}. Save a graph "
+            "object or a table as its matrix. A matrix of two kinds of node need not be square, if you say so.",
+            "two_mode",
+        )
+    if options.variable not in offered and (options.variable or len(offered) > 1):
+        problem = f"no square matrix {quoted(options.variable)}" if options.variable else "several square matrices"
+        raise ChoiceError(f"{path.name} has {problem}. Choose one of {listed(offered)}.", "variable")
+    matrix = variables[chosen := options.variable or offered[0]]
+    check_cells(path.name, 0 if sparse.issparse(matrix) else matrix.size)
+    draft = draft_of_matrix(_checked(matrix), path.name, options)
+    draft.understood["variable"], size = chosen, len(draft.names)
+    for name, values in variables.items():
+        if name not in offered and isinstance(values, np.ndarray) and size in values.shape and values.size <= 3 * size:
+            _add_variable(draft, name, (values if len(values) == size else values.T).reshape(size, -1))
+    name_nodes_by(draft, "label")
+    return draft
 
-    shapes, kinds = mat_contents(path)
-    chosen = _choose_variable(path.name, _matrices(shapes, kinds), options)
-    check_size(path.name, nodes=shapes[chosen][0])
-    if kinds[chosen] not in ("sparse", "logical"):
-        check_cells(path.name, math.prod(shapes[chosen]))
-    wanted = [chosen, *_node_variables(shapes, chosen)]
-    with path.open("rb") as file:
-        loaded = loadmat(file, variable_names=wanted)
-    return _draft_of_variables(path.name, {name: _checked(loaded[name]) for name in wanted}, options)
+
+def _add_variable(draft: Draft, name: str, values: Array) -> None:
+    known = draft.nodes.cells if draft.nodes else {}
+    if values.dtype.kind in "OUS" and values.shape[1] == 1:
+        title = "label" if _NAMES.search(plain(name)) and "label" not in known else name
+        draft.add_node_columns(**{title: texts(cell.strip() for cell in values[:, 0].astype(str).tolist())})
+    elif values.dtype.kind in "biuf":
+        is_point = _COORDINATES.search(name.lower()) and "x" not in known
+        titles = [name] if values.shape[1] == 1 else "xyz" if is_point else [f"{name} {place}" for place in (1, 2, 3)]
+        draft.add_node_columns(**dict(zip(titles, values.T.astype(np.float64), strict=False)))
 
 
 def read_matrix_market(path: Path, options: ReadOptions) -> Draft:
@@ -71,7 +91,7 @@ def read_matrix_market(path: Path, options: ReadOptions) -> Draft:
         raise InputError(
             f"{path.name} has no size line: after its comments, a Matrix Market file gives the numbers of rows, "
             f"columns and entries, but this has {quoted(' '.join(sizes))}. Add that line, or read the file as an "
-            "edge table (--format edges)."
+            "edge table."
         )
     rows, columns, *entries = map(int, sizes)
     check_size(path.name, nodes=max(rows, columns), edges=(sum(entries) - rows) // 2)
@@ -82,10 +102,33 @@ def read_matrix_market(path: Path, options: ReadOptions) -> Draft:
     return draft_of_matrix(mmread(path), path.name, options)
 
 
-def variable_names(path: Path) -> list[str]:
-    """The variables of a .mat or .npz file that could be the network."""
-    shapes = _npz_shapes(path) if zip_names(path) else _matrices(*mat_contents(path))
-    return _square(shapes)
+def variables_of(path: Path) -> dict[str, Any]:
+    """The arrays of a .mat or .npz file. A field of a struct is named like "Problem.A"."""
+    if zip_names(path):
+        with np.load(path, allow_pickle=False) as arrays:
+            return {name: arrays[name] for name in _npz_shapes(path)}
+    from pymatreader import read_mat
+
+    _check_mat_size(path)
+    with warnings.catch_warnings(action="ignore"):  # of strings and tables, which it leaves out
+        return dict(_arrays_in(read_mat(path), ""))
+
+
+def _arrays_in(value: Any, name: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key in sorted(key for key in value if not key.startswith(("__", "#")) and key != "None"):
+            yield from _arrays_in(value[key], f"{name}.{key}".lstrip("."))
+    elif isinstance(value, list) and all(np.size(cell) <= 1 for cell in value):
+        yield name, texts(cell if isinstance(cell, str) else "" for cell in value)
+    elif isinstance(value, np.ndarray) or sparse.issparse(value):
+        yield name, value
+
+
+def matrix_names(variables: dict[str, Any], options: ReadOptions) -> list[str]:
+    """The variables that could be the network."""
+    shapes = {name: each.shape for name, each in variables.items() if each.ndim == 2 and each.dtype.kind in "biufc"}
+    fitting = [name for name, shape in shapes.items() if min(shape) > 1 and (options.two_mode or shape[0] == shape[1])]
+    return [name for name in fitting if min(shapes[name]) > 3 or not _COORDINATES.search(name.lower())]
 
 
 def npy_shape(file: IO[bytes], name: str) -> tuple[int, ...]:
@@ -123,6 +166,9 @@ def mat_contents(path: Path) -> tuple[Shapes, dict[str, str]]:
 
 def _check_mat_size(path: Path) -> None:
     """Each variable is deflated by itself, and its first eight bytes give its unpacked size."""
+    if first_bytes(path).startswith(b"MATLAB 7.3"):
+        _check_hdf5(path)
+        return
     total = 0
     with path.open("rb") as file:
         order: Any = "little" if file.read(128).endswith(b"IM") else "big"
@@ -136,60 +182,18 @@ def _check_mat_size(path: Path) -> None:
             file.seek(start + size)
 
 
-def _matrices(shapes: Shapes, kinds: dict[str, str]) -> Shapes:
-    return {name: () if kinds[name] in ("cell", "char", "struct") else shape for name, shape in shapes.items()}
+def _check_hdf5(path: Path) -> None:
+    """HDF5 can declare any size, and can point to other files on this machine."""
+    import h5py
 
-
-def _square(shapes: Shapes) -> list[str]:
-    square = [name for name, shape in shapes.items() if len(shape) == 2 and shape[0] == shape[1] > 1]
-    return [name for name in square if shapes[name][0] > 3 or not _COORDINATES.search(name.lower())]
-
-
-def _choose_variable(name: str, shapes: Shapes, options: ReadOptions) -> str:
-    square = _square(shapes)
-    if not square:
-        held = ", ".join(
-            f"{quoted(key)} ({' × '.join(map(str, shape)) or 'no matrix'})" for key, shape in shapes.items()
-        )
-        raise InputError(f"{name} is not a network: it holds no square matrix, only {held[:400] or 'a header'}.")
-    if options.variable in square or (options.variable is None and len(square) == 1):
-        return options.variable or square[0]
-    problem = f"no square matrix {quoted(options.variable)}" if options.variable else "several square matrices"
-    raise ChoiceError(f"{name} has {problem}. Choose one (--variable) of {listed(square)}.", "variable")
-
-
-def _node_variables(shapes: Shapes, chosen: str) -> list[str]:
-    size = shapes[chosen][0]
-    others = {name: shape for name, shape in shapes.items() if name != chosen and name not in _square(shapes)}
-    return [
-        name for name, shape in others.items() if size in shape and len(shape) <= 2 and math.prod(shape) <= 3 * size
-    ]
-
-
-def _draft_of_variables(name: str, variables: dict[str, Any], options: ReadOptions) -> Draft:
-    """The first variable is the matrix, and the others have a value, or a point, for each node."""
-    (chosen, matrix), *others = variables.items()
-    draft = draft_of_matrix(matrix, name, options)
-    columns: dict[str, Array] = {}
-    for variable, values in others:
-        if sparse.issparse(values):
-            continue
-        values = (values if len(values) == len(draft.names) else values.T).reshape(len(draft.names), -1)
-        if values.dtype.kind in "OUS" and values.shape[1] == 1:
-            columns[variable] = texts("".join(np.ravel(cell).astype(str)).strip() for cell in values[:, 0])
-        elif values.dtype.kind in "biuf" and values.shape[1] == 1:
-            columns[variable] = values[:, 0].astype(np.float64)
-        elif values.dtype.kind in "iuf":
-            is_point = _COORDINATES.search(variable.lower()) and "x" not in columns
-            headings = "xyz" if is_point else [f"{variable} {place}" for place in (1, 2, 3)]
-            columns |= dict(zip(headings, values.T.astype(np.float64), strict=False))
-    named = [column for column, values in columns.items() if values.dtype == object and _NAMES.search(plain(column))]
-    if named:
-        columns["label"] = columns.pop(named[0])
-    draft.nodes = Table.of(name, columns, "Node") if columns else None
-    name_nodes_by(draft, "label")
-    draft.understood["variable"] = chosen
-    return draft
+    total, links = 0, []
+    with h5py.File(path) as file:
+        file.visititems_links(lambda name, link: links.append((name, link)))
+        for name, link in links:
+            item = file[name] if isinstance(link, h5py.HardLink) else None
+            if item is None or (isinstance(item, h5py.Dataset) and (item.external or item.is_virtual)):
+                raise InputError(f"{path.name} points to other files, which are never opened.")
+            check_limit("max_unpacked_bytes", total := total + getattr(item, "nbytes", 0), path.name)
 
 
 def _checked(matrix: Any) -> Any:

@@ -1,6 +1,8 @@
 """Tables with a row for each edge: two ends, or the coordinates of a segment's two ends."""
 
 import re
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,140 +11,174 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.network import numbered_names
 from walkscope.readers.cells import texts
-from walkscope.readers.draft import Draft, natural_order, ranks_of
+from walkscope.readers.dialects import ENDS, Dialect, dialect_of
+from walkscope.readers.draft import Draft, draft_of_ends
 from walkscope.readers.headers import could_name_columns
 from walkscope.readers.limits import check_size
-from walkscope.readers.numbers import FRACTION, is_missing, is_value
-from walkscope.readers.options import ChoiceError, ReadOptions
+from walkscope.readers.numbers import is_missing, is_value
+from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
 from walkscope.readers.report import counted, listed, quoted
 from walkscope.readers.table import Table
-from walkscope.readers.vocabulary import AXES, DIRECTIONS, ENDS, SEGMENT_AXES, WEIGHTS, plain
+from walkscope.readers.vocabulary import AXES, DIRECTIONS, LENGTHS, SEGMENT_AXES, WEIGHTS, plain
 
 _DIRECTED = {"directed": True, "undirected": False, "mutual": False}
 _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\s")
 _CYTOSCAPE_EDGE = re.compile(r"(.+?) \([^()]*\) (.+)")
-_WHOLE = re.compile(r"\d+(?:\.0)?")
-_MEANINGLESS = re.compile(r"(?:column|col|v|x|)\d+|value|w")
-_INDEX_NAMES = ("column1", "unnamed0", "id", "edgeid", "edge", "index", "x")
+_MEANINGLESS = re.compile(r"(?:column|col|v|x|)\d+|value|w|freq")
+_INDEX_NAMES = ("column1", "unnamed0", "id", "edgeid", "edge", "index", "x", "no", "nr", "rank")
 
-Segments = tuple[list[str], list[str]]
+Pair = tuple[str, str]
+Axes = tuple[list[str], list[str]]
 
 
 def read_edge_table(table: Table, comments: list[str], options: ReadOptions) -> Draft:
     if not len(table):
         raise InputError(f"{table.name} has a header but no edges.")
     check_size(table.name, edges=len(table))
-    table = _with_cytoscape_ends(table)
+    table, columns = _with_cytoscape_ends(table), {plain(column): column for column in reversed(table.columns)}
     konect = found[1] if comments and (found := _KONECT.match(comments[0])) else None
-    segments = _segment_columns(table)
-    candidates = _end_columns(table, options, segments)
-    if candidates:
-        draft = _named_ends(table, candidates, segments, bipartite=konect == "bip")
+    axes, named = _axis_columns(columns), [(columns[a], columns[b]) for a, b in ENDS if a in columns and b in columns]
+    pairs = _chosen_ends(table, named, options) or named or ([] if axes else [_plain_ends(table)])
+    is_physical = axes or table.find(*LENGTHS)  # there, "r" is a radius
+    dialect = dialect_of(
+        tuple(map(plain, pairs[0])) if pairs else (), columns.keys() - ({"r"} if is_physical else set())
+    )
+    weight = table.find(*dialect.weights)
+    if pairs:
+        table = _as_dialect_says(table, dialect, pairs[0], None if options.weight else weight)
+        two_mode = options.two_mode or konect == "bip" or (None if dialect.two_mode else False)
+        draft = _named_ends(table, pairs, axes, False if options.two_mode is False else two_mode)
+        draft.weight = weight or _bare_weight(table, pairs[0]) or NO_COLUMN
+        draft.guessed = not (named or options.source or options.target)
+        _add_labels(draft, dialect)
     else:
-        assert segments
-        draft = _ends_by_position(table, segments)
-    draft.sortable = True
-    draft.directed = konect == "asym" or _directions(draft)
-    draft.spent += [column for end in segments or () for column in end]
+        draft = _ends_by_position(table, axes)  # type: ignore[arg-type]
+    draft.dialect, draft.directed = dialect, _directions(draft, dialect.directed or konect == "asym")
+    draft.repeats = "count" if dialect.repeats and not (weight or options.weight) else dialect.repeats
+    draft.spent += [column for end in axes or () for column in end]
     draft.understood |= table.understood
     draft.notes += table.notes
-    if candidates:
-        draft.weight = _bare_weight(table, draft)
-    if candidates and not table.has_header:
-        _note_unused_columns(draft, options)
-        if options.header is None:
-            _check_first_row(draft)
+    if draft.guessed and not table.has_header and options.header is None:
+        _check_first_row(draft)
     return draft
 
 
-def _named_ends(table: Table, candidates: list[tuple[str, str]], segments: Segments | None, bipartite: bool) -> Draft:
-    """Of several pairs of id columns beside coordinates, the ends are the pair that owns the coordinates."""
-    points = None if segments is None else _points(table, segments)
-    drafts = []
-    for source, target in candidates:
-        drafts.append(draft := _ends_by_name(table, source, target, bipartite))
-        if points is None:
-            return draft
-        owned = np.empty((len(draft.names), points.shape[1]))
-        owned[draft.ends.T.ravel()] = points
-        if np.allclose(owned[draft.ends.T.ravel()], points, rtol=1e-6, atol=0, equal_nan=True):
-            draft.nodes = _coordinate_table(table, owned)
-            return draft
-    draft, ends = drafts[0], drafts[0].ends.T.ravel()
-    draft.nodes = _coordinate_table(table, pd.DataFrame(points).groupby(ends).mean().to_numpy())
-    draft.notes.append("Some nodes have different coordinates in different rows, and stand at the mean of those.")
-    return draft
-
-
-def _ends_by_name(table: Table, source: str, target: str, bipartite: bool) -> Draft:
-    codes, names = table.factorize(source, target)
-    if bipartite:  # KONECT numbers each side from 1
-        codes, sided = pd.factorize(codes + len(names) * (np.arange(len(codes)) >= len(table)))
-        names = np.concatenate(["left " + names, "right " + names])[sided]
-    check_size(table.name, nodes=len(names))
-    joined = "\0".join(["", *names.tolist(), ""])
-    if "\0\0" in joined or "\n" in joined:
-        _check_names(table, names, codes, (source, target))
-    notes = []
-    if ".0\0" in joined and all(map(_WHOLE.fullmatch, names)):
-        merged, whole = pd.factorize(texts(name.removesuffix(".0") for name in names))
-        if len(whole) < len(names):  # a program has written one column of ids as decimals
-            codes, names, notes = merged[codes], whole, ['Names such as "7" and "7.0" are read as one node.']
-    order = natural_order(names)
-    ends = ranks_of(order)[codes].reshape(2, -1).T
-    draft = Draft(names[order], ends, table, understood={"source": source, "target": target}, notes=notes)
-    draft.spent += [source, target]
-    if joined not in (joined.lower(), joined.upper()):
-        draft.notes += _case_twins(draft.names)
-    if marked := joined.count("\0#"):
-        draft.notes.append(f'Kept {counted(marked, "name")} starting with "#". A comment starts with "# ".')
-    return draft
-
-
-def _case_twins(names: Array) -> list[str]:
-    """They stay apart, since Cdc42 and CDC42 can be a mouse's gene and a human's."""
-    lowered = texts(map(str.lower, names))
-    twins = pd.Index(lowered, dtype=object).duplicated(keep=False)
-    if not twins.any():
+def _chosen_ends(table: Table, named: list[Pair], options: ReadOptions) -> list[Pair]:
+    if not (options.source or options.target):
         return []
-    example = listed(names[lowered == lowered[np.argmax(twins)]], 3)
-    return [f"Kept {twins.sum():,} names that differ only in letter case as separate nodes, such as {example}."]
+    others = ("", "") if options.source and options.target else named[0] if named else _plain_ends(table)
+    pair = table.column(options.source or others[0], "source"), table.column(options.target or others[1], "target")
+    if pair[0] == pair[1]:
+        raise ChoiceError(f"Both ends are {quoted(pair[0])}. Choose two columns.", "target")
+    return [pair]
 
 
-def _check_names(table: Table, names: Array, codes: Array, columns: tuple[str, str]) -> None:
-    """Refuse an empty end, and a name into which an open quote has swallowed the rows below."""
-    faulty = np.array([not name or "\n" in name for name in names])[codes].reshape(2, -1)
-    row = int(np.argmax(faulty.any(axis=0)))
-    side = int(np.argmax(faulty[:, row]))
-    if name := names[codes[side * len(table) + row]]:
-        raise InputError(
-            f"{table.where(row)} has a name that runs over several lines: {quoted(name)}. Is a quote open?"
+def _plain_ends(table: Table) -> Pair:
+    """Past any row numbers, the first two columns; among three or more of words, the two that share names."""
+    columns = [column for column in table.columns if plain(column) not in (*WEIGHTS, *DIRECTIONS)][:8]
+    if len(columns) < 2:
+        raise ChoiceError(
+            f"{table.name} is not a network: an edge needs two ends, but its rows read like {table.row_text(0)}. "
+            "If that holds two names, choose what separates them.",
+            "separator",
         )
-    raise InputError(f"{table.where(row)} has no node in {quoted(columns[side])}: the row reads {table.row_text(row)}.")
+    words = {column: set(table.head(column)) for column in columns if not table.numeric_share(column)}
+    is_index = table.has_header and plain(columns[0]) in _INDEX_NAMES and not table.find(*AXES["y"])
+    if len(columns) > 2 and (is_index or list(words)[:2] == columns[1:3]):
+        columns = columns[1:]
+    if (
+        list(words) == columns[1:2]
+        and columns[2:]
+        and not table.has_header
+        and all(map(str.isdecimal, table.head(columns[2])))
+    ):
+        words = {column: set(table.head(column)) for column in columns[:3]}  # numbered ends, with a kind between
+    if len(words) < 3 or list(words)[:2] != columns[:2]:
+        return columns[0], columns[1]
+    first, second, *further = sizes = [len(names) for names in words.values()]
+    sharing = [(a, b) for a, b in combinations(words, 2) if any(not is_missing(n) for n in words[a] & words[b])]
+    if not table.numeric_share(columns[0]) and (sharing or max(further) < min(first, second) or max(sizes) == 1):
+        return sharing[0] if sharing else (columns[0], columns[1])
+    raise ChoiceError(f"Which two columns of {table.name} are the ends of an edge: {listed(words)}?", "source")
 
 
-def _ends_by_position(table: Table, segments: Segments) -> Draft:
-    points = _points(table, segments, missing=False)
+def _as_dialect_says(table: Table, dialect: Dialect, ends: Pair, weight: str | None) -> Table:
+    if dialect.ends_before and len(later := np.flatnonzero(table.text(ends[0]) == dialect.ends_before)):
+        note = f"Skipped the second table, from row {table.rows[later[0]]} on."
+        table = replace(table.take(slice(later[0])), notes=(*table.notes, note))
+    for name, pattern in dialect.extract.items():
+        if column := table.find(name):
+            codes, distinct = table.factorize(column)
+            parts = texts(found[1] if (found := re.search(pattern, cell)) else "" for cell in distinct)
+            table = replace(table, cells=table.cells | {column: parts[codes]})
+    for name, pattern in dialect.leave_out.items():
+        for column in filter(None, {"ends": ends, "weight": [weight]}.get(name) or [table.find(name)]):
+            codes, distinct = table.factorize(column)
+            if (left := np.array([bool(re.fullmatch(pattern, cell)) for cell in distinct], dtype=bool)[codes]).any():
+                what = quoted(cell) if (cell := distinct[codes[left][0]]) else "nothing"
+                note = f"Left out {counted(int(left.sum()), 'row')} with {what} in {quoted(column)}."
+                table = replace(table.take(~left), notes=(*table.notes, note))
+    if not len(table):
+        raise InputError(f"{table.name} has no edges left. {' '.join(table.notes)}")
+    if len(ids := list(filter(None, map(table.find, dialect.ids)))) == 2:
+        codes, distinct = table.factorize(*ids)
+        names = _at_nodes(table, ends, codes, len(distinct))
+        unclear = pd.Index(names).duplicated(keep=False) | (names == "-")
+        names = np.where(unclear, names + " (" + distinct + ")", names)[codes].reshape(2, -1)
+        table = replace(table, cells=table.cells | dict(zip(ends, names, strict=True)))
+    return table
+
+
+def _at_nodes(table: Table, columns: Pair | list[str], nodes: Array, count: int) -> Array:
+    """For each node, its cell in two columns that describe the two ends."""
+    codes, distinct = table.factorize(*columns)
+    found = np.empty(count, dtype=np.int64)
+    found[nodes] = codes
+    return distinct[found]
+
+
+def _add_labels(draft: Draft, dialect: Dialect) -> None:
+    if len(columns := list(filter(None, map(draft.edges.find, dialect.labels)))) == 2:
+        labels = _at_nodes(draft.edges, columns, draft.ends.T.ravel(), len(draft.names))
+        draft.add_node_columns(label=texts("" if is_missing(label) else label for label in labels))
+        draft.spent += columns
+
+
+def _named_ends(table: Table, pairs: list[Pair], axes: Axes | None, two_mode: bool | None) -> Draft:
+    """Of several pairs of id columns beside coordinates, the ends are the pair that owns the coordinates."""
+    if axes is None:
+        return draft_of_ends(table, *pairs[0], two_mode)
+    points = _points(table, axes)
+    for pair in [*pairs, None]:
+        draft = draft_of_ends(table, *(pair or pairs[0]), two_mode)
+        ends, owned = draft.ends.T.ravel(), np.empty((len(draft.names), points.shape[1]))
+        owned[ends] = points
+        if pair is None:
+            owned = pd.DataFrame(points).groupby(ends).mean().to_numpy()
+            draft.notes.append("Some nodes have different coordinates in different rows, and stand at their mean.")
+        elif np.allclose(owned[ends], points, rtol=1e-6, atol=0, equal_nan=True):
+            break
+    draft.add_node_columns(**dict(zip("xyz", owned.T, strict=False)))
+    return draft
+
+
+def _ends_by_position(table: Table, axes: Axes) -> Draft:
+    points = _points(table, axes, missing=False)
     codes = pd.DataFrame(points).groupby(list(range(points.shape[1]))).ngroup().to_numpy()
     distinct = np.empty((codes.max() + 1, points.shape[1]))
     distinct[codes] = points
-    draft = Draft(numbered_names(len(distinct)), codes.reshape(2, -1).T, table)
-    draft.nodes = _coordinate_table(table, distinct)
+    draft = Draft(numbered_names(len(distinct)), codes.reshape(2, -1).T, table, sortable=True)
+    draft.add_node_columns(**dict(zip("xyz", distinct.T, strict=False)))
     draft.notes.append("The segments have no ids, so ends with the same coordinates are one node.")
     return draft
 
 
-def _points(table: Table, segments: Segments, *, missing: bool = True) -> Array:
-    return np.vstack([np.column_stack([table.numbers(axis, missing=missing) for axis in end]) for end in segments])
+def _points(table: Table, axes: Axes, *, missing: bool = True) -> Array:
+    return np.vstack([np.column_stack([table.numbers(axis, missing=missing) for axis in end]) for end in axes])
 
 
-def _coordinate_table(table: Table, points: Array) -> Table:
-    return Table.of(table.name, dict(zip("xyz", points.T, strict=False)), "Node")
-
-
-def _segment_columns(table: Table) -> Segments | None:
-    columns = {plain(column): column for column in table.columns}
+def _axis_columns(columns: dict[str, str]) -> Axes | None:
     for habit in SEGMENT_AXES:
         first, second = ([columns[axis] for axis in end if axis in columns] for end in habit)
         if len(first) == len(second) and all(axis in columns for end in habit for axis in end[:2]):
@@ -150,105 +186,37 @@ def _segment_columns(table: Table) -> Segments | None:
     return None
 
 
-def _end_columns(table: Table, options: ReadOptions, segments: Segments | None) -> list[tuple[str, str]]:
-    columns = {plain(column): column for column in reversed(table.columns)}
-    pairs = [(columns[one], columns[other]) for one, other in ENDS if one in columns and other in columns]
-    if options.source and options.target:
-        pairs = [(table.column(options.source, "source"), table.column(options.target, "target"))]
-    elif options.source or options.target:
-        source, target = pairs[0] if pairs else _first_columns(table)
-        pairs = [(table.column(options.source or source, "source"), table.column(options.target or target, "target"))]
-    elif not pairs and not segments:
-        pairs = [_first_columns(table)]
-        _check_guess(table, *pairs[0])
-    if pairs and pairs[0][0] == pairs[0][1]:
-        raise ChoiceError(f"Both ends are {quoted(pairs[0][0])}. Choose two columns (--source, --target).", "target")
-    return pairs
-
-
-def _first_columns(table: Table) -> tuple[str, str]:
-    columns = [column for column in table.columns if plain(column) not in (*WEIGHTS, *DIRECTIONS)]
-    if len(columns) < 2:
-        raise ChoiceError(
-            f"{table.name} is not a network: an edge needs two ends, but its rows read like {table.row_text(0)}. "
-            "If that holds two names, choose what separates them (--separator).",
-            "separator",
-        )
-    if len(columns) > 2 and table.has_header and plain(columns[0]) in _INDEX_NAMES and not table.find(*AXES["y"]):
-        columns = columns[1:]
-    if len(columns) > 2 and not table.numeric_share(columns[2]):
-        first, middle, third = (set(table.head(column)) for column in columns[:3])
-        if first & third and not middle & (first | third):  # the kind of interaction stands between the ends
-            return columns[0], columns[2]
-    return columns[0], columns[1]
-
-
-def _check_guess(table: Table, source: str, target: str) -> None:
-    """Refuse tables whose first columns are plainly not the ends of edges."""
-    numeric = {column: table.numeric_share(column) > 0.9 for column in table.columns}
-    axes = [table.find(*AXES[axis]) for axis in "xy"]
-    problem = ""
-    if (all(axis and numeric[axis] for axis in axes) and not table.find(*WEIGHTS)) or (
-        plain(source) == "id" and plain(target) in ("label", "name")
-    ):
-        problem = "it looks like a node table, which goes beside a file of edges (--nodes)"
-    elif any(np.mean([bool(FRACTION.fullmatch(cell)) for cell in table.head(end)]) > 0.5 for end in (source, target)):
-        problem = "it holds measurements where the names of nodes would be, and is not a square matrix"
-    elif len(numeric) > 5 and all(list(numeric.values())[1:]):
-        problem = f"it has {len(table):,} rows and {len(numeric):,} columns, so it is not a square matrix"
-    elif table.has_header and len(numeric) > 2 and numeric[target] and not table.numeric_share(source):
-        problem = f"it pairs the names in {quoted(source)} with numbers, as a table of measurements does"
-    elif table.understood.get("separator") == "space" and len(numeric) > 3 and not any(numeric.values()):
-        problem = f"its rows are several words, such as {table.row_text(0)}"
-    if problem:
-        raise ChoiceError(
-            f"{table.name} is not a network: {problem}. If it does list edges, choose the columns of their ends "
-            f"(--source, --target) from {listed(table.columns)}.",
-            "source",
-        )
-
-
-def _bare_weight(table: Table, draft: Draft) -> str | None:
+def _bare_weight(table: Table, ends: Pair) -> str | None:
     """The column after the ends, if it holds numbers and has no name that means anything."""
-    last_end = max(table.columns.index(draft.understood[end]) for end in ("source", "target"))
-    column = next(iter(table.columns[last_end + 1 :]), None)
-    if column is None or table.find(*WEIGHTS) or not _MEANINGLESS.fullmatch(plain(column)):
+    column = next(iter(table.columns[max(map(table.columns.index, ends)) + 1 :]), None)
+    if column is None or not _MEANINGLESS.fullmatch(plain(column)):
         return None
     cells = table.head(column)
     return column if table.numeric_share(column) > 0 or (all(cells) and all(map(is_missing, cells))) else None
 
 
-def _note_unused_columns(draft: Draft, options: ReadOptions) -> None:
-    spare = [column for column in draft.edges.columns if column not in (*draft.understood.values(), draft.weight)]
-    if spare and not (options.weight or options.length):
-        draft.notes.append(f"Did not use {listed(spare)}.")
-
-
 def _check_first_row(draft: Draft) -> None:
     """Words that no other row has may be a header or a lone edge, and only the file's owner knows which."""
     table, first = draft.edges, draft.ends[0]
-    columns = [table.head(column) for column in table.columns]
-    if len(table) < 2 or any(top and (is_value(top) or top in below) for top, *below in columns):
+    if len(table) < 2 or any(top and (is_value(top) or top in rest) for top, *rest in map(table.head, table.columns)):
         return
-    if any((draft.ends[1:] == node).any() for node in first):
-        return
-    if could_name_columns(draft.names[first].tolist(), np.delete(draft.names, first)):
+    is_alone = not any((draft.ends[1:] == node).any() for node in first)
+    if is_alone and could_name_columns(draft.names[first].tolist(), np.delete(draft.names, first)):
         raise ChoiceError(
             f"{table.where(0)}, {table.row_text(0)}, shares no name with the rows below, so it may be a header or an "
-            'edge. Say which (--header or --no-header), or name the columns "source" and "target" in the file.',
+            'edge. Say which, or name the columns "source" and "target" in the file.',
             "header",
         )
 
 
-def _directions(draft: Draft) -> bool | Array:
-    table = draft.edges
-    for column in filter(None, map(table.find, DIRECTIONS)):
-        meanings = _YES_OR_NO | _DIRECTED if plain(column) == "directed" else _DIRECTED
-        codes, values = table.factorize(column)
-        if all(value.lower() in meanings or not value for value in values):
+def _directions(draft: Draft, otherwise: bool) -> bool | Array:
+    for column in filter(None, map(draft.edges.find, DIRECTIONS)):
+        meanings = _YES_OR_NO | _DIRECTED if plain(column).endswith("directed") else _DIRECTED
+        codes, values = draft.edges.factorize(column)
+        if any(values) and all(value.lower() in meanings or not value for value in values):
             draft.spent.append(column)
             return np.array([meanings.get(value.lower(), False) for value in values])[codes]
-    return False
+    return otherwise
 
 
 def _with_cytoscape_ends(table: Table) -> Table:

@@ -89,6 +89,9 @@ def read_graphml(path: Path, options: ReadOptions) -> Draft:
     draft = found.draft()
     if all(map(_NUMBERED.fullmatch, draft.names)):  # as igraph and Cytoscape write them
         name_nodes_by(draft, "name")
+        if "SUID" in draft.edges.cells and options.directed is None and np.any(draft.directed):
+            draft.directed = False
+            draft.notes.append("Cytoscape marks every network as directed, so this one is read as undirected.")
     return draft
 
 
