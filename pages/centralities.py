@@ -15,9 +15,10 @@ from pages.kit.page import Children, Page
 from pages.kit.parts import card, counted, facts, note, notice, number, reading, wide, workspace
 from pages.kit.visit import Visit
 from precompute.action import Compute
+from walkscope.analysis import Analysis
 from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
-from walkscope.centrality.analyses import analysis_for
+from walkscope.centrality.analyses import Found, analysis_for
 from walkscope.centrality.eigenvector import HELD_SHARE, nodes_holding_most
 from walkscope.centrality.figures import histogram, plotted_nodes, scatter
 from walkscope.centrality.measures import (
@@ -38,6 +39,7 @@ page = Page("/centralities", "Centralities", "Which nodes are central, by shorte
 
 MEASURE = Choice("measure", "Measure", MEASURES, default="closeness")
 AGAINST = Choice("against", "Plot it against", MEASURES, default="gmfpt")
+DISTANCE = Choice("distance", "Shortest paths", {"lengths": "By length", "hops": "By hops"}, look="segments")
 SCALE = Choice("scaling", "Values", {"raw": "Raw", "min-max": "Scaled 0 to 1"}, look="segments")
 
 MARKED, LOCALISED_SHARE = 5, 0.02
@@ -81,15 +83,23 @@ def _correlation(first: Centrality, second: Centrality) -> str:
     return f"Spearman's rank correlation is {number(spearmanr(x, y).statistic, 2)}, over {counted(len(x), 'node')}."
 
 
+def _counts_hops(visit: Visit) -> bool:
+    return visit.network.lengths is None or DISTANCE(visit) == "hops"
+
+
+def _analysis(visit: Visit, name: str, *, exact: bool = False) -> Analysis[Found]:
+    return analysis_for(name, exact=exact, hops=DISTANCE(visit) == "hops")
+
+
 def raw(visit: Visit, name: str) -> Centrality:
     """The exact values where they are stored, and else the estimate."""
     if name == "degree":
         return _degree(visit.network)
-    if visit.engine.has(analysis_for(name, exact=True).on(visit.dataset)):
-        return visit.value(analysis_for(name, exact=True))[name]
-    found = visit.value(analysis_for(name))[name]
+    if visit.engine.has(_analysis(visit, name, exact=True).on(visit.dataset)):
+        return visit.value(_analysis(visit, name, exact=True))[name]
+    found = visit.value(_analysis(visit, name))[name]
     if found.accuracy:
-        visit.stored(analysis_for(name, exact=True))  # so that the panel is redrawn when they come
+        visit.stored(_analysis(visit, name, exact=True))  # so that the panel is redrawn when they come
     return found
 
 
@@ -114,12 +124,15 @@ def available(visit: Visit) -> dict[str, Centrality]:
 
 def title(visit: Visit, name: str, found: Centrality) -> str:
     remarks = ["estimate"] * bool(found.accuracy) + ["scaled"] * (SCALE(visit) != "raw")
+    if name in PATH_MEASURES and visit.network.lengths is not None:
+        remarks.append(f"by {'hops' if _counts_hops(visit) else 'length'}")
     return MEASURES[name] + (f" ({', '.join(remarks)})" if remarks else "")
 
 
 @page.body
 def body(visit: Visit) -> Children:
-    controls = card("Show", MEASURE.control(visit), SCALE.control(visit), AGAINST.control(visit))
+    distance = None if visit.network.lengths is None else DISTANCE.control(visit)
+    controls = card("Show", MEASURE.control(visit), distance, SCALE.control(visit), AGAINST.control(visit))
     return workspace(picture(), [controls, about(), selected()], [distribution(), relation(), wide(ranking())])
 
 
@@ -152,7 +165,7 @@ def _reading(visit: Visit, name: str) -> Children:
         return reading(network, largest_component=True)
     if name == "degree":
         return reading(network, weights=False)
-    sentences = ["Distances count hops." if network.lengths is None else "Distances add up the edges' lengths."]
+    sentences = ["Distances count hops." if _counts_hops(visit) else "Distances add up the edges' lengths."]
     sentences += ["Weights are ignored."] * (network.weights is not None) + ["Direction is ignored."] * network.directed
     if pieces := int(network.components.max()):
         sentences += [f"The network is in {pieces + 1:,} pieces.", IN_PIECES[name]]
@@ -170,14 +183,14 @@ def _cautions(visit: Visit, name: str, found: Centrality) -> list[Children]:
                 f"{nodes:,}. That marks one dense spot, and says nothing of the rest. Prefer closeness or GMFPT."
             )
             return [notice(text)]
-    counts_steps = name == "gmfpt" or (name in PATH_MEASURES and visit.network.lengths is None)
+    counts_steps = name == "gmfpt" or (name in PATH_MEASURES and _counts_hops(visit))
     return [tracing_notice(visit)] if counts_steps else []
 
 
 def _accuracy(visit: Visit, name: str, found: Centrality) -> list[Children]:
     if found.accuracy is None:
         return [note("The values are exact.")]
-    exact = Compute.of(analysis_for(name, exact=True).on(visit.dataset))
+    exact = Compute.of(_analysis(visit, name, exact=True).on(visit.dataset))
     cost = f"Exact values take one pass over the network for each of its {visit.network.n_nodes:,} nodes."
     return [
         notice(str(found.accuracy), _rivals(visit, name, found), kind="info"),

@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from graph_object import GraphObject
 from pages import centralities
 from pages.kit.visit import Visit
 from tests.harness import add_dataset
@@ -74,3 +75,15 @@ def test_charts_keep_every_node_in_a_bin_and_the_extremes_in_the_sample():
     nodes = plotted_nodes(degrees, other)
     assert len(nodes) < 3_000
     assert {degrees.argmax(), 0, 49_999} < set(nodes)
+
+
+def test_shortest_paths_go_by_length_or_by_hops():
+    ring = nx.cycle_graph(4)
+    nx.set_edge_attributes(ring, {(0, 1): 1, (1, 2): 1, (2, 3): 1, (0, 3): 9}, "length")
+    dataset, python = add_dataset(ring), GraphObject.from_networkx(ring)
+    for distance, keyword in [("lengths", "length"), ("hops", None)]:
+        expected = list(nx.closeness_centrality(ring, distance=keyword).values())
+        shown = centralities.raw(Visit(WHOLE_STORE, {"dataset": dataset.id, "distance": distance}), "closeness")
+        assert shown.values.tolist() == pytest.approx(expected)
+        assert python.centrality("closeness", hops=distance == "hops").tolist() == pytest.approx(expected)
+    assert "in hops" in python.result(PathCentralities(hops=True)).methods()

@@ -8,7 +8,7 @@ from walkscope.centrality.result import Centrality
 
 
 class Centralities(Base):
-    def centrality(self, name: str, *, exact: bool = False, seed: int = 0) -> Array:
+    def centrality(self, name: str, *, exact: bool = False, seed: int = 0, hops: bool = False) -> Array:
         """How central each node is, by one measure; not rescaled.
 
         On a large network it may be an estimate. A warning then gives its error, as does `centrality_with_error`.
@@ -21,6 +21,8 @@ class Centralities(Base):
         exact : bool
             Ask for exact values at any size.
         seed : int
+        hops : bool
+            Shortest paths count edges, as in the paper. By default they add up lengths, if the network has any.
 
         References
         ----------
@@ -31,9 +33,9 @@ class Centralities(Base):
         >>> karate.centrality("gmfpt")[[0, 11, 33]].round(4).tolist()
         [14.0443, 168.0443, 12.4273]
         """
-        return self.centrality_with_error(name, exact=exact, seed=seed).values.copy()
+        return self.centrality_with_error(name, exact=exact, seed=seed, hops=hops).values.copy()
 
-    def centrality_with_error(self, name: str, *, exact: bool = False, seed: int = 0) -> Centrality:
+    def centrality_with_error(self, name: str, *, exact: bool = False, seed: int = 0, hops: bool = False) -> Centrality:
         """`centrality`, with the error of an estimate.
 
         Parameters
@@ -41,6 +43,7 @@ class Centralities(Base):
         name : str
         exact : bool
         seed : int
+        hops : bool
 
         Returns
         -------
@@ -54,5 +57,5 @@ class Centralities(Base):
         """
         if name == "degree":
             return centrality(self.network, name)
-        exact = exact or self._engine.has(self._placed(analysis_for(name, exact=True)))
-        return self._value(analysis_for(name, exact=exact, seed=seed))[name]
+        exact = exact or self._engine.has(self._placed(analysis_for(name, exact=True, hops=hops)))
+        return self._value(analysis_for(name, exact=exact, seed=seed, hops=hops))[name]

@@ -5,7 +5,7 @@ from typing import Self
 
 import pandas as pd
 
-from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed
+from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed, added
 from walkscope.arrays import Array
 from walkscope.centrality.measures import MEASURES, PATH_MEASURES, centrality, check_measure
 from walkscope.centrality.result import Centrality
@@ -65,10 +65,16 @@ class PathCentralities(Estimable):
     name = "path-centralities"
     title = "Betweenness, closeness and remoteness"
 
+    hops: bool = added(False)
+    """Count edges, as Song et al. do, although the network has lengths."""
+
+    def resolved(self, context: Context) -> Self:
+        return super().resolved(context).model_copy(update={"hops": self.hops and context.network.lengths is not None})
+
     def run(self, context: Context) -> Found:
         from walkscope.centrality.paths import path_centralities
 
-        adjacency, lengths = context.network.adjacency, context.network.length_matrix
+        adjacency, lengths = context.network.adjacency, None if self.hops else context.network.length_matrix
         return path_centralities(
             adjacency, lengths=lengths, exact=self.exact, seed=self.seed, progress=context.progress
         )
@@ -78,9 +84,10 @@ class PathCentralitiesResult(EstimableResult):
     analysis: PathCentralities
 
     def methods(self) -> str:
+        distance = "hops" if self.analysis.hops or self.network.lengths is None else "edge lengths"
         return (
             "Betweenness, closeness (with the Wasserman-Faust correction) and maximal remoteness were computed within "
-            f"each component, from shortest paths in {'hops' if self.network.lengths is None else 'edge lengths'}."
+            f"each component, from shortest paths in {distance}."
         ) + self.accuracy()
 
 
@@ -123,8 +130,10 @@ class Centralities(Analysis[None]):
     name = "centralities"
     title = "Centralities"
 
+    hops: bool = added(False)
+
     def needs(self, context: Context) -> Sequence[Analysis[Found]]:
-        return [PathCentralities(), EigenvectorCentrality(), Gmfpt()]
+        return [PathCentralities(hops=self.hops), EigenvectorCentrality(), Gmfpt()]
 
     def is_quick(self, context: Context) -> bool:
         return True
@@ -145,11 +154,13 @@ class CentralitiesResult(Result[None]):
         return pd.DataFrame({"name": self.network.names, "degree": self.network.degrees, **columns(found)})
 
 
-def analysis_for(measure: str, *, exact: bool = False, seed: int = 0) -> Analysis[Found]:
+def analysis_for(measure: str, *, exact: bool = False, seed: int = 0, hops: bool = False) -> Analysis[Found]:
     check_measure(measure)
     if measure == "eigenvector":
         return EigenvectorCentrality()
-    return PathCentralities(exact=exact, seed=seed) if measure in PATH_MEASURES else Gmfpt(exact=exact, seed=seed)
+    if measure in PATH_MEASURES:
+        return PathCentralities(exact=exact, seed=seed, hops=hops)
+    return Gmfpt(exact=exact, seed=seed)
 
 
 def columns(found: Mapping[str, Centrality]) -> dict[str, Array]:
