@@ -133,6 +133,7 @@ class KnownLinkOverlap(LinkAnalysis[KnownOverlap]):
 
     name = "link-overlap"
     title = "Overlap with known links"
+    version = 2
     reads_attached = ROLE
     uses_node_table = True
 
