@@ -34,7 +34,7 @@ def test_from_a_file_to_a_shaped_dataset(dashboard, page, tmp_path):
     rows = [
         f"g{node};g{(node + step) % 12};{weight};1" for node in range(12) for step, weight in ((1, "0,9"), (2, "0,2"))
     ]
-    (edges := tmp_path / "ring.csv").write_text("\n".join(["from;to;r;n", f"{MARKUP};g0;-0,8;1", *rows]))
+    (edges := tmp_path / "ring.csv").write_text("\n".join(["from;to;effect;n", f"{MARKUP};g0;-0,8;1", *rows]))
     (empty := tmp_path / "empty.csv").write_text("source,target\n")
     (nodes := tmp_path / "info.tsv").write_text("#string_protein_id\tpreferred_name\tsize\ng0\tACT1\t375\nzz\tX\t1\n")
 
@@ -49,7 +49,7 @@ def test_from_a_file_to_a_shaped_dataset(dashboard, page, tmp_path):
     expect(fact(page, "Edges")).to_have_text("25")
     expect(page.locator(".upload-rows")).to_contain_text(MARKUP)
     assert not page.locator("main img").count()
-    choose(page, "Weight", "r")
+    choose(page, "Weight", "effect")
     expect(page.locator("main .notice-caution")).to_contain_text("1 negative weight")
     press(page, "Take absolute values")
     page.get_by_label("Minimum weight").fill("0.5")
@@ -85,6 +85,39 @@ def test_from_a_file_to_a_shaped_dataset(dashboard, page, tmp_path):
     confirm(page, "Delete")
     expect(page.locator(".dropzone", has_text="Drop a network")).to_be_visible()
     assert len(WHOLE_STORE.everything()) == before
+
+
+@pytest.mark.slow
+def test_questions_and_filters(dashboard, page, tmp_path):
+    rows = ["a,b,2,40,8,vein", "a,b,3,55,6,artery", "b,é,1,20,4,vein", "é,d,4,35,4,capillary"]
+    header = "source,target,weight,Length (µm),diameter,kind"
+    (edges := tmp_path / "vessels.csv").write_text("\n".join([header, *rows]), "utf-8")
+    (nodes := tmp_path / "nodes.csv").write_text("id,x,y\na,0,0\nb,1,0\né,1,1\nd,0,1\n", "cp1252")
+
+    show(page, dashboard.address("upload"))
+    drop(page, "Drop a network", edges)
+    expect(page.locator("main .notice-caution")).to_contain_text("different weights, such as 2 and 3")
+    press(page, "Add them up")
+    expect(fact(page, "Weights as read")).to_have_text("1 to 5")
+    expect(fact(page, "Lengths")).to_have_text("in µm")
+
+    drop(page, "Drop a node table", nodes)
+    press(page, "Windows (Western)")
+    expect(fact(page, "Nodes")).to_have_text("4")
+    choose(page, "Filter by a column", "kind")
+    press(page, "vein")
+    expect(fact(page, "Edges")).to_have_text("2")
+    settle(page)
+    press(page, "capillary")
+    expect(page.get_by_label("Keep rows where")).to_have_value("kind = vein|capillary")
+    expect(fact(page, "Edges")).to_have_text("3")
+
+    page.get_by_text("Format, separator, first and last row").click()
+    page.get_by_label("Last row").fill("4")
+    page.get_by_label("Keep rows where").click()
+    press(page, "Remove the filter")
+    expect(fact(page, "Edges")).to_have_text("2")
+    confirm(page, "Discard")
 
 
 def test_an_upload_belongs_to_its_browser(hosted, visitor):
