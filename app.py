@@ -1,5 +1,6 @@
 """The Dash app. `server` is the WSGI entry, under the hosted rules; `python app.py` is `walkscope serve`."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from dash import Dash, _dash_renderer
 from pages import shell
 from pages.kit.addresses import link, prefix
 from pages.kit.callbacks import register_callbacks
+from pages.kit.page import remembering
 from pages.server.setup import make_server
 from walkscope.discovery import modules_of
 
@@ -20,6 +22,7 @@ def create_app() -> Dash:
         server=make_server(),  # type: ignore[arg-type]
         title="Walkscope",
         update_title=None,
+        meta_tags=[{"name": "remembers", "content": json.dumps(remembering())}],
         url_base_pathname=prefix(),
         assets_folder=str(Path(__file__).with_name("assets")),
         assets_path_ignore=["viewer"],

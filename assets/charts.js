@@ -3,13 +3,14 @@
   const canvases = new Set();
   const followed = new WeakSet();
 
-  function selectPoint(key, point) {
+  function selectPoint({ select, also }, point) {
     const value = [point?.customdata].flat()[0];
-    if (key && value !== undefined) window.walkscope.state.set({ [key]: value });
+    if (!select || value === undefined) return;
+    window.walkscope.state.set({ [select]: value, ...Object.fromEntries(new URLSearchParams(also)) });
   }
 
-  window.dash_clientside.walkscope.chartClicked = (click, { select }) => {
-    selectPoint(select, click?.points?.[0]);
+  window.dash_clientside.walkscope.chartClicked = (click, identity) => {
+    selectPoint(identity, click?.points?.[0]);
     return window.dash_clientside.no_update;
   };
 
@@ -24,7 +25,7 @@
     plot.addEventListener("pointerdown", ({ x, y }) => (press = { x, y, point: hovered }), true);
     plot.addEventListener("pointerup", ({ x, y }) => {
       const isClick = press && Math.hypot(x - press.x, y - press.y) < 4;
-      if (isClick) selectPoint(JSON.parse(plot.closest(".chart").id).select, press.point);
+      if (isClick) selectPoint(JSON.parse(plot.closest(".chart").id), press.point);
     });
   }
   document.addEventListener("pointerover", followClicksIn3d, true);

@@ -252,5 +252,6 @@ def ranking(visit: Visit) -> pd.DataFrame:
         if name == chosen and found.standard_errors is not None:
             columns["Its standard error"] = found.standard_errors
     table = pd.DataFrame(columns, copy=False).take(order)
+    table.attrs["method"] = title(visit, chosen, measures[chosen])
     table.attrs["note"] = "GMFPT is the global mean first passage time: the steps that a walker takes to find the node."
     return table

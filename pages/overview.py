@@ -18,6 +18,7 @@ from pages.kit.visit import Visit
 from precompute.actions.exporting import PrepareExport
 from precompute.jobs import queue
 from walkscope.annotations.analyses import annotated_network
+from walkscope.arrays import Array
 from walkscope.errors import LimitError
 from walkscope.figures.overview import degree_distribution, spectrum_figure
 from walkscope.figures.scene import Groups, Scene, Values
@@ -154,7 +155,11 @@ def nodes(visit: Visit) -> pd.DataFrame:
     return pd.concat([own, network.attributes], axis="columns")
 
 
-@page.table("Components")
+def _component_nodes(visit: Visit, rows: pd.DataFrame) -> Array:
+    return np.flatnonzero(np.isin(visit.network.components, rows.index))
+
+
+@page.table("Components", nodes=_component_nodes)
 def components(visit: Visit) -> pd.DataFrame:
     network = visit.network
     sizes = np.bincount(network.components)
@@ -162,5 +167,6 @@ def components(visit: Visit) -> pd.DataFrame:
     frame = pd.DataFrame({"Component": np.arange(len(sizes)) + 1, "Nodes": sizes})
     frame["Arcs" if network.directed else "Edges"] = edges
     frame["Share of nodes (%)"] = 100 * sizes / network.n_nodes
+    frame.attrs["row name"] = "Component {0}"
     frame.attrs["note"] = "A walk never leaves its component. The spectrum and τ are those of the largest."
     return frame

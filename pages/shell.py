@@ -16,6 +16,7 @@ from pages.kit.controls import Choice
 from pages.kit.jobs import job_progress
 from pages.kit.page import PAGES, PANELS, SHELL, Children, Page
 from pages.kit.parts import badge, counted, expiry, note, sets, stack
+from pages.kit.selection_bar import selection_bar
 from pages.kit.visit import Visit
 from walkscope.errors import WalkscopeError
 from walkscope.figures.theme import FONT
@@ -118,7 +119,7 @@ def layout() -> Component:
     shell = [
         html.Nav(_navigation(), className="rail", **rail),
         html.Header(header, className="top"),
-        html.Main([guide(), dash.page_container]),
+        html.Main([selection_bar(), guide(), dash.page_container]),
     ]
     return dmc.MantineProvider(html.Div(shell, className="shell"), id="theme", theme=THEME, defaultColorScheme="auto")
 

@@ -1,13 +1,16 @@
-"""Putting the administrator's own files in the store, in a way that can be repeated."""
+"""Putting the administrator's own files in the store, in a way that can be repeated, and parts of networks."""
 
 import filecmp
 from pathlib import Path
 
-from walkscope.errors import InputError
+from walkscope.annotations.analyses import ROLE
+from walkscope.arrays import Array
+from walkscope.errors import InputError, WalkscopeError
+from walkscope.network import subnetwork
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import Reading
 from walkscope.store import disk
-from walkscope.store.access import WHOLE_STORE
+from walkscope.store.access import WHOLE_STORE, Store
 from walkscope.store.dataset import ADMINISTRATOR, Dataset, network_fields, write_network
 
 
@@ -47,3 +50,20 @@ def attach_file(dataset: Dataset, role: str, path: Path, *, public: bool = False
     own = [each for each in WHOLE_STORE.attachments(dataset, role) if each.manifest.owner == ADMINISTRATOR]
     if not any(each.file().read_bytes() == path.read_bytes() for each in own):
         WHOLE_STORE.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=role, public=public)
+
+
+def add_part(store: Store, dataset: Dataset, nodes: Array, name: str) -> Dataset:
+    """Some nodes and the edges among them as a dataset of their own, with copies of the annotation files."""
+    part, whole = subnetwork(dataset.network, nodes), dataset.manifest
+    if not part.n_edges:
+        raise InputError("No edge joins two of these nodes, so they make no network. Add their neighbours first.")
+    description = f"{part.n_nodes:,} of the {whole.nodes:,} nodes of “{dataset.name}”, and the edges among them."
+    added = store.create(name, network=part, description=description, credit=whole.credit, simulated=whole.simulated)
+    try:
+        for each in store.attachments(dataset, ROLE):
+            fields = {"options": each.manifest.options, "simulated": each.manifest.simulated}
+            store.create(each.name, kind="file", files={"file": each.file()}, parent=added.id, role=ROLE, **fields)
+    except WalkscopeError:
+        store.remove(added)
+        raise
+    return added

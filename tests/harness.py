@@ -188,7 +188,10 @@ def fact(page, label):
 
 
 def open_tab(page, name):
-    page.get_by_role("tab", name=name, exact=True).click()
+    tab = page.get_by_role("tab", name=name, exact=True)
+    if not tab.count():
+        page.locator(".more-tabs").click()
+    tab.or_(page.get_by_role("menuitem", name=name, exact=True)).click()
     settle(page)
 
 

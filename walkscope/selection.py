@@ -1,6 +1,7 @@
-"""A set of nodes as a short text that fits in a URL: terms joined by commas, each of which adds nodes.
+"""A set of nodes as a text that fits in a URL: terms joined by commas, each of which adds nodes.
 
     17                          the node with this number
+    set:BITS                    any set of nodes: a bit for each, lowest first, in zlib and then URL-safe base64
     is:NAME:VALUE               the nodes whose attribute NAME has this text
     range:NAME:LOW:HIGH         the nodes whose attribute NAME lies in this range; an empty end is open
     box:X:Y:Z:LOW:HIGH:…        the nodes with LOW ≤ (X, Y, Z) · position ≤ HIGH, for each such five numbers
@@ -8,6 +9,10 @@
 Names and values are percent-encoded.
 """
 
+import base64
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -18,7 +23,55 @@ from walkscope.errors import InputError
 from walkscope.network import Network
 
 MOST_TERMS, MOST_RULES = 500, 20
+MOST_LISTED = 12
 NEIGHBOURS = "Number of neighbours"
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    nodes: Array
+    """Rising node numbers."""
+    name: str = ""
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def text(self) -> str:
+        return listing(self.nodes)
+
+
+def listing(nodes: Array) -> str:
+    """The text that selects exactly these nodes. It takes at most about a character for every six of the network."""
+    nodes = np.unique(nodes).astype(np.int64)
+    if len(nodes) <= MOST_LISTED:
+        return ",".join(map(str, nodes))
+    bits = np.packbits(np.bincount(nodes), bitorder="little")
+    return "set:" + base64.urlsafe_b64encode(zlib.compress(bits.tobytes())).decode().rstrip("=")
+
+
+def listed_nodes(text: str, n_nodes: int) -> Array:
+    """The rising node numbers of a text from `listing`. Unlike rules, it needs no network."""
+    found = [_listed_by(term, n_nodes) for term in terms_of(text)]
+    return np.unique(np.concatenate([np.empty(0, dtype=np.int64), *found]))
+
+
+def with_neighbours(network: Network, nodes: Array) -> Array:
+    return np.union1d(nodes, network.adjacency[nodes].indices)
+
+
+def in_range(column: Array, low: float | None, high: float | None) -> Array:
+    """The nodes whose value lies between the ends, which are included. None leaves an end open."""
+    return np.flatnonzero(
+        ((-np.inf if low is None else low) <= column) & (column <= (np.inf if high is None else high))
+    )
+
+
+def range_in_words(attribute: str, low: float | None, high: float | None) -> str:
+    if low is not None and low == high:
+        return f"{attribute} is {low:g}"
+    ends = [f"{word} {end:g}" for word, end in (("from", low), ("up to", high)) if end is not None]
+    return " ".join([attribute, *(ends or ["known"])])
 
 
 def node_attributes(network: Network) -> dict[str, Array]:
@@ -42,7 +95,7 @@ def range_term(attribute: str, low: float | None, high: float | None) -> str:
 def terms_of(selection: str) -> list[str]:
     terms = list(dict.fromkeys(filter(None, map(str.strip, selection.split(",")))))
     if len(terms) > MOST_TERMS or sum(":" in term for term in terms) > MOST_RULES:
-        raise InputError(f"A selection holds at most {MOST_TERMS} single nodes, and {MOST_RULES} boxes or attributes.")
+        raise InputError(f"A selection holds at most {MOST_TERMS} single nodes, and {MOST_RULES} sets or rules.")
     return terms
 
 
@@ -64,8 +117,10 @@ def describe_term(term: str, network: Network) -> str:
         case ["is", attribute, value]:
             return f"{attribute} is {value}"
         case ["range", attribute, low, high]:
-            ends = [f"{word} {float(end):g}" for word, end in (("from", low), ("up to", high)) if end]
-            return " ".join([attribute, *(ends or ["known"])])
+            return range_in_words(attribute, float(low) if low else None, float(high) if high else None)
+        case ["set", _]:
+            nodes = _listed_by(term, network.n_nodes)
+            return network.display_names[nodes[0]] if len(nodes) == 1 else f"{len(nodes):,} nodes"
         case ["box", *_]:
             return "a box"
     return network.display_names[int(term)]
@@ -73,18 +128,31 @@ def describe_term(term: str, network: Network) -> str:
 
 def _nodes_of(term: str, network: Network, positions: Array) -> Array:
     match [unquote(part) for part in term.split(":")]:
-        case [_] if term.isdecimal() and len(term) < 12 and int(term) < network.n_nodes:
-            return np.array([int(term)])
         case ["is", attribute, value]:
             return np.flatnonzero(pd.Series(_column(network, attribute)).eq(value))
         case ["range", attribute, low, high] if (column := _column(network, attribute)).dtype.kind in "fiu":
-            least, most = _numbers([low or "-inf", high or "inf"])
-            return np.flatnonzero((least <= column) & (column <= most))
+            return in_range(column, *_numbers([low or "-inf", high or "inf"]))
         case ["box", *parts] if len(parts) in (5, 10, 15):
             bands = _numbers(parts).reshape(-1, 5)
             along = positions @ bands[:, :3].T
             return np.flatnonzero(((bands[:, 3] <= along) & (along <= bands[:, 4])).all(axis=1))
-    raise InputError(f"“{term[:40]}” names no nodes of this network, which are numbered 0 to {network.n_nodes - 1}.")
+    return _listed_by(term, network.n_nodes)
+
+
+def _listed_by(term: str, n_nodes: int) -> Array:
+    nodes = np.array([int(term)]) if term.isdecimal() and len(term) < 12 else _unpacked(term, n_nodes)
+    if not len(nodes) or nodes[-1] >= n_nodes:
+        raise InputError(f"“{term[:40]}” names no nodes of this network, which are numbered 0 to {n_nodes - 1}.")
+    return nodes
+
+
+def _unpacked(term: str, n_nodes: int) -> Array:
+    """Empty unless the term is a whole set. A longer one than the network could have is not unpacked."""
+    inflater, bits = zlib.decompressobj(), b""
+    if term.startswith("set:"):
+        with suppress(ValueError, zlib.error):
+            bits = inflater.decompress(base64.urlsafe_b64decode(term.removeprefix("set:") + "=="), n_nodes // 8 + 2)
+    return np.flatnonzero(np.unpackbits(np.frombuffer(bits if inflater.eof else b"", np.uint8), bitorder="little"))
 
 
 def _column(network: Network, attribute: str) -> Array:

@@ -59,10 +59,13 @@ export function drawRing(context, picture, node, width) {
   }
 }
 
-export function drawBox(context, [[x0, y0], [x1, y1]], theme) {
+export function drawOutline(context, corners, theme) {
   Object.assign(context, { strokeStyle: theme.ink, fillStyle: `${theme.muted}22`, lineWidth: 1 });
-  context.fillRect(x0, y0, x1 - x0, y1 - y0);
-  context.strokeRect(x0, y0, x1 - x0, y1 - y0);
+  context.beginPath();
+  for (const [x, y] of corners) context.lineTo(x, y);
+  context.closePath();
+  context.fill("evenodd");
+  context.stroke();
 }
 
 /** Each name takes the first free place around its node. A ringed node's may stand off, at the end of a line. */

@@ -34,7 +34,8 @@ export class Geometry {
     for (let node = 0, seen = 0; node < this.nodes; node++) {
       if ((!among || among[node]) && seen++ % stride === 0) points.push(this.position(node));
     }
-    return points.filter((point) => Math.hypot(...point) <= this.reach);
+    const near = points.filter((point) => Math.hypot(...point) <= this.reach);
+    return near.length ? near : points;
   }
 
   /** About how much line these node pairs draw. */

@@ -2,6 +2,10 @@
 
 const CLICK_SLACK = 5;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const OUTLINES = {
+  box: ([[left, top]], [x, y]) => [[left, top], [x, top], [x, y], [left, y]],
+  lasso: (corners, point) => [...corners, point],
+};
 
 export function listenToGestures(surface, viewer) {
   const pointers = new Map();
@@ -20,7 +24,7 @@ export function listenToGestures(surface, viewer) {
       const point = pointOf(event);
       pointers.set(event.pointerId, point);
       pressedAt = pointers.size === 1 && event.button === 0 ? point : null;
-      viewer.drawBox(viewer.boxing && pressedAt ? [point, point] : null);
+      viewer.drawOutline(viewer.tool && pressedAt ? [point] : null);
     },
     pointermove(event) {
       const [point, before] = [pointOf(event), pointers.get(event.pointerId)];
@@ -31,7 +35,7 @@ export function listenToGestures(surface, viewer) {
       viewer.hover(null);
       const [dx, dy] = [point[0] - before[0], point[1] - before[1]];
       const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
-      if (viewer.box) viewer.drawBox([viewer.box[0], point]);
+      if (viewer.outline) viewer.drawOutline(OUTLINES[viewer.tool](viewer.outline, point));
       else if (!other) drag(dx, dy, event.shiftKey || event.buttons > 1);
       else {
         const apart = ([x, y]) => Math.max(1, Math.hypot(x - other[0], y - other[1]));
@@ -43,13 +47,13 @@ export function listenToGestures(surface, viewer) {
     },
     pointerup(event) {
       if (pressedAt) viewer.click(pressedAt, event);
-      else if (viewer.box) viewer.finishBox();
+      else if (viewer.outline) viewer.finishOutline(event);
       handlers.pointercancel(event);
     },
     pointercancel(event) {
       pointers.delete(event.pointerId);
       pressedAt = null;
-      viewer.drawBox(null);
+      viewer.drawOutline(null);
     },
     pointerleave: () => viewer.hover(null),
     contextmenu: (event) => event.preventDefault(),
@@ -64,7 +68,8 @@ export function listenToGestures(surface, viewer) {
       if (event.key in ARROWS) drag(20 * ARROWS[event.key][0], 20 * ARROWS[event.key][1], event.shiftKey);
       else if (factor) viewer.move((camera, view) => camera.zoomBy(factor, view));
       else if (event.key === "0" || event.key === "Home") viewer.move((camera) => camera.reset());
-      else if (event.key === "Escape") viewer.select(null);
+      else if (event.key === "Escape" && viewer.tool && !viewer.outline) viewer.useTool(null);
+      else if (event.key === "Escape") viewer.clearSelection();
       else return;
       event.preventDefault();
     },

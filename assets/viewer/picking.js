@@ -1,4 +1,4 @@
-// Which node is at a point of the picture, and which part of space a box on the picture covers.
+// Which node is at a point of the picture, and which nodes an outline on it holds.
 
 import { dot } from "./camera.js";
 import { FAINT } from "./colouring.js";
@@ -42,27 +42,30 @@ export function nodeAt(picture, x, y, reach) {
   return best;
 }
 
-/** A box on the picture as bands [dx, dy, dz, low, high] in the file's coordinates: low ≤ d · position ≤ high. */
-export function bandsOf({ geometry, view, slab }, [[x0, y0], [x1, y1]]) {
-  const band = (direction, ...ends) => {
-    const rounded = direction.map((part) => Number(part.toFixed(4)));
-    const inFile = ends.map((end) => Number((end * geometry.radius + dot(rounded, geometry.centre)).toPrecision(8)));
-    return [...rounded, Math.min(...inFile), Math.max(...inFile)];
-  };
-  const bands = [
-    band(view.axes[0], (x0 - view.origin[0]) / view.scale, (x1 - view.origin[0]) / view.scale),
-    band(view.axes[1], (view.origin[1] - y0) / view.scale, (view.origin[1] - y1) / view.scale),
-  ];
-  const steepness = Math.hypot(...slab.slice(0, 3));
-  if (steepness)
-    bands.push(
-      band(
-        slab.slice(0, 3).map((part) => part / steepness),
-        (-1 - slab[3]) / steepness,
-        (1 - slab[3]) / steepness,
-      ),
-    );
-  return bands;
+/**
+ * The nodes within a polygon on the picture, at any depth but within the slab.
+ * With `prefersBright`, faint nodes are left out, unless there are no others.
+ */
+export function nodesWithin(picture, corners, prefersBright) {
+  const { geometry, view, painted } = picture;
+  const [width, height] = [Math.ceil(view.width), Math.ceil(view.height)];
+  // The sides that reach each row of pixels, so that a node is not tried against every side.
+  const sides = corners.map((corner, place) => [corner, corners.at(place - 1)]);
+  const sidesAt = Array.from({ length: height }, (_, row) =>
+    sides.filter(([[, y0], [, y1]]) => Math.min(y0, y1) <= row + 1 && Math.max(y0, y1) >= row),
+  );
+  const found = [];
+  for (let node = 0; node < geometry.nodes; node++) {
+    const [x, y] = view.project(geometry.position(node));
+    if (x < 0 || y < 0 || x >= width || y >= height || !inSlab(picture, node)) continue;
+    let isInside = false;
+    for (const [[x0, y0], [x1, y1]] of sidesAt[Math.floor(y)]) {
+      if (y0 > y !== y1 > y && x < x0 + ((y - y0) * (x1 - x0)) / (y1 - y0)) isInside = !isInside;
+    }
+    if (isInside) found.push(node);
+  }
+  const bright = prefersBright ? found.filter((node) => painted.codes[node] !== FAINT) : [];
+  return bright.length ? bright : found;
 }
 
 /** The frontmost node in each small square of the picture. In a dense network these cover nearly all the others. */

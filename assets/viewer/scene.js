@@ -6,21 +6,24 @@ import { fromBase64 } from "./transport.js";
 const MOST_NAMEABLE = 20_000;
 
 export function decodeScene(payload, geometry) {
-  const { nodes, degrees } = geometry;
   const bits = payload.focus && fromBase64(payload.focus, Uint8Array);
-  const focus = bits && new Uint8Array(nodes).map((_, node) => (bits[node >> 3] >> (node & 7)) & 1);
-  const inFocus = focus ? sum(focus) : nodes;
-  const nameable = inFocus <= MOST_NAMEABLE ? [...degrees.keys()].filter((node) => !focus || focus[node]) : [];
+  const ownFocus = bits && new Uint8Array(geometry.nodes).map((_, node) => (bits[node >> 3] >> (node & 7)) & 1);
   return {
     ...payload,
     payload,
     colouring: decodeColouring(payload.colouring),
-    focus,
-    inFocus,
-    byDegree: nameable.sort((a, b) => degrees[b] - degrees[a]),
+    ownFocus,
+    ...focusOn(ownFocus, geometry),
     links: payload.links.map((links) => measured(geometry, { ...links, pairs: fromBase64(links.pairs, Uint32Array) })),
     marks: payload.marks.map((marks) => ({ ...marks, nodes: fromBase64(marks.nodes, Uint32Array) })),
   };
+}
+
+/** The part of a scene that follows from the nodes in focus: a byte for each node, or null for all. */
+export function focusOn(focus, { nodes, degrees }) {
+  const inFocus = focus ? sum(focus) : nodes;
+  const nameable = inFocus <= MOST_NAMEABLE ? [...degrees.keys()].filter((node) => !focus || focus[node]) : [];
+  return { focus, inFocus, byDegree: nameable.sort((a, b) => degrees[b] - degrees[a]) };
 }
 
 export function decodeColouring(sent) {

@@ -1,6 +1,6 @@
 // The place where the picture appears: the WebGL canvas, the canvas written over it, the tooltip and the notice.
 
-import { annotate, drawBox, drawRing } from "./annotations.js";
+import { annotate, drawOutline, drawRing } from "./annotations.js";
 import { describe } from "./colouring.js";
 import { make } from "./dom.js";
 
@@ -23,7 +23,7 @@ export class Stage {
     this.notice.toggleAttribute("data-error", error);
   }
 
-  write(picture, hovered, box) {
+  write(picture, hovered, outline) {
     const { view, geometry, theme } = picture;
     const pixel = window.devicePixelRatio;
     Object.assign(this.surface, { width: Math.round(view.width * pixel), height: Math.round(view.height * pixel) });
@@ -31,7 +31,7 @@ export class Stage {
     context.scale(pixel, pixel);
     if (hovered !== null) drawRing(context, picture, hovered, 1);
     const legend = annotate(context, picture);
-    if (box) drawBox(context, box, theme);
+    if (outline) drawOutline(context, outline, theme);
     this.surface.setAttribute(
       "aria-label",
       `A network of ${geometry.nodes.toLocaleString("en")} nodes. ${legend}. ${KEYS}`,

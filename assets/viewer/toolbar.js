@@ -19,7 +19,10 @@ export class Toolbar {
     this.axisViews = [..."xyz"].map((name, axis) =>
       button(`View along ${name}`, name, () => viewer.move((camera) => camera.lookAlong(axis))),
     );
-    this.boxTool = button("Select with a box", icon("box"), () => viewer.setBoxing(!viewer.boxing));
+    this.selectTools = ["lasso", "box"].map((tool) => [
+      tool,
+      button(`Select with a ${tool}`, icon(tool), () => viewer.useTool(viewer.tool === tool ? null : tool)),
+    ]);
     this.focusTool = button("Zoom to the highlighted nodes", icon("focus"), () =>
       viewer.move((camera) => camera.frame(viewer.scene.focus)),
     );
@@ -64,7 +67,7 @@ export class Toolbar {
     const tools = make(
       "div",
       { class: "viewer-tools" },
-      this.boxTool,
+      ...this.selectTools.map(([, control]) => control),
       ...this.axisViews,
       this.focusTool,
       reset,
@@ -78,20 +81,22 @@ export class Toolbar {
       this.colourBy,
       tools,
     );
-    this.boxTool.hidden = this.focusTool.hidden = true;
+    this.focusTool.hidden = true;
   }
 
   refresh() {
-    const { geometry, options, scene, boxing, onBox } = this.viewer;
+    const { geometry, options, scene, tool, hasSelection } = this.viewer;
     this.root.disabled = false;
     const texts = [scene.colouring?.title ?? "One colour", ...geometry.attributes];
     if (texts.length !== this.colourBy.length || texts.some((text, i) => text !== this.colourBy[i].textContent)) {
       this.colourBy.replaceChildren(...choices([...texts.entries()]));
     }
     for (const axisView of this.axisViews) axisView.hidden = geometry.flat;
-    this.boxTool.hidden = !onBox;
     this.focusTool.hidden = !scene.focus;
-    this.boxTool.setAttribute("aria-pressed", boxing);
+    for (const [name, control] of this.selectTools) {
+      control.hidden = !hasSelection;
+      control.setAttribute("aria-pressed", name === tool);
+    }
     for (const { name, control, row, applies } of this.#controls) {
       control[control.type === "checkbox" ? "checked" : "value"] = options[name];
       if (row) row.hidden = !applies();

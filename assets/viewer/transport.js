@@ -1,8 +1,10 @@
 // Data from the server. pages/viewer/packets.py describes the binary form.
 
-/** The response, or an Error that carries the server's own sentence. */
+/** The response, or an Error that carries the server's own sentence. A query too long for an address is posted. */
 export async function request(url, options) {
-  const response = await fetch(url, options).catch((error) => {
+  const [address, longQuery] = url.split("#");
+  const posting = longQuery && { method: "POST", body: new URLSearchParams(longQuery) };
+  const response = await fetch(address, { ...options, ...posting }).catch((error) => {
     throw error.name === "AbortError"
       ? error
       : new Error("The server does not answer. Reload the page once it runs again.");

@@ -10,8 +10,9 @@ import { listenToGestures } from "./gestures.js";
 import { Layers } from "./layers.js";
 import { Memory } from "./memory.js";
 import { Pace } from "./pace.js";
-import { bandsOf, nodeAt } from "./picking.js";
-import { decodeScene, measured } from "./scene.js";
+import { nodeAt, nodesWithin } from "./picking.js";
+import { decodeScene, focusOn, measured } from "./scene.js";
+import { Selected } from "./selecting.js";
 import { Stage } from "./stage.js";
 import { currentTheme, nodeStyle, THEME_ATTRIBUTE } from "./style.js";
 import { Toolbar } from "./toolbar.js";
@@ -24,12 +25,16 @@ export class Viewer {
   scene = null;
   selected = null;
   caption = [];
-  boxing = false;
-  box = null;
-  /** A page may take over clicks and searches, and ask for boxes. */
+  /** "box" or "lasso" while a drag selects, and the corners that it has drawn. */
+  tool = null;
+  outline = null;
+  /** A page may take over clicks and searches, and the nodes of a box or a lasso. */
   onPick = null;
-  onBox = null;
+  onRegion = null;
 
+  #selection = null;
+  #hasRings = false;
+  #dataset = null;
   #display = null;
   #pointer = null;
   #painted = null;
@@ -65,10 +70,13 @@ export class Viewer {
     const observers = [new ResizeObserver(() => this.redraw()), new MutationObserver(() => this.scene && this.#repaint())];
     observers[0].observe(this.stage.root);
     observers[1].observe(document.documentElement, { attributeFilter: [THEME_ATTRIBUTE] });
-    const unsubscribe = window.walkscope.state.subscribe(() => this.#readSelection());
+    const subscriptions = [
+      window.walkscope.state.subscribe((changed, source) => this.scene && this.#readState(changed, source)),
+      window.walkscope.selection.subscribe(({ reveal }) => this.scene && (reveal ? this.#reveal() : this.#readSelection())),
+    ];
     this.closed.addEventListener("abort", () => {
       for (const observer of observers) observer.disconnect();
-      unsubscribe();
+      for (const unsubscribe of subscriptions) unsubscribe();
       cancelAnimationFrame(this.#frame);
       clearTimeout(this.#settling);
       gl.getExtension("WEBGL_lose_context")?.loseContext();
@@ -106,11 +114,13 @@ export class Viewer {
 
     const before = this.scene?.payload;
     this.scene = decodeScene(payload, geometry);
+    this.#readClicked();
+    this.#applySelection();
     // A page that isolates nodes can ask the camera to follow, but a view restored from the URL comes first.
     const isNewFocus = before ? before.focus !== payload.focus : this.camera.atHome;
     if (isNewFocus && payload.frameFocus && payload.focus) this.move((camera) => camera.frame(this.scene.focus));
     else if (isNewFocus && before?.frameFocus) this.move((camera) => camera.reset());
-    this.#readSelection();
+    else if (!before && this.#isAlone && this.camera.atHome) this.#reveal();
     this.recolour(this.scene.colouring, []);
     return true;
   }
@@ -159,6 +169,7 @@ export class Viewer {
 
   pick(node, event) {
     if (this.onPick) this.onPick(node, event);
+    else if (node !== null && event.shiftKey && this.hasSelection) window.walkscope.selection.change([node], "toggle");
     else this.select(node);
   }
 
@@ -166,20 +177,36 @@ export class Viewer {
     window.walkscope.state.set({ [this.scene.selectKey]: node === null ? null : String(node) });
   }
 
-  setBoxing(boxing) {
-    this.boxing = boxing;
-    this.stage.surface.toggleAttribute("data-boxing", boxing);
+  /** False for a second network, whose nodes are not those of the dataset. */
+  get hasSelection() {
+    return this.scene.selectKey === "node";
+  }
+
+  clearSelection() {
+    window.walkscope.state.set({ [this.scene.selectKey]: null, ...(this.hasSelection && { selection: null }) });
+  }
+
+  useTool(tool) {
+    this.tool = tool;
+    this.stage.surface.toggleAttribute("data-boxing", Boolean(tool));
     this.toolbar.refresh();
   }
 
-  drawBox(corners) {
-    this.box = corners;
+  drawOutline(corners) {
+    this.outline = corners;
     this.#requestFrame();
   }
 
-  finishBox() {
-    this.setBoxing(false);
-    this.onBox(bandsOf(this.picture(), this.box));
+  finishOutline(event) {
+    const nodes = nodesWithin(this.picture(), this.outline, this.options.hide > 0 || Boolean(this.scene.focus));
+    this.useTool(null);
+    if (!nodes.length) return;
+    if (this.onRegion) this.onRegion(nodes, event);
+    else this.selectAll(nodes, event);
+  }
+
+  selectAll(nodes, event) {
+    window.walkscope.selection.change(nodes, event.shiftKey ? "add" : "replace");
   }
 
   /** Run something that can fail, and show its failure over the picture. */
@@ -217,7 +244,7 @@ export class Viewer {
         selected !== null && options.edges
           ? [{ ...this.selectedEdges, colour: theme.ink }, ...scene.links]
           : scene.links,
-      marks: scene.marks,
+      marks: this.#hasRings ? [{ ...this.#selection.rings, colour: theme.ink }, ...scene.marks] : scene.marks,
       focusShare: Math.max(1, scene.inFocus) / geometry.nodes,
     };
   }
@@ -260,7 +287,7 @@ export class Viewer {
       this.#stale = false;
     }
     const hovered = this.#pointer && nodeAt(picture, ...this.#pointer, 8);
-    this.stage.write(picture, hovered, this.box);
+    this.stage.write(picture, hovered, this.outline);
     if (!this.#settling)
       this.attempt(() => this.#learnNames([...nodesToName(picture), ...(hovered === null ? [] : [hovered])]));
   }
@@ -287,8 +314,12 @@ export class Viewer {
 
   #adopt(geometry, selectKey) {
     this.memory = new Memory(selectKey === "node" ? "camera" : `${selectKey}-camera`);
-    const { yaw, pitch, zoom, x, y, z, ...chosen } = this.geometry ? {} : this.memory.read();
-    if (this.geometry) this.memory.write({});
+    // Each dataset has its own view in the state. Another network under the same dataset starts afresh.
+    const dataset = window.walkscope.state.get("dataset");
+    if (this.geometry && dataset === this.#dataset) this.memory.write({});
+    const { yaw, pitch, zoom, x, y, z, ...chosen } = this.memory.read();
+    this.#dataset = dataset;
+    this.#selection = null;
     Object.assign(this, { geometry, camera: new Camera(geometry), scene: null, selected: null });
     if (![yaw, pitch, zoom, x, y, z].includes(undefined)) this.camera.state = { yaw, pitch, zoom, x, y, z };
     this.#pace = new Pace(geometry.nodes);
@@ -296,8 +327,45 @@ export class Viewer {
     this.stage.say("");
   }
 
+  #readState(changed, source) {
+    this.#readClicked();
+    if (source === "reset") {
+      this.#display = new Display(this.geometry, {});
+      this.camera.reset();
+    } else if (changed.includes("alone") && !changed.includes("dataset")) {
+      if (this.#isAlone) window.walkscope.selection.reveal();
+      else if (this.hasSelection) this.move((camera) => camera.reset());
+    }
+    if (source === "reset" || changed.includes("alone") || changed.includes("node")) {
+      this.#applySelection();
+      this.#repaint();
+    }
+  }
+
   #readSelection() {
-    if (!this.scene) return;
+    this.#selection = null;
+    this.#applySelection();
+    this.#repaint();
+  }
+
+  get #isAlone() {
+    return this.hasSelection && Boolean(window.walkscope.state.get("alone"));
+  }
+
+  #applySelection() {
+    const { geometry, scene } = this;
+    this.#selection ??= new Selected(geometry, this.hasSelection ? window.walkscope.selection.nodes() : []);
+    const focus = this.#isAlone && this.#selection.nodes.length ? this.#selection.mask : scene.ownFocus;
+    if (focus !== scene.focus) Object.assign(scene, focusOn(focus, geometry));
+    this.#hasRings = this.#selection.needsRings(scene, this.selected);
+  }
+
+  #reveal() {
+    if (this.#selection.nodes.length) this.move((camera) => camera.frame(this.#selection.surroundings));
+    else if (this.hasSelection) this.move((camera) => camera.reset());
+  }
+
+  #readClicked() {
     const text = window.walkscope.state.get(this.scene.selectKey) ?? "";
     const node = /^\d+$/.test(text) && Number(text) < this.geometry.nodes ? Number(text) : null;
     if (node === this.selected) return;

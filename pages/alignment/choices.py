@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
+import pandas as pd
 
+from pages.alignment.matrices import UNSAID, Matrices, meaning_choice
 from pages.kit.controls import Choice, Number, Whole
 from pages.kit.page import Page
 from pages.kit.visit import Visit
-from walkscope.alignment.analyses import Align, Placed, biological_role
+from walkscope.alignment.analyses import Align, Placed
 from walkscope.alignment.inputs import METHOD_TITLES, Method, Options
 from walkscope.alignment.result import Alignment
 from walkscope.errors import InputError, WalkscopeError
@@ -21,11 +23,10 @@ page = Page(
     "Which nodes play the same part in two networks, and which edges they keep.",
     order=100,
     uses_dataset=False,
+    has_own_datasets=True,
 )
 
 DEMO, REAL_PAIR = {"g": "microbiome-a", "h": "microbiome-b"}, {"g": "nonsmoker", "h": "smoker"}
-NO_MATRIX, UNSAID = "none", "unsaid"
-MEANINGS = {"similarities": "Similarities", "costs": "Costs"}
 
 METHOD = Choice("method", "Match by", METHOD_TITLES)
 ALPHA = Number("alpha", "Signatures (α)", Options.alpha, 0, 1, 0.1, hint="The rest is degree")
@@ -63,33 +64,13 @@ def pair(visit: Visit) -> Pair:
     return Pair(visit.open(chosen_key(visit, "g")), h)
 
 
-def role_for(partner: Dataset) -> str:
-    return biological_role(partner.manifest.catalogue or partner.id)
-
-
-def matrices(visit: Visit, both: Pair) -> dict[str, Dataset]:
-    """The biological matrices of this pair by id, newest first. Their labels fit either way round."""
-    found = visit.store.attachments(both.h, role_for(both.g)) + visit.store.attachments(both.g, role_for(both.h))
-    return {each.id: each for each in sorted(found, key=lambda each: -each.manifest.created)}
-
-
-def matrix_choice(found: dict[str, Dataset]) -> Choice:
-    return Choice("matrix", "Biological matrix", {key: each.name for key, each in found.items()} | {NO_MATRIX: "None"})
-
-
-def chosen_matrix(visit: Visit) -> Dataset | None:
-    found = matrices(visit, pair(visit))
-    return found.get(matrix_choice(found)(visit))
-
-
-def meaning_choice(matrix: Dataset) -> Choice:
-    """The catalogue's matrices are similarities. A wrong guess at another would match the least alike, unnoticed."""
-    is_known = matrix.manifest.public
-    return Choice("values", "Its values are", MEANINGS if is_known else {UNSAID: "Choose…", **MEANINGS})
+def matrices(visit: Visit) -> Matrices:
+    both = pair(visit)
+    return Matrices(visit, both.g, both.h)
 
 
 def request(visit: Visit) -> tuple[Align, tuple[Dataset, ...]]:
-    both, matrix = pair(visit), chosen_matrix(visit)
+    both, matrix = pair(visit), matrices(visit).used
     meaning = matrix and meaning_choice(matrix)(visit)
     if meaning == UNSAID:
         raise InputError("Say whether the biological matrix holds similarities or costs.")
@@ -121,6 +102,12 @@ def aligned_if_ready(visit: Visit) -> Alignment | None:
         return aligned(visit)
     visit.watch(*visit.jobs)
     return None
+
+
+def named(visit: Visit, table: pd.DataFrame) -> pd.DataFrame:
+    """With what its file is named for."""
+    table.attrs |= {"dataset": " and ".join(pair(visit).names), "method": METHOD(visit)}
+    return table
 
 
 def chosen_pair(visit: Visit, alignment: Alignment) -> int | None:

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from dash import dcc
 
 from pages.alignment import choices
-from pages.alignment.choices import NO_MATRIX, chosen_key, matrices, matrix_choice, page, pair, role_for
+from pages.alignment.choices import chosen_key, matrices, page, pair
+from pages.alignment.matrices import MEANING, UNSAID, meaning_choice
 from pages.kit.addresses import link
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_control
@@ -15,6 +17,7 @@ from pages.kit.parts import badge, card, facts, more, note, notice, row, sets
 from pages.kit.visit import Visit
 from precompute.actions.importing import Import
 from precompute.jobs import queue
+from walkscope.alignment.analyses import WAITING_MATRIX, role_for
 from walkscope.alignment.wording import cautions, quality_figures
 from walkscope.dense import is_nearly_complete
 from walkscope.errors import InputError, WalkscopeError
@@ -47,16 +50,31 @@ def _importing(dataset: Dataset) -> Import:
 
 @page.command
 def upload_matrix(visit: Visit, uploads: list[str]) -> Reply:
-    both = pair(visit)
-    matrix = visit.store.attach(visit.store.open(uploads[0]), both.h, role_for(both.g))
-    return Reply(state={"matrix": matrix.id, "values": None})
+    """It waits, with no pair, until one that it fits is chosen and its meaning is given."""
+    upload = visit.store.open(uploads[0])
+    if upload.manifest.kind != "file" or upload.manifest.role:
+        raise InputError("Drop the matrix again: this is not a new upload.")
+    return Reply(state={"matrix": visit.store.update(upload, role=WAITING_MATRIX).id})
+
+
+@page.command
+def say_meaning(visit: Visit, meaning: Literal["similarities", "costs"]) -> Reply:
+    found = matrices(visit)
+    if (matrix := found.used) is None:
+        raise InputError("The matrix is no longer in use.")
+    if not visit.store.can_change(matrix):
+        return Reply(state={meaning_choice(matrix).key: meaning})
+    if matrix.manifest.role == WAITING_MATRIX:
+        matrix = visit.store.attach(matrix, found.h, role_for(found.g))
+    visit.store.update(matrix, options={MEANING: meaning})
+    return Reply()
 
 
 @page.command
 def remove_matrix(visit: Visit, matrix: str) -> Reply:
-    if found := matrices(visit, pair(visit)).get(matrix):
+    if found := matrices(visit).offered.get(matrix):
         visit.store.remove(found)
-    return Reply(state={"matrix": None, "values": None})
+    return Reply(state={"matrix": None})
 
 
 @page.panel
@@ -94,19 +112,19 @@ def _is_simulated(visit: Visit) -> bool:
 
 
 def _matrix_controls(visit: Visit) -> list[Children]:
-    found = {}
-    with suppress(WalkscopeError):
-        found = matrices(visit, pair(visit))
-    if not found:
-        return []
-    menu = matrix_choice(found)
-    if (key := menu(visit)) == NO_MATRIX:
-        return [menu.control(visit)]
-    remove = remove_matrix.button("Remove the matrix", confirm=f"Remove “{found[key].name}”?", matrix=key)
-    is_own = visit.store.can_change(found[key]) and not found[key].manifest.public
+    try:
+        found = matrices(visit)
+    except WalkscopeError:  # the picture says what is wrong with the pair
+        return [note("A biological matrix is taken up once both networks are there.")] if visit.get("matrix") else []
+    if (matrix := found.chosen) is None:
+        return [found.menu.control(visit)] if found.offered else []
+    meaning = meaning_choice(matrix)
+    is_open = found.misfit or meaning(visit) == UNSAID
+    remove = remove_matrix.button("Remove the matrix", confirm=f"Remove “{matrix.name}”?", matrix=matrix.id)
     return [
-        row(menu.control(visit), choices.meaning_choice(found[key]).control(visit), fill=True),
-        remove if is_own else None,
+        row(found.menu.control(visit, value=matrix.id), None if is_open else meaning.control(visit), fill=True),
+        notice(f"This pair is aligned without “{matrix.name}”. {found.misfit}") if found.misfit else None,
+        remove if visit.store.can_change(matrix) and not matrix.manifest.public else None,
     ]
 
 
@@ -123,13 +141,13 @@ def _needs_threshold(visit: Visit) -> bool:
 
 def unanswered(visit: Visit) -> list[Children]:
     """What stands in for the picture until both uploads are networks, and the matrix's meaning is known."""
-    both, matrix = pair(visit), choices.chosen_matrix(visit)
-    if matrix and choices.meaning_choice(matrix)(visit) == choices.UNSAID:
+    both, matrix = pair(visit), matrices(visit).used
+    if matrix and both.g.is_read and both.h.is_read and meaning_choice(matrix)(visit) == UNSAID:
         answers = [
-            sets("Similarities: a high value means alike", values="similarities"),
-            sets("Costs: a low value means alike", values="costs"),
+            say_meaning.button("Similarities: a high value means alike", meaning="similarities"),
+            say_meaning.button("Costs: a low value means alike", meaning="costs"),
         ]
-        why = "MiNAA reads such a file as costs unless it is given -s. The wrong reading matches the least alike."
+        why = "MiNAA reads such a file as costs unless it is told otherwise. The wrong reading matches the least alike."
         return [card(f"What does “{matrix.name}” hold?", row(*answers), note(why))]
     return [
         card(
@@ -175,5 +193,5 @@ def outcome(visit: Visit) -> Children:
         facts({name: figures[name] for name in HEADLINE}),
         note(f"{recovered} are matched with themselves.") if recovered else None,
         *map(notice, cautions(alignment)),
-        note("Both shares count conserved edges: of the smaller network's, and (S3) of all between matched nodes."),
+        note("Both shares count conserved edges: of the network with fewer nodes, and (S3) of all between partners."),
     )

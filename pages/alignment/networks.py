@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pages.alignment.choices import aligned_if_ready, chosen_pair, page, pair, placed
+from pages.alignment.choices import aligned_if_ready, chosen_pair, named, page, pair, placed
 from pages.alignment.controls import unanswered
 from pages.kit.charts import chart
 from pages.kit.page import Children
@@ -44,7 +44,7 @@ def pairs(visit: Visit) -> pd.DataFrame:
         "Choose a pair to see its signatures. A pair is arbitrary when another node, interchangeable or isolated, "
         "would match exactly as well."
     )
-    return table
+    return named(visit, table)
 
 
 def not_ready() -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pages.alignment.choices import aligned, aligned_if_ready, page, pair, request
+from pages.alignment.choices import aligned, aligned_if_ready, named, page, pair, request
 from pages.alignment.controls import unanswered
 from pages.alignment.networks import not_ready
 from pages.kit.page import Attachment, Children
@@ -30,8 +30,9 @@ def measures(visit: Visit) -> Children:
         return waiting
     alignment = aligned(visit)
     explanation = (
-        "Edge correctness is the conserved share of the smaller network's edges. S3 also counts against it the edges "
-        "that only the other has between matched nodes. The common subgraph is connected by conserved edges."
+        "Edge correctness is the conserved share of the edges of the network with fewer nodes (G, if they have as "
+        "many). S3 also counts against it the edges that only the other has between matched nodes. The common "
+        "subgraph is connected by conserved edges."
     )
     return card("Quality", facts(quality_figures(alignment)), note(explanation))
 
@@ -48,7 +49,7 @@ def against_chance(visit: Visit) -> pd.DataFrame:
         f"Any two networks can be aligned, so G was also aligned with {rewired.copies} copies of H that keep only each "
         f"node's degree. p is {1 / (rewired.copies + 1):g}, its least, when no copy does as well as H."
     )
-    return table
+    return named(visit, table)
 
 
 @page.table("Edges")
@@ -60,7 +61,7 @@ def edges(visit: Visit) -> pd.DataFrame:
     table.attrs["note"] = (
         "A lost edge is only in G, and a gained one only in H. An unmatched one has an end without a partner."
     )
-    return table
+    return named(visit, table)
 
 
 @page.command

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pages.kit.controls import Choice, Control, Number, Toggle, Whole
@@ -14,6 +15,7 @@ from pages.kit.parts import more, row
 from pages.kit.visit import Awaited, Visit
 from walkscope.analysis import Analysis, Caution, Result, Value
 from walkscope.annotations.analyses import ROLE, ColumnLabels, annotated_network
+from walkscope.arrays import Array
 from walkscope.communities import node2vec
 from walkscope.communities.analyses.diffusion import Diffusion
 from walkscope.communities.analyses.measures import CommunitySummary, OfPartition
@@ -89,10 +91,11 @@ class Chosen:
 
 
 def community_table(chosen: Chosen) -> pd.DataFrame:
-    table = chosen.summary.table(chosen.partition)
-    return table.drop(columns="degree_z_score").set_axis(
-        ["Community", "Nodes", "Mean degree", "Cheeger mixing"], axis=1
-    )
+    table = chosen.summary.table(chosen.partition).drop(columns="degree_z_score")
+    table = table.set_axis(["Community", "Nodes", "Mean degree", "Cheeger mixing"], axis=1)
+    table.attrs["method"] = chosen.analysis.label()
+    table.attrs["row name"] = "Community {0}" if chosen.partition.names is None else "{0}"
+    return table
 
 
 class Chooser:
@@ -163,6 +166,10 @@ class Chooser:
     def __call__(self, visit: Visit) -> Chosen:
         result: Result[Any] = visit.result(self.analysis(visit))
         return Chosen(visit, result)
+
+    def members(self, visit: Visit, rows: pd.DataFrame) -> Array:
+        """The nodes of these rows of a `community_table`."""
+        return np.flatnonzero(np.isin(self(visit).partition.labels, rows.index))
 
     def _choice(self, visit: Visit, default: Callable[[Visit], str]) -> Choice:
         columns = grouping_columns(annotated_network(visit.store, visit.dataset))

@@ -7,16 +7,19 @@ from pages.common.partitions import Chooser, Chosen, cost_of
 from pages.communities.page import page
 from pages.communities.spaces import headline
 from pages.kit.charts import chart
-from pages.kit.page import Children
+from pages.kit.page import Attachment, Children
 from pages.kit.parts import card, note, row, sets, wide, workspace
+from pages.kit.tables import file_name
 from pages.kit.visit import Visit
 from walkscope.analysis import Result
+from walkscope.annotations.analyses import annotated_network
 from walkscope.communities.analyses.walktrap import Merges, WalkLengths
 from walkscope.communities.figures.partitions import dendrogram_figure, modularity_curve, size_ranks
 from walkscope.communities.partition import Partition
 from walkscope.communities.walktrap import USUAL_STEPS, Hierarchy
 from walkscope.figures.scene import Scene
 from walkscope.settings import settings
+from walkscope.writers.tables import to_csv
 
 WALKTRAP = Chooser("walktrap")
 
@@ -58,7 +61,17 @@ def cut_overview(visit: Visit) -> Children:
         sets("Show all", community=None) if chosen.community is not None else None,
         sets("Measure these communities", method="walktrap", tab="measures"),
     ]
-    return card(None, headline(chosen), reading_of(chosen), row(*buttons))
+    return card(None, headline(chosen), reading_of(chosen), row(*buttons), row(save_cut.button("Save this cut (CSV)")))
+
+
+@page.command
+def save_cut(visit: Visit) -> Attachment:
+    """Each node's community, as it is on screen."""
+    chosen, network = WALKTRAP(visit), annotated_network(visit.store, visit.dataset)
+    table = pd.DataFrame(
+        {"id": network.names, "label": network.display_names, "community": chosen.partition.shown_for()}
+    )
+    return Attachment(file_name(visit.dataset.name, chosen.analysis.label()), to_csv(table))
 
 
 @page.panel

@@ -181,7 +181,7 @@ def degrees(visit: Visit) -> Children:
     )
 
 
-@page.table("Community measures", select="community")
+@page.table("Community measures", select="community", nodes=MAIN.members)
 def measure_table(visit: Visit) -> pd.DataFrame:
     chosen = MAIN(visit)
     table = community_table(chosen)

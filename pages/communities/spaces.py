@@ -114,7 +114,7 @@ def selection(visit: Visit) -> Children:
     return card(None, *parts) if parts else None
 
 
-@page.table("Communities", select="community")
+@page.table("Communities", select="community", nodes=MAIN.members)
 def communities(visit: Visit) -> pd.DataFrame:
     table = community_table(MAIN(visit))
     table.attrs["note"] = f"Click a row to see that community alone. {CHEEGER} {MODULARITY}"

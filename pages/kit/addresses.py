@@ -6,6 +6,9 @@ from flask import request
 
 from walkscope.settings import settings
 
+LONGEST_QUERY = 1800
+"""Servers refuse long addresses, but never see the hash. Pages read it, and the viewer posts it."""
+
 
 def prefix() -> str:
     """With a slash at each end."""
@@ -20,4 +23,4 @@ def whole_link(path: str) -> str:
 def link(path: str, **state: object) -> str:
     """The address of a page or a route, such as link("/walk", dataset=dataset.id, start=3)."""
     query = urlencode({key: value for key, value in state.items() if value is not None}, safe=",")
-    return prefix() + path.lstrip("/") + (f"?{query}" if query else "")
+    return prefix() + path.lstrip("/") + (query and ("#" if len(query) > LONGEST_QUERY else "?") + query)

@@ -54,7 +54,7 @@ def register_callbacks(app: Dash) -> None:
         ("panelArrived", part("reply"), "data", "clear_data"),
         ("controlChanged", {"control": MATCH}, "value", "mod"),
         ("controlChanged", {"toggle": MATCH}, "checked", "mod"),
-        ("chartClicked", {"chart": MATCH, "select": MATCH}, "clickData", "animate"),
+        ("chartClicked", {"chart": MATCH, "select": MATCH, "also": MATCH}, "clickData", "animate"),
     ]:
         app.clientside_callback(
             ClientsideFunction("walkscope", function),

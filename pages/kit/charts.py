@@ -1,7 +1,9 @@
 """A Plotly figure as a card that exports, follows the theme, and can select."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 import plotly.graph_objects as go
 from dash import dcc, html
@@ -20,11 +22,12 @@ def chart(
     *,
     explanation: Children = None,
     select: str | None = None,
+    also: Mapping[str, str] | None = None,
     height: int = 300,
 ) -> Component:
     """A click puts the point's `customdata` (its first item, if it is a list) in the state key `select`.
 
-    Two charts on one page need different titles.
+    It makes the changes in `also` too. Two charts on one page need different titles.
     """
     drawn = figure.to_dict()
     drawn["layout"] = {"uirevision": visit.get("dataset") or "default", **drawn["layout"]}
@@ -32,7 +35,7 @@ def chart(
     name = re.sub(r"\W+", "-", title.lower()).strip("-")
     config: Any = PLOTLY_CONFIG
     graph = dcc.Graph(
-        id={"chart": name, "select": select or ""},
+        id={"chart": name, "select": select or "", "also": urlencode(also or {})},
         figure=drawn,
         config=config,
         style={"height": height},

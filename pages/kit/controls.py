@@ -1,7 +1,7 @@
 """Controls whose values live in the URL. Call one with the visit to read it; `.control(visit)` draws it."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, Literal, TypeVar
 
@@ -181,7 +181,16 @@ class Text(Control[str]):
         )
 
 
-def tabbed(visit: Visit, tabs: Mapping[str, tuple[str, Callable[[], Any]]]) -> list[Any]:
-    """A page's body as tabs, from each one's title and layout."""
-    tab = Choice("tab", "View", {name: title for name, (title, _) in tabs.items()}, look="tabs")
-    return [tab.control(visit), tabs[tab(visit)][1]()]
+def tabbed(visit: Visit, tabs: Mapping[str, tuple[str, Callable[[], Any]]], rare: Collection[str] = ()) -> list[Any]:
+    """A page's body as tabs, from each one's title and layout. The `rare` ones are behind one, until they are open."""
+    titles = {name: title for name, (title, _) in tabs.items()}
+    chosen = Choice("tab", "View", titles)(visit)
+    listed = {name: title for name, title in titles.items() if name not in rare or name == chosen}
+    strip = Choice("tab", "View", listed, look="tabs").control(visit)
+    if rare:
+        items = [dmc.MenuItem(titles[name], **_attribute("sets", json.dumps({"tab": name}))) for name in rare]
+        opener = dmc.MenuTarget(html.Button("More ▾", className="more-tabs", type="button"))
+        strip = html.Div(
+            [strip, dmc.Menu([opener, dmc.MenuDropdown(items)], position="bottom-start")], className="tab-row"
+        )
+    return [strip, tabs[chosen][1]()]

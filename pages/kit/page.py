@@ -12,11 +12,14 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from pages.kit.visit import DEFAULT_DATASET, Visit
+from walkscope.arrays import Array
 from walkscope.figures.scene import Scene
 from walkscope.store.dataset import Dataset
 
 Children: TypeAlias = Any
 """Anything that Dash can show: a component, text, None, or a list of those."""
+RowNodes: TypeAlias = Callable[[Visit, pd.DataFrame], Array]
+"""The numbers of the nodes that some rows of a table stand for."""
 
 PAGES: dict[str, "Page"] = {}
 PANELS: dict[str, "Panel"] = {}
@@ -67,6 +70,7 @@ class Panel:
     title: str = ""
     select: str | None = None
     height: int = 360
+    nodes: RowNodes | None = None
     asks_for_cache: bool = False
 
     @property
@@ -129,7 +133,9 @@ class Page:
     """Its place in the navigation; None leaves it out."""
     default_dataset: str = DEFAULT_DATASET
     uses_dataset: bool = True
-    """Whether the picker applies to it."""
+    """Whether the picker applies to it. The browser then remembers its settings for each dataset."""
+    has_own_datasets: bool = False
+    """Whether its datasets are among its settings, which the browser then remembers as one."""
 
     def __post_init__(self) -> None:
         PAGES[self.name] = self
@@ -154,10 +160,14 @@ class Page:
         return self._add(Panel(self, self._name_for(draw), draw, "scene"))
 
     def table(
-        self, title: str, *, select: str | None = None, height: int = 360
+        self, title: str, *, select: str | None = None, height: int = 360, nodes: RowNodes | None = None
     ) -> Callable[[Callable[[Visit], pd.DataFrame]], Panel]:
-        """A table that sorts, filters and downloads. A click puts the row's index in the state key `select`."""
-        return lambda draw: self._add(Panel(self, self._name_for(draw), draw, "table", title, select, height))
+        """A table that sorts, filters and downloads. A click puts the row's index in the state key `select`.
+
+        With `nodes`, or where `select` is "node", its rows can be made the selection.
+        """
+        nodes = (lambda visit, rows: rows.index.to_numpy()) if select == "node" else nodes
+        return lambda draw: self._add(Panel(self, self._name_for(draw), draw, "table", title, select, height, nodes))
 
     def command(self, run: Callable[..., Reply | Attachment | None]) -> Command:
         command = Command(self, self._name_for(run), run)
@@ -172,6 +182,12 @@ class Page:
         if PANELS.setdefault(panel.name, panel) is not panel:
             raise TypeError(f"Two panels are named {panel.name}")
         return panel
+
+
+def remembering() -> dict[str, str]:
+    """By page, what the settings that the browser remembers belong to. assets/0-memory.js reads it."""
+    remembered = [page for page in PAGES.values() if page.uses_dataset or page.has_own_datasets]
+    return {page.name: "dataset" if page.uses_dataset else "page" for page in remembered}
 
 
 SHELL = Page("/shell", "", "", order=None)

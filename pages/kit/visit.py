@@ -13,6 +13,7 @@ from walkscope.arrays import Array
 from walkscope.errors import NotFoundError, WalkscopeError
 from walkscope.layout.analyses import Layout
 from walkscope.network import Network
+from walkscope.selection import Selection, listed_nodes
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
 
@@ -75,8 +76,14 @@ class Visit:
 
     @property
     def node(self) -> int | None:
-        """The node that is selected in every view."""
+        """The node that was clicked last."""
         return self.index("node", self.dataset.manifest.nodes)
+
+    @cached_property
+    def selection(self) -> Selection:
+        """The nodes that stay selected from page to page. pages/kit/selection.py sets them."""
+        nodes = listed_nodes(self.get("selection") or "", self.dataset.manifest.nodes)
+        return Selection(nodes, self.get("selection-name") or "")
 
     @property
     def is_dark(self) -> bool:

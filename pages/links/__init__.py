@@ -25,7 +25,7 @@ TABS = {
 
 @page.body
 def body(visit: Visit) -> Children:
-    tabs, content = tabbed(visit, TABS)
+    tabs, content = tabbed(visit, TABS, rare=("known", "networks", "random", "indices"))
     with suppress(WalkscopeError):  # the tab says what is wrong with the dataset
         if may_need_threshold(visit.dataset):
             return [tabs, threshold_card(), content]

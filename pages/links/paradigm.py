@@ -110,7 +110,11 @@ def decomposition(visit: Visit) -> Children:
     )
 
 
-@page.table("Links and their local communities", select="link")
+def _ends(visit: Visit, rows: pd.DataFrame) -> Array:
+    return _paradigm(visit).decomposition.links[rows.index].ravel()
+
+
+@page.table("Links and their local communities", select="link", nodes=_ends)
 def community_links(visit: Visit) -> pd.DataFrame:
     paradigm = _paradigm(visit)
     found, names, rows = paradigm.decomposition, node_names(visit), _links_at_point(visit, paradigm)

@@ -23,6 +23,7 @@ from pages.links.shared import (
     percent,
     result_for,
 )
+from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.scene import Links, Marks, Scene
 from walkscope.links.analyses.paradigm import LocalCommunities
@@ -139,7 +140,11 @@ def trust(visit: Visit) -> Children:
     )
 
 
-@page.table("Predicted links", select="pair", height=290)
+def _ends(visit: Visit, rows: pd.DataFrame) -> Array:
+    return np.array([key.split("-") for key in rows.index], dtype=int).ravel()
+
+
+@page.table("Predicted links", select="pair", height=290, nodes=_ends)
 def ranking_table(visit: Visit) -> pd.DataFrame:
     prediction, ranking, node, network = chosen_prediction(visit), _ranking(visit), _node(visit), linked(visit)
     index, names, (x, y) = INDICES[prediction.index], node_names(visit), ranking.pairs.T

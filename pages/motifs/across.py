@@ -42,7 +42,15 @@ def bubbles(visit: Visit) -> Children:
     )
     if not table["overexpressed"].any():
         text = f"No motif is overexpressed at any of these thresholds. {choices.null_sentence(visit)}"
-    return chart(visit, "Overexpressed motifs", bubble_chart(table), explanation=text, select="tau", height=500)
+    return chart(
+        visit,
+        "Overexpressed motifs",
+        bubble_chart(table),
+        explanation=text,
+        select="tau",
+        also=choices.ONE_THRESHOLD,
+        height=500,
+    )
 
 
 @page.table("Motifs at each threshold")

@@ -78,4 +78,6 @@ def against_degree(visit: Visit) -> Children:
 def apex_table(visit: Visit) -> pd.DataFrame:
     apex = visit.value(_step(visit))
     columns = {"Node": visit.network.display_names, "Apex ratio": apex.ratios, "Degree": apex.degrees, "Hub": apex.hubs}
-    return pd.DataFrame(columns).sort_values("Apex ratio", ascending=False, kind="stable")
+    table = pd.DataFrame(columns).sort_values("Apex ratio", ascending=False, kind="stable")
+    table.attrs["method"] = f"motif {_motif(visit)} {choices.scope_in_words(visit)}"
+    return table

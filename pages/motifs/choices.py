@@ -31,6 +31,8 @@ page = Page(
 )
 
 TAU: Number[float | None] = Number("tau", "Weight threshold τ", None, minimum=0, hint="Stronger links are kept.")
+ONE_THRESHOLD = {"scope": "one"}
+"""Goes with a threshold that is clicked, so that no tab averages over it."""
 LOW: Number[float | None] = Number("low", "τ min", None, minimum=0)
 HIGH: Number[float | None] = Number("high", "τ max", None, minimum=0)
 NULL = Choice(
@@ -78,6 +80,13 @@ def scope(visit: Visit) -> dict[str, Any]:
     if visit.dataset.manifest.weighted and scope_choice(visit, "")(visit) == "all":
         return {"combined": True, "low": interval(visit).low, "high": interval(visit).high}
     return {"combined": False, "threshold": threshold(visit)}
+
+
+def scope_in_words(visit: Visit) -> str:
+    chosen = scope(visit)
+    if chosen["combined"]:
+        return f"thresholds {chosen['low']:.3g} to {chosen['high']:.3g}"
+    return f"threshold {chosen['threshold']:.4g}" if chosen["threshold"] else ""
 
 
 def null_parameters(visit: Visit) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from pages.kit.parts import badge, card, counted, facts, note, number, sets, sta
 from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
+from walkscope.arrays import Array
 from walkscope.figures.scene import Scene
 from walkscope.motifs.analyses.motifs import Census, Instances, Overexpression, possible
 from walkscope.motifs.figures.motifs import glyph, instances_scene, z_bars
@@ -165,7 +166,11 @@ def z_scores(visit: Visit) -> Children:
     return chart(visit, "z-scores", z_bars(table, _instances(visit).motif), explanation=explanation, select="motif")
 
 
-@page.table("Instances", select="instance", height=300)
+def _instance_nodes(visit: Visit, rows: pd.DataFrame) -> Array:
+    return visit.value(_instances(visit)).examples[rows.index].ravel()
+
+
+@page.table("Instances", select="instance", height=300, nodes=_instance_nodes)
 def instance_table(visit: Visit) -> pd.DataFrame:
     analysis = _instances(visit)
     count = visit.value(Census(threshold=analysis.threshold)).set_index("motif")["count"][analysis.motif]

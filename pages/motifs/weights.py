@@ -104,7 +104,15 @@ def histogram(visit: Visit) -> Children:
 def curves(visit: Visit) -> Children:
     figure = threshold_chart(visit.value(Weights()), choices.interval(visit))
     title = "Links and isolated nodes"
-    return chart(visit, title, figure, explanation="Click a curve to set τ.", select="tau", height=230)
+    return chart(
+        visit,
+        title,
+        figure,
+        explanation="Click a curve to set τ.",
+        select="tau",
+        also=choices.ONE_THRESHOLD,
+        height=230,
+    )
 
 
 @page.table("The network at both ends")

@@ -63,7 +63,7 @@ def discard_uploads(visit: Visit, uploads: list[str]) -> None:
 
 
 def attachment_response(attachment: Attachment) -> Response:
-    name = safe_file_name(attachment.name.replace("/", "-"))
+    name = safe_file_name(attachment.name.replace("/", "-"), longest=160)
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     return Response(
         attachment.content, headers=headers, mimetype=mimetypes.guess_type(name)[0] or "application/octet-stream"

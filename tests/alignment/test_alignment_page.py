@@ -4,11 +4,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from flask import Flask
 
-from pages.alignment.choices import aligned, role_for
+from pages.alignment.choices import aligned
+from pages.alignment.controls import say_meaning
 from pages.kit.visit import Visit
 from precompute.adding import attach_file
 from tests.harness import add_dataset
+from walkscope.alignment.analyses import role_for
 from walkscope.errors import InputError
 from walkscope.store.access import WHOLE_STORE
 
@@ -19,10 +22,15 @@ def test_a_matrix_needs_its_meaning_and_survives_a_swap(tmp_path):
     attach_file(h, role_for(g), tmp_path / "next.csv")
 
     def partners(**state):
-        pairs = aligned(Visit(WHOLE_STORE, state)).pairs
+        with Flask("cache").app_context():
+            pairs = aligned(Visit(WHOLE_STORE, state)).pairs
         return "".join(pairs.sort_values("source").target)
 
     with pytest.raises(InputError, match="similarities or costs"):
         partners(g=g.id, h=h.id)
-    assert partners(g=g.id, h=h.id, values="similarities") == "bcda"
-    assert partners(g=h.id, h=g.id, values="similarities") == "dabc"
+    say_meaning.run(Visit(WHOLE_STORE, {"g": g.id, "h": h.id}), "similarities")
+    assert partners(g=g.id, h=h.id) == "bcda"
+    assert partners(g=h.id, h=g.id) == "dabc"
+    other = add_dataset(nx.cycle_graph("abcd"), "in place of h")
+    assert partners(g=g.id, h=other.id) == "bcda"
+    assert partners(g=other.id, h=g.id) == "dabc"

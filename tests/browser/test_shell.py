@@ -42,7 +42,8 @@ def test_a_table_selects_saves_and_keeps_text_as_text_and_the_address_restores_i
     table.get_by_role("gridcell", name="=1+1").click()
     expect(table.locator(".is-selected").first).to_contain_text("=1+1")
     assert "node=1" in page.url
-    assert asked == []
+    settle(page)
+    assert set(asked) == {"shell.selection_bar"}
     for arrow, row in (("ArrowDown", 2), ("ArrowUp", 1)):
         expect(table.locator(".is-selected .ag-cell:focus")).to_have_count(1)
         page.keyboard.press(arrow)

@@ -216,7 +216,7 @@ def test_outlets_by_click_box_and_attribute(page, dashboard):
     page.mouse.down()
     page.mouse.move(*on_page(page, (edge, everywhere[:, 1].max() + 5)))
     page.mouse.up()
-    await_state(page, "outlets", "box")
+    await_state(page, "outlets", "set:")
     drawn(page)
     outlets = [rightmost, *np.flatnonzero(everywhere[:, 0] < edge)]
     t, arrived = list(curve(page, "measure").items())[60]

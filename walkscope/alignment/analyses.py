@@ -32,6 +32,23 @@ def biological_role(partner: str) -> str:
     return f"biological:{partner}"
 
 
+WAITING_MATRIX = biological_role("")
+"""The role of a matrix that has no pair yet."""
+
+
+def role_for(partner: Dataset) -> str:
+    return biological_role(partner.manifest.catalogue or partner.id)
+
+
+def is_biological(file: Dataset) -> bool:
+    return (file.manifest.role or "").startswith(WAITING_MATRIX)
+
+
+def _is_turned(g: Dataset, h: Dataset, matrix: Dataset) -> bool:
+    """A matrix is attached to the network of its columns. Where both have the same names, only that can tell."""
+    return matrix.manifest.parent != h.id and (matrix.manifest.parent == g.id or matrix.manifest.role == role_for(h))
+
+
 @dataclass(frozen=True)
 class Placed:
     alignment: Alignment
@@ -80,8 +97,7 @@ class Align(Analysis[Placed]):
         biological = None
         if len(context.datasets) == 3:
             biological = read_biological(context.datasets[2].file(), g, h)
-            # The file is attached to the network of its columns. Where both have the same names, only that can tell.
-            if context.datasets[2].manifest.parent == context.datasets[0].id != context.datasets[1].id:
+            if _is_turned(*context.datasets):
                 biological = biological.T
         alignment = align(g, h, self.options, biological=biological, progress=portion(context.progress, 0, 0.9))
         if g.positions is None or h.positions is None:

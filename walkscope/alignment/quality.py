@@ -79,13 +79,18 @@ def conserved_subgraphs(g: Network, fates: Array) -> Array:
     return np.where(np.bincount(labels)[labels] > 1, labels, -1)
 
 
+def divides_by_g(g: Network, h: Network) -> bool:
+    """Whether edge correctness is a share of G's edges, and not of H's."""
+    return g.n_nodes <= h.n_nodes
+
+
 def measure(g: Network, h: Network, matches: Array, similarities: Array, arbitrary: Array) -> Quality:
     """Edge correctness (Kuchaiev et al. 2010) and the symmetric substructure score S3 (Saraph and Milenković 2014)."""
     fates = edge_fates(g, h, matches, Fate.LOST)
     conserved = int((fates <= Fate.SIGN_FLIPPED).sum())
     lost = int((fates == Fate.LOST).sum())
     gained = int((edge_fates(h, g, matches[:, ::-1], Fate.GAINED) == Fate.GAINED).sum())
-    smaller, only_in_other = (g.n_edges, gained) if g.n_nodes <= h.n_nodes else (h.n_edges, lost)
+    smaller, only_in_other = (g.n_edges, gained) if divides_by_g(g, h) else (h.n_edges, lost)
     in_largest = conserved_subgraphs(g, fates) == 0
     shared = len(set(g.names) & set(h.names))
     return Quality(

@@ -1,6 +1,7 @@
 """An alignment in words, for logs, pages and methods sections."""
 
 from walkscope.alignment.costs import edge_reward
+from walkscope.alignment.quality import divides_by_g
 from walkscope.alignment.result import Alignment
 
 PAPERS = (
@@ -38,6 +39,7 @@ def methods_text(alignment: Alignment) -> str:
 
 def quality_figures(alignment: Alignment) -> dict[str, str]:
     quality = alignment.quality
+    side, smaller = ("G", alignment.g) if divides_by_g(alignment.g, alignment.h) else ("H", alignment.h)
     figures = {
         "Pairs": f"{quality.pairs:,}",
         "Arbitrary pairs": f"{quality.arbitrary_pairs:,}",
@@ -46,7 +48,7 @@ def quality_figures(alignment: Alignment) -> dict[str, str]:
         "Of those, sign-flipped": f"{quality.sign_flipped_edges:,}",
         "Lost edges": f"{quality.lost_edges:,}",
         "Gained edges": f"{quality.gained_edges:,}",
-        "Edge correctness": f"{quality.edge_correctness:.1%}",
+        "Edge correctness": f"{quality.edge_correctness:.1%} of {side}'s {smaller.n_edges:,} edges",
         "S3": f"{quality.s3:.1%}",
         "Largest common subgraph": f"{quality.common_nodes:,} nodes, {quality.common_edges:,} edges",
     }

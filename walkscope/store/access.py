@@ -19,7 +19,10 @@ from walkscope.store.result import StoredValue, digest
 
 MAX_NAME_LENGTH = 120
 EXPORT = "export"
-"""The role of a file that waits to be saved. It is the one kind of new dataset that is no upload."""
+"""The role of a file that waits to be saved."""
+SELECTION = "selection"
+"""The role of a file with the names of some nodes."""
+NOT_UPLOADS = (EXPORT, SELECTION)
 
 
 @dataclass(frozen=True)
@@ -141,7 +144,8 @@ class Store:
     ) -> Dataset:
         """Add a dataset whole or not at all. Files are copied; `fields` are the manifest's."""
         self.check_room(
-            sum(path.stat().st_size for path in (files or {}).values()), for_upload=fields.get("role") != EXPORT
+            sum(path.stat().st_size for path in (files or {}).values()),
+            for_upload=fields.get("role") not in NOT_UPLOADS,
         )
         with disk.staging() as aside:
             (aside / "results").mkdir()

@@ -61,10 +61,10 @@ def lock(name: str) -> BaseFileLock:
     return FileLock(folder("locks") / name)
 
 
-def safe_file_name(name: str) -> str:
+def safe_file_name(name: str, longest: int = 60) -> str:
     """A user's file name as one harmless part of a path, with its suffixes."""
     last_part = re.split(r"[/\\]", name)[-1]
-    return re.sub(r"[^\w.-]", "_", last_part)[-60:].strip(".") or "file"
+    return re.sub(r"[^\w.-]", "_", last_part)[-longest:].strip(".") or "file"
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from walkscope.links.indices import index_table
 from walkscope.network import Network
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
+from walkscope.store.selections import kept_columns
 from walkscope.writers import networks
 from walkscope.writers.gathering import gather, node_columns, tables
 
@@ -43,7 +44,8 @@ def node_table(store: Store, dataset: Dataset) -> pd.DataFrame:
     network = annotated_network(store, dataset)
     usual = {"degree": network.degrees, "component": network.components + 1}
     usual = {name: values for name, values in usual.items() if name not in network.attributes}
-    return networks.node_frame(network, node_columns(gather(Engine(store), dataset)) | usual)
+    columns = node_columns(gather(Engine(store), dataset)) | kept_columns(store, dataset)
+    return networks.node_frame(network, columns | usual)
 
 
 def component_table(network: Network) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-// What a click, a search or a box does on the Walk page. walkscope/selection.py reads the texts that this writes.
+// What a click, a search, a box or a lasso does on the Walk page. walkscope/selection.py reads the texts that this writes.
 
 export function chooseNodes(viewer, walk) {
   const { state } = window.walkscope;
@@ -22,5 +22,8 @@ export function chooseNodes(viewer, walk) {
     if (state.get("click") === "follow") viewer.select(node);
     else if (node !== null) take(String(node), event.shiftKey);
   };
-  viewer.onBox = (bands) => take(`box:${bands.flat().join(":")}`, false);
+  viewer.onRegion = async (nodes, event) => {
+    if (state.get("click") === "follow") viewer.selectAll(nodes, event);
+    else take(await window.walkscope.selection.packed(nodes), event.shiftKey);
+  };
 }

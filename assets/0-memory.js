@@ -1,0 +1,67 @@
+// What the browser remembers of the view's state: each page's settings for each dataset, and each dataset's selection.
+// Dash loads these scripts in the order of their names, and 0-state.js builds on this one.
+(() => {
+  const prefix = JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix;
+  // By page, what its settings belong to: "dataset" or "page". The other pages remember nothing.
+  const SCOPES = JSON.parse(document.querySelector("meta[name=remembers]").content);
+  const TRAVELLING = ["node", "selection", "selection-name", "alone"];
+  const OF_THE_SHELL = ["page", "theme", "dataset", "study", "stop"];
+
+  const only = (values, isWanted) => Object.fromEntries(Object.entries(values).filter(([key]) => isWanted(key)));
+  const isPassing = (key) => key.startsWith("select-"); // the selection bar's own controls
+  const isSetting = (key) => !OF_THE_SHELL.includes(key) && !TRAVELLING.includes(key) && !isPassing(key);
+  const settingsIn = (values) => only(values, isSetting);
+  const selectionIn = (values) => only(values, (key) => TRAVELLING.includes(key));
+
+  const entry = (...parts) => ["walkscope", prefix, ...parts].join(" ");
+  const read = (name) => (name && JSON.parse(localStorage.getItem(name))) ?? {};
+
+  function forget(...parts) {
+    for (const name of Object.keys(localStorage)) if (name.startsWith(entry(...parts, ""))) localStorage.removeItem(name);
+  }
+
+  function write(name, values) {
+    if (!name) return;
+    if (!Object.keys(values).length) return localStorage.removeItem(name);
+    try {
+      localStorage.setItem(name, JSON.stringify(values));
+    } catch {
+      forget(); // the storage is full, and the next change starts it again
+    }
+  }
+
+  // An address gives a dataset by its id, by its name, or not at all. Only the server knows which one is meant.
+  const aliasEntry = ({ dataset, page }) => (dataset ? entry("named", dataset) : entry("default", page));
+  const datasetOf = (values) => read(aliasEntry(values)).id ?? values.dataset;
+
+  function settingsEntry(values) {
+    const owner = { dataset: datasetOf(values), page: "all" }[SCOPES[values.page]];
+    return owner && entry(owner, "page", values.page);
+  }
+  const selectionEntry = (values) => datasetOf(values) && entry(datasetOf(values), "selection");
+
+  const memory = {
+    isPassing,
+    settingsIn,
+    selectionIn,
+    datasetOf,
+    settings: (values) => read(settingsEntry(values)),
+    selection: (values) => read(selectionEntry(values)),
+
+    note(values) {
+      write(settingsEntry(values), settingsIn(values));
+      if (SCOPES[values.page] === "dataset") write(selectionEntry(values), selectionIn(values));
+    },
+
+    // True if the dataset has been read anew, so that the node numbers remembered for it meant other nodes.
+    learn(values, id, graph) {
+      const known = read(entry(id, "network")).graph;
+      const isOutdated = Boolean(known) && known !== graph;
+      if (isOutdated) forget(id);
+      write(entry(id, "network"), { graph });
+      if (values.dataset !== id) write(aliasEntry(values), { id });
+      return isOutdated;
+    },
+  };
+  window.walkscope = { url: (path) => prefix + path, memory };
+})();
