@@ -84,7 +84,7 @@ def guide(visit: Visit) -> Children:
     if study is None or stop is None:
         return None
     is_last = stop + 1 == len(study.stops)
-    label, address = ("Try your own file", link(study.own_file)) if is_last else ("Next", study.address(stop + 1))
+    label, address = ("Try your own file", link("/upload")) if is_last else ("Next", study.address(stop + 1))
     parts: list[Children] = [html.Strong(f"{stop + 1} of {len(study.stops)}"), html.P(study.stops[stop].text)]
     parts += [sets("Close", study=None, stop=None), dcc.Link(label, href=address, className="button button-filled")]
     return html.Div(parts, className="guide")

@@ -22,7 +22,6 @@ class Study:
     entry: str
     """A catalogue entry that needs no download."""
     stops: Sequence[Stop]
-    own_file: str = "/upload"
 
     def address(self, stop: int) -> str:
         state = {"dataset": self.entry, **self.stops[stop].state}
@@ -95,7 +94,6 @@ _STUDIES = [
                 {"tab": "clusters", "versus": "oscillators-alpha2"},
             ),
         ],
-        own_file="/recordings",
     ),
     Study(
         "alignment",

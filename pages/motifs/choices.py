@@ -180,7 +180,7 @@ def cautions(visit: Visit) -> Children:
 
 
 def recordings_link() -> Children:
-    return note(dcc.Link("Make a flow network from your own recordings", href=link("/recordings")))
+    return note(dcc.Link("Make a flow network from your own recordings", href=link("/upload")))
 
 
 def _step(paper: Interval) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from dash import dcc, html
+from dash import html
 
 from pages.kit.addresses import link
 from pages.kit.cache import cached
@@ -12,7 +12,14 @@ from pages.kit.parts import card, counted, facts, note, notice, number, row, set
 from pages.kit.visit import Visit
 from pages.upload.choices import PERCENT, REPEATS, node_controls, options_of, reading_card, shaping_card
 from pages.upload.common import address, cancel_jobs, delete, own_dataset, page
-from precompute.actions.importing import Import, PreviewFiles, source_files
+from precompute.actions.importing import (
+    NEXT_NODE_TABLE,
+    NO_NODE_TABLE,
+    Import,
+    PreviewFiles,
+    forget_next_node_table,
+    source_files,
+)
 from precompute.jobs import queue
 from walkscope.analysis import Engine
 from walkscope.errors import InputError
@@ -43,11 +50,14 @@ def review() -> Children:
     return html.Div([main, side], className="upload-columns")
 
 
+def _preview(visit: Visit) -> PreviewFiles:
+    return PreviewFiles.of(own_dataset(visit), options_of(visit), visit.get("node_table"))
+
+
 def previewed(visit: Visit) -> Preview | None:
     """None while a job reads a large file. A new choice replaces the job for the last one."""
-    dataset = own_dataset(visit)
-    action = PreviewFiles.of(dataset, options_of(visit))
-    if is_quick(*source_files(dataset)):
+    dataset, action = own_dataset(visit), _preview(visit)
+    if is_quick(*action.files(visit.store)):
         return Preview(**cached([dataset], action.describe(), lambda: action.perform(Engine(visit.store))))
     job = queue.find(visit.store, action)
     if job is None:
@@ -68,11 +78,11 @@ def _previewed_quietly(visit: Visit) -> Preview | None:
 @page.panel
 def verdict(visit: Visit) -> Children:
     dataset, seen = own_dataset(visit), previewed(visit)
-    leave: Children = dcc.Link("Keep it as it was", href=address(dataset), className="text-button")
+    leave = keep_as_it_was.button("Keep it as it was")
     if not dataset.is_read:
         leave = delete.button("Discard", confirm=f"Discard “{dataset.name}” and its uploaded files?")
     if seen is None:
-        checking = job_control(visit, PreviewFiles.of(dataset, options_of(visit)), "Check the file")
+        checking = job_control(visit, _preview(visit), "Check the file")
         return card(dataset.name, note("This file is large, so it is read in the background."), checking, tools=leave)
     if seen.report is None:
         remedies = [
@@ -136,7 +146,8 @@ def first_rows(visit: Visit) -> Children:
 
 @page.panel
 def node_table(visit: Visit) -> Children:
-    file, seen = source_files(own_dataset(visit))[1], _previewed_quietly(visit)
+    dataset, seen = own_dataset(visit), _previewed_quietly(visit)
+    file = PreviewFiles(dataset=dataset.id, node_table=visit.get("node_table")).files(visit.store)[1]
     content = []
     if seen and seen.nodes:
         from_table = file is not None or "node_header" in seen.understood
@@ -145,7 +156,8 @@ def node_table(visit: Visit) -> Children:
             stack(*node_controls(visit, seen, from_table=from_table)),
         ]
     if file is not None:
-        removing = set_node_table.button("Remove it", confirm=f"Delete the uploaded copy of {file.name}?", uploads=[])
+        question = None if dataset.is_read else f"Delete the uploaded copy of {file.name}?"
+        removing = set_node_table.button("Remove it", confirm=question, uploads=[])
         return card(f"First rows of {file.name}", *content, tools=removing)
     hint = "Optional: a row for each node, with coordinates, a display name or attributes"
     return card("Nodes", *content, set_node_table.dropzone("Drop a node table", hint))
@@ -187,7 +199,12 @@ def shaping(visit: Visit) -> Children:
 
 @page.command
 def set_node_table(visit: Visit, uploads: list[str]) -> Reply:
+    """An imported network keeps its table until the change is applied."""
     dataset, tables = own_dataset(visit), [visit.store.open(each) for each in uploads[:1]]
+    if dataset.is_read:
+        forget_next_node_table(visit.store, dataset)
+        chosen = visit.store.attach(tables[0], dataset, NEXT_NODE_TABLE).id if tables else NO_NODE_TABLE
+        return Reply(dict.fromkeys(NODE_OPTIONS) | {"node_table": chosen})
     visit.store.update(dataset, files={"nodes": tables[0].file() if tables else None})
     for table in tables:
         visit.store.remove(table)
@@ -195,12 +212,18 @@ def set_node_table(visit: Visit, uploads: list[str]) -> Reply:
 
 
 @page.command
+def keep_as_it_was(visit: Visit) -> Reply:
+    forget_next_node_table(visit.store, dataset := own_dataset(visit))
+    return Reply(goto=address(dataset))
+
+
+@page.command
 def start_import(visit: Visit) -> Reply:
-    seen = previewed(visit)
-    if seen is None or seen.report is None:
-        raise InputError(seen.problem if seen else "The file is still being checked.")
+    """A large file whose options have just changed is not checked first, since its import says the same."""
     dataset = own_dataset(visit)
-    action = Import(dataset=dataset.id, options=options_of(visit))
+    action = Import(dataset=dataset.id, options=options_of(visit), node_table=visit.get("node_table"))
+    if is_quick(*action.files(visit.store)) and (seen := previewed(visit)) and seen.report is None:
+        raise InputError(seen.problem)
     cancel_jobs(visit, dataset, apart_from=queue.job_id(visit.store, action))
     queue.submit(visit.store, action)
     return Reply(goto=link("/upload", upload=dataset.id, dataset=dataset.id), reload=True)

@@ -8,15 +8,17 @@ from typing import Literal
 import dash_mantine_components as dmc
 from dash import dcc, html
 
-from pages.kit.addresses import link
 from pages.kit.page import Attachment, Children, Reply
 from pages.kit.parts import badge, card, counted, field, form, grid, note, notice, row, stack
 from pages.kit.visit import Visit
 from pages.upload.common import address, page
+from pages.upload.recordings import recording_files, take_recordings
+from precompute.uploads import discard_loose
 from walkscope.errors import InputError
 from walkscope.readers.formats.registry import FORMATS
 from walkscope.readers.preview import is_quick, preview
 from walkscope.readers.read import edges_and_nodes
+from walkscope.readers.recordings_likeness import are_recordings
 from walkscope.readers.samples import SAMPLES
 from walkscope.settings import settings
 from walkscope.store.dataset import Dataset
@@ -43,6 +45,7 @@ def start(visit: Visit) -> Children:
             className="upload-drop",
         ),
         note(f"An edge table or adjacency matrix as CSV, TSV, text or Excel; or {formats}, BrainNet; zipped or not."),
+        note("Or EEG and MEG recordings, as EDF, BDF, FIF, EEGLAB's .set with its .fdt, CSV, .npy or .mat."),
         note(f"Up to {size}, {limits.max_nodes:,} nodes and {limits.max_edges:,} edges. {privacy}"),
     )
     area = dmc.Textarea(
@@ -57,9 +60,8 @@ def start(visit: Visit) -> Children:
     pasting = card(
         "Or paste edges",
         form(field("text", area), row(paste.button("Preview"))),
-        note("EEG or MEG recordings? ", dcc.Link("Make networks from recordings", href=link("/recordings")), "."),
     )
-    return stack(grid(dropping, pasting), uploads(), grid(*map(_sample_card, SAMPLES), columns=3))
+    return stack(grid(dropping, pasting), uploads(), recording_files(), grid(*map(_sample_card, SAMPLES), columns=3))
 
 
 @page.panel
@@ -94,19 +96,22 @@ def _sample_card(name: str) -> Children:
 
 @page.command
 def receive(visit: Visit, uploads: list[str]) -> Reply:
-    return _begin(visit, [visit.store.open(each) for each in uploads])
+    received = [visit.store.open(each) for each in uploads]
+    if are_recordings([each.file() for each in received]):
+        return take_recordings(visit, received)
+    return begin_network(visit, received)
 
 
 @page.command
 def paste(visit: Visit, text: str) -> Reply:
     if not text.strip():
         raise InputError("Paste some edges first: two names on each line, and a weight if you have one.")
-    return _begin(visit, _received(visit, {"pasted-edges.txt": text}))
+    return begin_network(visit, _received(visit, {"pasted-edges.txt": text}))
 
 
 @page.command
 def try_sample(visit: Visit, sample: SampleName) -> Reply:
-    return _begin(visit, _received(visit, SAMPLES[sample].files()), simulated=True)
+    return begin_network(visit, _received(visit, SAMPLES[sample].files()), simulated=True)
 
 
 @page.command
@@ -122,7 +127,7 @@ def _received(visit: Visit, files: Mapping[str, str]) -> list[Dataset]:
     return [visit.store.receive(name, io.BytesIO(content), len(content)) for name, content in contents.items()]
 
 
-def _begin(visit: Visit, received: list[Dataset], *, simulated: bool = False) -> Reply:
+def begin_network(visit: Visit, received: list[Dataset], *, simulated: bool = False) -> Reply:
     """Make a dataset that waits for its import. A file that cannot be a network leaves nothing behind."""
     for upload in received:
         visit.store.check_can_change(upload)
@@ -134,9 +139,11 @@ def _begin(visit: Visit, received: list[Dataset], *, simulated: bool = False) ->
             raise InputError(seen.problem)
         name = Path(files["network"].name.removesuffix(".gz").removesuffix(".zip")).stem
         dataset = visit.store.create(name, files=files, simulated=simulated)
-    finally:
-        for upload in received:
-            visit.store.remove(upload)
+    except Exception:
+        discard_loose(visit.store, [upload.id for upload in received])  # recordings that were kept stay
+        raise
+    for upload in received:
+        visit.store.remove(upload)
     return Reply(goto=address(dataset))
 
 

@@ -72,11 +72,8 @@ def steps(visit: Visit) -> Children:
 
 def _has_read(job: Job, dataset: Dataset) -> bool:
     options = ReadOptions(**job.action["parameters"]["options"]).model_dump(mode="json", exclude_defaults=True)
-    return (
-        job.state == "done"
-        or len(job.stages) > 1
-        or (not job.is_active and dataset.is_read and options == dataset.manifest.options)
-    )
+    changes_nothing = options == dataset.manifest.options and not job.action["parameters"].get("node_table")
+    return job.state == "done" or len(job.stages) > 1 or (not job.is_active and dataset.is_read and changes_nothing)
 
 
 def _resume(action: Action, job: Job | None) -> Children:

@@ -21,6 +21,9 @@ NODE_TABLE = "node table"
 """The role of a node table that was added after the import."""
 BARE_NETWORK = "bare network"
 """The role of the network as it was before such tables, which is what removing one goes back to."""
+NEXT_NODE_TABLE = "next node table"
+"""The role of a table that will replace an imported network's own, if the change is applied."""
+NO_NODE_TABLE = "none"
 
 
 def source_files(dataset: Dataset) -> tuple[Path, Path | None]:
@@ -41,7 +44,24 @@ class _OnOwnDataset(Action):
         return datasets
 
 
-class PreviewFiles(_OnOwnDataset):
+class _OnSourceFiles(_OnOwnDataset):
+    node_table: str | None = None
+    """NO_NODE_TABLE, or the id of a next node table. Otherwise the dataset's own is read."""
+
+    def files(self, store: Store) -> tuple[Path, Path | None]:
+        """The network's, and the node table's."""
+        dataset = store.open(self.dataset)
+        network, own = source_files(dataset)
+        others = {each.id: each.file() for each in store.attachments(dataset, NEXT_NODE_TABLE)}
+        return network, None if self.node_table == NO_NODE_TABLE else others.get(self.node_table or "", own)
+
+
+def forget_next_node_table(store: Store, dataset: Dataset) -> None:
+    for table in store.attachments(dataset, NEXT_NODE_TABLE):
+        store.remove(table)
+
+
+class PreviewFiles(_OnSourceFiles):
     name = "preview"
     title = "Checking the file"
 
@@ -49,16 +69,18 @@ class PreviewFiles(_OnOwnDataset):
     """Tells a node table from an earlier one of the same name."""
 
     @classmethod
-    def of(cls, dataset: Dataset, options: ReadOptions) -> "PreviewFiles":
+    def of(cls, dataset: Dataset, options: ReadOptions, node_table: str | None = None) -> "PreviewFiles":
         nodes = source_files(dataset)[1]
-        return cls(dataset=dataset.id, options=options, node_file_time=nodes.stat().st_mtime if nodes else 0)
+        time = nodes.stat().st_mtime if nodes else 0
+        return cls(dataset=dataset.id, options=options, node_table=node_table, node_file_time=time)
 
     def perform(self, engine: Engine) -> dict[str, Any]:
-        network, nodes = source_files(self.check(engine.store)[0])
+        self.check(engine.store)
+        network, nodes = self.files(engine.store)
         return preview(network, nodes=nodes, options=self.options).model_dump(mode="json")
 
 
-class Import(_OnOwnDataset):
+class Import(_OnSourceFiles):
     """Read a dataset's files with these options, and run the pipeline."""
 
     name = "import"
@@ -70,13 +92,15 @@ class Import(_OnOwnDataset):
     def perform(self, engine: Engine) -> list[str]:
         store, (dataset,) = engine.store, self.check(engine.store)
         engine.stage("Reading the file")
-        network, nodes = source_files(dataset)
+        network, nodes = self.files(store)
         reading = read_network(network, nodes=nodes, options=self.options)
         tables = store.attachments(dataset, NODE_TABLE)
         joined, misfits = _joined(reading.network, tables, self.options.model_dump())
         reading.report.notes += misfits
         fields: dict[str, Any] = reading_fields(reading, self.options)
-        dataset = store.update(dataset, network=joined, **fields)
+        files = {} if nodes == source_files(dataset)[1] else {"nodes": nodes}
+        dataset = store.update(dataset, network=joined, files=files, **fields)
+        forget_next_node_table(store, dataset)
         if tables:
             _keep_bare(store, dataset, reading.network)
         return precompute(engine, dataset)

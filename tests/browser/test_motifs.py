@@ -74,8 +74,8 @@ def test_a_visitor_turns_a_recording_into_a_network_for_each_band(hosted, page, 
     signals = oscillate(np.eye(5, k=1), 6, epochs=1, seconds=90)[0]
     frame = pd.DataFrame(signals.T, columns=["Fz", "Cz", "Pz", "Oz", "EOG"]).assign(T7=0)
     frame.to_csv(tmp_path / "rest.csv", index=False)
-    show(page, hosted.address("recordings"))
-    drop(page, "Drop recordings", tmp_path / "rest.csv")
+    show(page, hosted.address("upload"))
+    drop(page, "Drop a network", tmp_path / "rest.csv")
     expect(page.locator("main")).to_contain_text("Give the sampling rate")
     page.get_by_label("Sampling rate (Hz)").fill("128")
     expect(page.locator("main")).to_contain_text("T7 is flat")

@@ -42,7 +42,7 @@ FORMATS = {
     "swc": Format("SWC tracing", tracings.read_swc, (".swc",)),
 }
 
-_RECORDINGS = (".edf", ".bdf", ".fif", ".set", ".fdt")
+RECORDING_SUFFIXES = (".edf", ".bdf", ".fif", ".set", ".fdt")
 _SAVE = "Save the network as GraphML or as an edge table"
 _OTHER_GRAPHS = {
     ".lgl": "LGL",
@@ -74,8 +74,10 @@ def find_format(path: Path, options: ReadOptions) -> str:
     """The user's choice, else the format that the contents show, else that of the suffix, else a table."""
     if options.format:
         return options.format
-    if path.suffix.lower() in _RECORDINGS:
-        raise InputError(f"{path.name} is a recording, not a network. The Recordings page makes networks from it.")
+    if path.suffix.lower() in RECORDING_SUFFIXES:
+        raise InputError(
+            f"{path.name} is a recording, not a network. Read it as a recording, which gives a network for each band."
+        )
     if not is_workbook(path):
         start = first_bytes(path).removeprefix(b"\xef\xbb\xbf")
         for name, candidate in FORMATS.items():

@@ -1,4 +1,4 @@
-"""From uploaded recordings to a flow network for each band."""
+"""The stage for recordings: from their files to a flow network for each band."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -11,9 +11,10 @@ from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.controls import Choice, Choices, Number, Text
 from pages.kit.jobs import job_control
-from pages.kit.page import Children, Page, Reply
+from pages.kit.page import Children, Reply
 from pages.kit.parts import card, counted, facts, more, note, notice, number, row, sets, stack
 from pages.kit.visit import Visit
+from pages.upload.common import page
 from precompute.actions.recordings import (
     MOST_BANDS,
     MOST_FILES,
@@ -31,16 +32,10 @@ from walkscope.motifs.phases import check_band
 from walkscope.motifs.recording import BANDS, PAPER_BANDS, Band
 from walkscope.readers.options import ChoiceError, ReadOptions
 from walkscope.readers.recordings import EEG_SUFFIXES
-from walkscope.readers.recordings_positions import ELECTRODE_SUFFIXES, STANDARD_MONTAGE, fits_standard, montage_names
+from walkscope.readers.recordings_likeness import holds_positions
+from walkscope.readers.recordings_positions import STANDARD_MONTAGE, fits_standard, montage_names
 from walkscope.store.dataset import Dataset
 
-page = Page(
-    "/recordings",
-    "Recordings",
-    "Turn EEG, MEG or other multichannel recordings into a network of flow for each band.",
-    order=None,
-    uses_dataset=False,
-)
 ROLE = "recording"
 
 RATE: Number[float | None] = Number("rate", "Sampling rate (Hz)", None, minimum=1e-6, placeholder="such as 256")
@@ -60,18 +55,17 @@ ESTIMATOR = Choice(
 NAME = Text("name", "Name of the datasets")
 
 
-@page.body
-def body(visit: Visit) -> Children:
-    if not _files(visit):
-        return stack(uploads())
-    left, right = stack(uploads(), reading_controls(), signals()), stack(choices(), outcome())
-    return html.Div([left, right], className="recordings")
+def recordings() -> Children:
+    left, right = stack(recording_files(), reading_controls(), signals()), stack(choices(), outcome())
+    return html.Div([left, right], className="upload-columns")
 
 
-def _files(visit: Visit) -> list[Dataset]:
+def chosen_recordings(visit: Visit) -> list[Dataset]:
     """Those in the address that are still there."""
+    if not (wanted := visit.get("recordings")):
+        return []
     stored = {each.id: each for each in visit.store.everything() if each.manifest.kind == "file"}
-    return [stored[each] for each in (visit.get("files") or "").split(",")[:MOST_FILES] if each in stored]
+    return [stored[each] for each in wanted.split(",")[:MOST_FILES] if each in stored]
 
 
 def _listed(files: list[Dataset]) -> str | None:
@@ -87,20 +81,21 @@ def _reading(visit: Visit) -> dict[str, Any]:
 def _glance(visit: Visit) -> Glance | None:
     """None while the recordings cannot be read; the panel of signals says why."""
     with suppress(InputError):
-        return visit.stored(Inspect(**_reading(visit)).on(*_files(visit)))
+        return visit.stored(Inspect(**_reading(visit)).on(*chosen_recordings(visit)))
     return None
+
+
+def take_recordings(visit: Visit, uploads: list[Dataset]) -> Reply:
+    added = [visit.store.update(each, role=ROLE) for each in uploads]
+    places = [each for each in added if holds_positions(each.name)]
+    used = _listed(chosen_recordings(visit) + [each for each in added if each not in places])
+    state = {"recordings": used, "out": None, "only": None}
+    return Reply(state | ({"places": places[-1].id, "positions": "upload"} if places else {}))
 
 
 @page.command
 def add_recordings(visit: Visit, uploads: list[str]) -> Reply:
-    added = [visit.store.update(visit.store.open(each), role=ROLE) for each in uploads]
-    places = [each for each in added if each.name.lower().endswith(ELECTRODE_SUFFIXES)]
-    state = {
-        "files": _listed(_files(visit) + [each for each in added if each not in places]),
-        "out": None,
-        "only": None,
-    }
-    return Reply(state | ({"places": places[-1].id, "positions": "upload"} if places else {}))
+    return take_recordings(visit, [visit.store.open(each) for each in uploads])
 
 
 @page.command
@@ -110,42 +105,44 @@ def add_positions(visit: Visit, uploads: list[str]) -> Reply:
 
 @page.command
 def delete_recording(visit: Visit, id: str) -> Reply:
-    kept, upload = [each for each in _files(visit) if each.id != id], visit.store.open(id)
+    kept, upload = [each for each in chosen_recordings(visit) if each.id != id], visit.store.open(id)
     if upload.manifest.role != ROLE:
         raise InputError(f"“{upload.name}” is not a recording.")
     visit.store.remove(upload)
-    return Reply({"files": _listed(kept)} | ({"places": None} if visit.get("places") == id else {}))
+    return Reply({"recordings": _listed(kept)} | ({"places": None} if visit.get("places") == id else {}))
 
 
 @page.panel
-def uploads(visit: Visit) -> Children:
-    files = _files(visit)
+def recording_files(visit: Visit) -> Children:
+    """Those in use, and earlier ones. The first stage lists the earlier ones too."""
+    files = chosen_recordings(visit)
     earlier = [each for each in visit.store.everything() if each.manifest.role == ROLE and each not in files]
 
     def line(file: Dataset, label: str, then: list[Dataset]) -> Children:
         attributes = delete_recording.attributes(confirm=f"Delete “{file.name}”?", id=file.id)
         delete = html.Button("Delete", className="text-button", type="button", **attributes)
-        return html.Div([html.Span(file.name), sets(label, files=_listed(then), out=None, only=None), delete])
+        return html.Div([html.Span(file.name), sets(label, recordings=_listed(then), out=None, only=None), delete])
 
-    formats = "CSV, .npy, .mat, EDF, BDF, FIF, or EEGLAB's .set with its .fdt. Several are combined."
     used = [line(file, "Set aside", [each for each in files if each != file]) for file in files]
     unused = html.Div([line(file, "Use", [*files, file]) for file in earlier], className="recording-files")
+    if not files:
+        return card("Your recordings", unused) if earlier else None
     steps = (
         "Each recording is band-passed, and phase transfer entropy measures how well each channel's phase predicts "
         "each other's. Every band becomes a directed network that all pages can open."
     )
     return card(
         "Recordings",
-        None if files else note(steps),
-        add_recordings.dropzone("Drop recordings here, or click to choose", formats, multiple=True),
-        html.Div(used, className="recording-files") if used else None,
+        note(steps),
+        html.Div(used, className="recording-files"),
+        add_recordings.dropzone("Add more recordings", "Several are combined", multiple=True),
         more(f"Earlier uploads ({len(earlier)})", unused) if earlier else None,
     )
 
 
 @page.panel
 def reading_controls(visit: Visit) -> Children:
-    if all(each.name.lower().endswith((*EEG_SUFFIXES, ".fdt")) for each in _files(visit)):
+    if all(each.name.lower().endswith((*EEG_SUFFIXES, ".fdt")) for each in chosen_recordings(visit)):
         return None
     rest = row(VARIABLE.control(visit), ENCODING.control(visit), DECIMAL.control(visit), fill=True)
     return card(None, RATE.control(visit), more("If the file is misread", rest))
@@ -154,7 +151,7 @@ def reading_controls(visit: Visit) -> Children:
 @page.panel
 def signals(visit: Visit) -> Children:
     try:
-        glance = visit.value(Inspect(**_reading(visit)).on(*_files(visit)))
+        glance = visit.value(Inspect(**_reading(visit)).on(*chosen_recordings(visit)))
     except ChoiceError as error:
         if error.option != "rate":
             raise
@@ -208,7 +205,7 @@ def choices(visit: Visit) -> Children:
         _positions(visit, glance).control(visit),
         more("Your own positions", positions),
         ESTIMATOR.control(visit),
-        replace(NAME, placeholder=stem_of(_files(visit)[0].name)).control(visit),
+        replace(NAME, placeholder=stem_of(chosen_recordings(visit)[0].name)).control(visit),
     )
 
 
@@ -224,7 +221,7 @@ def _action(visit: Visit, glance: Glance) -> ImportRecordings:
         raise InputError("Choose at least two channels.")
     if faults := [f"{name} {glance.faults[name]}" for name in channels if name in glance.faults]:
         raise InputError(f"Leave out the channels that have no phase: {'; '.join(faults[:12])}.")
-    files = _files(visit)
+    files = chosen_recordings(visit)
     return ImportRecordings(
         files=tuple(each.id for each in files),
         positions=visit.get("places") if positions == "upload" else None,
