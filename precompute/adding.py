@@ -1,12 +1,18 @@
 """Putting the administrator's own files in the store, in a way that can be repeated, and parts of networks."""
 
 import filecmp
+from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 from walkscope.annotations.analyses import ROLE
 from walkscope.arrays import Array
+from walkscope.cohorts.files import local_files
+from walkscope.cohorts.naming import stem
+from walkscope.cohorts.storage import is_unedited, read_cohort, specimens_of
 from walkscope.errors import InputError, WalkscopeError
 from walkscope.network import subnetwork
+from walkscope.progress import Progress
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import Reading
 from walkscope.store import disk
@@ -35,6 +41,29 @@ def _has_same_source(dataset: Dataset, files: dict[str, Path], options: ReadOpti
     if not dataset.is_whole or manifest.files.keys() != files.keys() or ReadOptions(**manifest.options) != options:
         return False
     return all(filecmp.cmp(dataset.file(role), path, shallow=False) for role, path in files.items())
+
+
+def add_cohort(name: str | None, paths: Sequence[Path], options: ReadOptions, progress: Progress) -> Dataset:
+    """A new cohort, or the one of that name if it is of these very files. Another is never replaced."""
+    files = local_files(paths, options)
+    base, dataset = name or stem(paths[0].absolute().name), None
+    with disk.lock("add"):
+        for candidate in [base] if name else (f"{base} ({number})" if number > 1 else base for number in count(1)):
+            if (dataset := WHOLE_STORE.named(candidate)) is None:
+                break
+            if is_unedited(dataset) and _has_same_source(dataset, files, options):
+                return dataset if dataset.is_read else read_cohort(WHOLE_STORE, dataset, options, progress)
+        if dataset is not None:
+            raise InputError(f"Another dataset is named “{name}”. Choose a name with --name, or remove that one first.")
+        chosen = options.model_dump(mode="json", exclude_defaults=True)
+        dataset = WHOLE_STORE.create(candidate, kind="cohort", files=files, options=chosen)
+    try:
+        dataset = read_cohort(WHOLE_STORE, dataset, options, progress)
+        specimens_of(dataset).check_any_read()
+    except InputError:
+        WHOLE_STORE.remove(dataset)
+        raise
+    return dataset
 
 
 def reading_fields(reading: Reading, options: ReadOptions) -> dict[str, dict[str, object]]:

@@ -11,6 +11,7 @@ from precompute.adding import attach_file, reading_fields
 from precompute.downloads import Download, fetch
 from precompute.pipeline import precompute
 from walkscope.analysis import Analysis, Engine
+from walkscope.cohorts.storage import read_cohort
 from walkscope.discovery import modules_of
 from walkscope.errors import NotFoundError
 from walkscope.network import Network
@@ -39,6 +40,8 @@ class Entry:
     options: ReadOptions = field(default_factory=ReadOptions)
     build: Callable[[Mapping[str, Path]], Network | Reading] | None = None
     """Makes the network, from the downloads by role."""
+    specimens: Callable[[Mapping[str, Path], Path], Mapping[str, Path]] | None = None
+    """For a cohort: its files by name, from the downloads and a folder to write in."""
     attachments: Callable[[Mapping[str, Path], Path], Sequence[tuple[str, Path]]] | None = None
     """The role and path of each file to attach, from the downloads and a folder to write in."""
     extra_analyses: Callable[[Dataset], Sequence[Analysis[Any]]] | None = None
@@ -68,13 +71,15 @@ def find_entry(name: str) -> Entry:
 
 
 def stored_entry(name: str) -> Dataset | None:
-    return next((each for each in WHOLE_STORE.datasets() if each.manifest.catalogue == name), None)
+    return next((each for each in WHOLE_STORE.listed() if each.manifest.catalogue == name), None)
 
 
 def install(entry: Entry, engine: Engine) -> Dataset:
     """Put the entry in the store as a public dataset, unless it is there already."""
     with disk.lock(f"entry-{entry.name}"), disk.staging() as scratch:
         dataset = stored_entry(entry.name)
+        if entry.specimens:
+            return _install_cohort(entry, dataset, engine, scratch)
         if dataset is None:
             files = _fetch_all(entry, engine)
             progress = engine.stage(f"{'Building' if entry.build else 'Reading'} {entry.name}")
@@ -95,6 +100,19 @@ def install(entry: Entry, engine: Engine) -> Dataset:
             for role, path in entry.attachments(_fetch_all(entry, engine), scratch):
                 attach_file(dataset, role, path, public=True)
         return dataset
+
+
+def _install_cohort(entry: Entry, dataset: Dataset | None, engine: Engine, scratch: Path) -> Dataset:
+    assert entry.specimens
+    if dataset is None:
+        files = entry.specimens(_fetch_all(entry, engine), scratch)
+        fields = {part: getattr(entry, part) for part in ("description", "credit", "simulated")}
+        dataset = WHOLE_STORE.create(
+            entry.name, kind="cohort", files=files, catalogue=entry.name, public=True, **fields
+        )
+    if dataset.is_read:
+        return dataset
+    return read_cohort(WHOLE_STORE, dataset, entry.options, engine.stage(f"Reading {entry.name}"))
 
 
 class Get(Action):

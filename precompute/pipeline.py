@@ -8,6 +8,9 @@ import numpy as np
 from walkscope.analysis import Analysis, Context, Engine, Result
 from walkscope.analysis.analysis import named_analysis
 from walkscope.centrality.analyses import Centralities, EigenvectorCentrality, Gmfpt, PathCentralities
+from walkscope.cohorts.analyses.differences import GroupDifferences
+from walkscope.cohorts.analyses.measures import SpecimenMeasures
+from walkscope.cohorts.picture import picture_of
 from walkscope.communities.analyses.diffusion import Diffusion
 from walkscope.communities.analyses.measures import CommunitySummary, EntryAndExit, HeterogeneityOverSeeds
 from walkscope.communities.analyses.walktrap import Leiden, Walktrap
@@ -144,6 +147,8 @@ def precompute(
 
     One that fails does not hold up the others; its error is raised at the end.
     """
+    if steps is None and dataset.manifest.kind == "cohort":
+        return _precompute_cohort(engine, dataset, on_result)
     unsuited, failures = [], []
     for analysis in default_steps() if steps is None else steps:
         try:
@@ -161,6 +166,23 @@ def precompute(
     if steps is None:
         _pipeline_mark(dataset).write(None)
     return unsuited
+
+
+def _precompute_cohort(engine: Engine, dataset: Dataset, on_result: Callable[[Result[Any]], None]) -> list[str]:
+    """Only what the comparison needs: no specimen gets the pipeline of a network."""
+    on_result(engine.result(SpecimenMeasures().on(dataset)))
+    draw_cohort(engine, dataset)
+    _pipeline_mark(dataset).write(None)
+    try:
+        on_result(engine.result(GroupDifferences().on(dataset)))
+    except InputError as error:
+        return [f"{GroupDifferences.title}: {error}"]
+    return []
+
+
+def draw_cohort(engine: Engine, dataset: Dataset) -> None:
+    picture = picture_of(engine.store, dataset)
+    precompute(engine, picture, [Thumbnail()] if picture.manifest.has_positions else [Layout(), Thumbnail()])
 
 
 def is_precomputed(dataset: Dataset) -> bool:

@@ -145,6 +145,30 @@ _ON_GITHUB = {
         "git:9aa20caf3ea296c611b58e8c39e319c5eb9f585e",
     ),
 }
+SCHIZOPHRENIA = {
+    "matrices.mat": "52ff71526912c8cbe3f93c1680a55c518232285ac9ce575e0691241fc317a7f3",
+    "designMatrix.txt": "db96845eaa37126fac116661d05ac228b92646fef997f933ff7824931114cf5e",
+    "COG.txt": "88c07f38bd28973c2c384378f466920dc14abbe36987bdb4ebe3495ea2c2bdf5",
+    "nodeLabels.txt": "a7cdf88bfdd6809aff88d145b72275365bb3c94dd5ec5151301630f11836f9fc",
+}
+MYCELIA = {
+    "Pi 18C day 8 002-results.xlsx": "b60f71e0ed149150b1a59f2f34a7213415e292b44b50b6ee407a43095970931e",
+    "Pi 18C day 8 003-results.xlsx": "3bfb370cfca7ee3c7c568bd8c732ed78b218ac7b7e28e0df494dd27b8f5988b3",
+    "Pi 18C day 8 004-results.xlsx": "cb904d480f33506ca8f6c79d972c0a5510703d17087692ccc61127085adbcea5",
+    "Rb_ctrl1_d8_2-results.xlsx": "c7bf3a5543b90589a8f2ca90cf01369b1361dee7eee3ff9e5be72b0024b61009",
+    "Rb_ctrl1_d8_3-results.xlsx": "f813b7dfb7e4fa6bbf896a71fc7482bb38743c797c9263819388ce29acef77bc",
+    "Rb_ctrl1_d8_4-results.xlsx": "50c1d30b2bd2c6f78269e0662691387f79f15df4ec8a52cd0110f6193ae37c0c",
+    "Rb_ctrl1_d8_5-results.xlsx": "4176be318d37d55206edb20b20b006ee49c1b3e0c5058a03ad9b79a1e14a7eaa",
+}
+_NBS_TOOLBOX = ("SNeuroble/NBS_benchmarking", "074f9781d1d77883261833f95f080a14d25bab13")
+_FUNGAL_NETWORKS = ("aguilart/Fungal_Networks", "df7f55a4fa7fbd76877cf9cbbbf9e4052b682b89")
+_ON_GITHUB |= {
+    f"cohorts/schizophrenia/{name}": (*_NBS_TOOLBOX, f"NBS1.2/SchizophreniaExample/{name}", checksum)
+    for name, checksum in SCHIZOPHRENIA.items()
+}
+_ON_GITHUB |= {
+    f"cohorts/fungi/{name}": (*_FUNGAL_NETWORKS, f"ISMEJ_C_data/{name}", checksum) for name, checksum in MYCELIA.items()
+}
 
 
 def source(file: str) -> Download:

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from walkscope.api.cohort import Cohort
     from walkscope.api.graph import GraphObject
     from walkscope.errors import InputError, WalkscopeError, WalkscopeWarning
     from walkscope.verdict import Verdict
 
 __version__ = "0.2.0"
-__all__ = ["GraphObject", "InputError", "Verdict", "WalkscopeError", "WalkscopeWarning"]
+__all__ = ["Cohort", "GraphObject", "InputError", "Verdict", "WalkscopeError", "WalkscopeWarning"]
 _HOMES = {
+    "Cohort": "api.cohort",
     "GraphObject": "api.graph",
     "InputError": "errors",
     "Verdict": "verdict",

@@ -47,6 +47,8 @@ class Settings(BaseSettings):
     max_city_nodes: PositiveInt = 50_000
     max_null_seeds: PositiveInt = 20
     max_compared_datasets: PositiveInt = 12
+    max_specimens: PositiveInt = 2_000
+    max_cohort_values: PositiveInt = 150_000_000
     walktrap_default_seconds: PositiveFloat = 30
     walktrap_max_bytes: ByteSize = ByteSize(8 * GB)
     node2vec_max_nodes: PositiveInt = 250_000

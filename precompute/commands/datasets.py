@@ -112,11 +112,13 @@ def list_datasets() -> None:
     """List the stored datasets."""
     from walkscope.store.access import WHOLE_STORE
 
-    for dataset in WHOLE_STORE.datasets():
+    for dataset in WHOLE_STORE.listed():
         manifest = dataset.manifest
         size = (
             f"{manifest.nodes:>10,} nodes {manifest.edges:>11,} edges" if dataset.is_read else f"{'not imported':>34}"
         )
+        if dataset.is_read and manifest.kind == "cohort":
+            size = f"{sum(manifest.report['groups'].values()):>24,} specimens"
         print(f"{dataset.id}  {size}  {'public ' if manifest.public else 'private'}  {dataset.name}")
     for reason in WHOLE_STORE.unreadable().values():
         say(reason)

@@ -51,7 +51,7 @@ NOT_ON_NETWORKS = {"recordings"}
 KINDS = {
     name: kind
     for name, kind in Analysis.kinds().items()
-    if kind.__module__.startswith("walkscope.") and name not in NOT_ON_NETWORKS
+    if kind.__module__.startswith("walkscope.") and name not in NOT_ON_NETWORKS and ".cohorts." not in kind.__module__
 }
 PAGE_TABLES = {
     "centralities.ranking": ("centralities", {}, ["Betweenness", "Closeness", "Eigenvector", "GMFPT"]),

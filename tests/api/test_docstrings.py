@@ -13,6 +13,7 @@ import pytest
 
 import graph_object
 import walkscope
+from tests.cohorts.samples import brains
 
 CLASSES = [getattr(walkscope, name) for name in walkscope.__all__]
 DOORS = [getattr(graph_object, name) for name in graph_object.__all__]
@@ -42,6 +43,7 @@ def test_the_example_holds(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     karate = walkscope.GraphObject.from_networkx(nx.karate_club_graph(), unweighted=True)
     names = {"karate": karate, "nx": nx, "np": np, "pd": pd, "Path": Path} | {each.__name__: each for each in CLASSES}
+    names |= {"brains": walkscope.Cohort.read(*brains())} if name.startswith("Cohort.") else {}
     examples = doctest.DocTestParser().get_doctest(inspect.getdoc(PUBLIC[name]), names, name, None, 0)
     assert any(example.want for example in examples.examples)
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples).failed == 0

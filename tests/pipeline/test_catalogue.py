@@ -19,7 +19,9 @@ from walkscope.store.access import WHOLE_STORE, Store
 
 CONTENT = b"a b\nb c\n"
 FILE = Download("tiny/edges.txt", "", hashlib.sha256(CONTENT).hexdigest())
-DOWNLOADED = [name for name, entry in catalogue().items() if entry.downloads and name != "lymph-node"]
+DOWNLOADED = [
+    name for name, entry in catalogue().items() if entry.downloads and not entry.specimens and name != "lymph-node"
+]
 
 
 @pytest.fixture

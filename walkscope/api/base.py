@@ -162,7 +162,11 @@ class Base:
 
 def warn_of_cautions(result: Result[Any]) -> None:
     for caution in result.cautions():
-        warnings.warn(caution.text, WalkscopeWarning, stacklevel=_depth_of_caller())
+        warn(caution.text)
+
+
+def warn(text: str) -> None:
+    warnings.warn(text, WalkscopeWarning, stacklevel=_depth_of_caller())
 
 
 def _depth_of_caller() -> int:

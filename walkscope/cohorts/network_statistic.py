@@ -24,8 +24,9 @@ from walkscope.progress import Progress, silent
 
 @dataclass(frozen=True, eq=False)
 class EdgeSets:
+    columns: Array
+    """The edges above the threshold, set by set, as places among all the edges."""
     ends: Array
-    """(k, 2): the edges above the threshold, set by set."""
     t: Array
     sets: Array
     """Each edge's connected set, numbered from 0 by falling size."""
@@ -76,7 +77,8 @@ def network_statistic(
         correlations = _contrasts(labels[start : start + step], design).astype(np.float32) @ scores
         largest[start : start + step] = _largest_sets(correlations > cut, ends)
         progress(min(1, (start + step) / len(labels)))
-    return EdgeSets(ends[above[order]], t[above[order]], sets[order], largest, len(labels) == design.count)
+    above = above[order]
+    return EdgeSets(above, ends[above], t[above], sets[order], largest, len(labels) == design.count)
 
 
 def _unit_columns(values: Array, design: Design) -> Array:

@@ -9,7 +9,9 @@ from walkscope.cohorts.design import LEVEL, MOST_RELABELLINGS, Design
 
 RELABELLINGS = 9_999
 ROUNDING = 1e-10
-"""Values that differ by less than this share of their size are ties, so that rounding is never a finding."""
+"""Values that all differ by less than this share of their size are equal, so that rounding is never a finding."""
+TIE = 1e-14
+"""Relabellings whose statistics are this near, as a share of the values, tie."""
 BATCH_CELLS = 4_000_000
 
 
@@ -47,13 +49,14 @@ def is_exact(design: Design) -> bool:
 def permutation_p(values: Array, design: Design, relabellings: Array) -> Array:
     """Twice the smaller tail of the difference of two means; for several groups, the upper tail of F."""
     scaled = _centred(values, design) / np.maximum(np.abs(values).max(axis=0), np.finfo(float).tiny)
+    scaled *= np.abs(scaled).max(axis=0) > ROUNDING
     observed = _statistic(scaled, design, relabellings[:1])
     above, below = np.zeros((2, values.shape[1]))
     step = max(1, BATCH_CELLS // max(values.shape))
     for start in range(0, len(relabellings), step):
         null = _statistic(scaled, design, relabellings[start : start + step])
-        above += np.count_nonzero(null >= observed - ROUNDING, axis=0)
-        below += np.count_nonzero(null <= observed + ROUNDING, axis=0)
+        above += np.count_nonzero(null >= observed - TIE, axis=0)
+        below += np.count_nonzero(null <= observed + TIE, axis=0)
     tail = 2 * np.minimum(above, below) if len(design.names) == 2 else above
     return np.minimum(tail / len(relabellings), 1)
 

@@ -108,6 +108,13 @@ def unpacked(path: Path | str, member: str | None = None) -> Iterator[Path]:
         yield path
 
 
+@contextmanager
+def extracted(path: Path) -> Iterator[dict[str, Path]]:
+    """Each of a zip archive's files, as a temporary file."""
+    with tempfile.TemporaryDirectory(prefix="walkscope-") as root:
+        yield {member: _unzip(path, member, Path(tempfile.mkdtemp(dir=root))) for member in archive_members(path)}
+
+
 def unpacked_size(path: Path, enough: int) -> float:
     """The bytes that a reader meets, counted until they pass `enough`. Infinite for packing within packing."""
     size = path.stat().st_size

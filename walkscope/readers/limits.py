@@ -9,6 +9,8 @@ _UNITS = {
     "max_nodes": "nodes",
     "max_edges": "edges",
     "max_matrix_nodes": "columns in a full matrix",
+    "max_specimens": "specimens",
+    "max_cohort_values": "values in a cohort",
 }
 
 

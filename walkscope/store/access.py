@@ -43,9 +43,16 @@ class Store:
         readable = [found for _, found in _scan() if isinstance(found, Dataset) and self.can_read(found)]
         return sorted(readable, key=lambda dataset: dataset.manifest.created)
 
+    def listed(self) -> list[Dataset]:
+        """The networks and the cohorts, which have names and cards of their own."""
+        return [each for each in self.everything() if each.manifest.kind != "file" and not each.manifest.parent]
+
+    def cohorts(self) -> list[Dataset]:
+        return [each for each in self.listed() if each.manifest.kind == "cohort"]
+
     def datasets(self) -> list[Dataset]:
         """The networks to offer in lists."""
-        return [each for each in self.everything() if each.manifest.kind == "network" and not each.manifest.parent]
+        return [each for each in self.listed() if each.manifest.kind == "network"]
 
     def attachments(self, dataset: Dataset, role: str) -> list[Dataset]:
         """The visitor's own, the dataset owner's and the public ones. Not even the administrator gets others'."""
@@ -243,7 +250,7 @@ class Store:
             if not self.is_administrator:  # again, since other web workers may have taken uploads meanwhile
                 size = disk.bytes_in(aside / "source")
                 quota.check_own(self.visitor, self._own(), size, for_upload=fields.get("role") != EXPORT)
-            if fields.get("kind", "network") == "network" and not fields.get("parent"):
+            if fields.get("kind") != "file" and not fields.get("parent"):
                 numbered = (f"{name} ({number})" if number > 1 else name for number in range(1, 10**6))
                 name = next(candidate for candidate in numbered if not self._is_taken(candidate))
             manifest = Manifest(name=name, owner=self.visitor, **fields)
@@ -254,7 +261,7 @@ class Store:
         return any(each.name == name and each.id != apart_from for each in self._nameable())
 
     def _nameable(self) -> list[Dataset]:
-        return list(filter(self._is_own_or_public, self.datasets()))
+        return list(filter(self._is_own_or_public, self.listed()))
 
     def _is_own_or_public(self, dataset: Dataset) -> bool:
         return dataset.manifest.owner == self.visitor or dataset.manifest.public
@@ -315,7 +322,7 @@ def _copy_in(path: Path, dataset_path: Path) -> str:
     source.mkdir(exist_ok=True)
     name = disk.safe_file_name(path.name)
     while (source / name).exists():
-        name = f"_{name}"
+        name = f"{secrets.token_hex(3)}_{disk.safe_file_name(path.name)}"
     with path.open("rb") as original, disk.durable(source / name) as copy:
         shutil.copyfileobj(original, copy, 2**20)
     return name

@@ -29,8 +29,8 @@ class Manifest(BaseModel):
 
     format: int = FORMAT
     name: str
-    kind: Literal["network", "file"] = "network"
-    """A "file" is any other upload: annotations, a recording, a biological matrix."""
+    kind: Literal["network", "cohort", "file"] = "network"
+    """A "file" is any other upload: annotations, a recording, a biological matrix. Cohorts: see cohorts/storage.py."""
     owner: str = ADMINISTRATOR
     public: bool = False
     share: str | None = None
@@ -95,6 +95,8 @@ class Dataset:
 
     @property
     def network(self) -> Network:
+        if self.manifest.kind == "cohort":
+            raise InputError(f"“{self.name}” is a cohort of specimens, and this needs one network.")
         if self.manifest.graph is None or self.manifest.node_table is None:
             raise InputError(f"“{self.name}” has not been imported yet. Finish its import on the Upload page.")
         if not self.is_whole:

@@ -25,7 +25,11 @@ SUFFIXES = {"report": ".html", **networks.SUFFIXES}
 
 def write_export(store: Store, dataset: Dataset, format: str, target: IO[bytes]) -> None:
     results = gather(Engine(store), dataset)
-    if format == "report":
+    if format == "report" and dataset.manifest.kind == "cohort":
+        from walkscope.cohorts.exporting import default_report
+
+        target.write(default_report(Engine(store), dataset).encode())
+    elif format == "report":
         from walkscope.writers.report import report_html
 
         target.write(report_html(Engine(store), dataset, results).encode())

@@ -35,7 +35,12 @@ def report_html(engine: Engine, dataset: Dataset, results: list[Result[Any]]) ->
     sections = [
         {"title": "The network", "figures": {"Degree distribution": _json(degree_distribution(network.degrees))}}
     ]
-    sections += [section for result in results if (section := _section(result, network, positions))]
+    drawn = (section(each.analysis.title + variant(each), each, _drawn(each, network, positions)) for each in results)
+    sections += [each for each in drawn if any(each[part] for part in ("figures", "table", "cautions", "verdicts"))]
+    return rendered(dataset, results, sections, [_data_sentences(dataset), *_methods(results)])
+
+
+def rendered(dataset: Dataset, results: list[Result[Any]], sections: list[dict[str, Any]], methods: list[str]) -> str:
     versions = sorted(
         {f"{name} {version}" for result in results for name, version in result.stored.record["packages"].items()}
     )
@@ -44,7 +49,7 @@ def report_html(engine: Engine, dataset: Dataset, results: list[Result[Any]]) ->
         dataset=dataset.manifest,
         date=datetime.date.today(),
         sections=sections,
-        methods=[_data_sentences(dataset), *_methods(results)],
+        methods=methods,
         versions=versions,
         references=list(dict.fromkeys(paper for result in results for paper in result.cites)),
         config=PLOTLY_CONFIG | {"modeBarButtonsToRemove": []},
@@ -67,18 +72,20 @@ def _methods(results: list[Result[Any]]) -> list[str]:
     return [" ".join(dict.fromkeys(texts)) for texts in by_paper.values()]
 
 
-def _section(result: Result[Any], network: Network, positions: Array | None) -> dict[str, Any] | None:
+def section(title: str, result: Result[Any], figures: dict[str, Any], rows: int = ROWS_SHOWN) -> dict[str, Any]:
+    drawn = {caption: _json(figure) for caption, figure in figures.items()}
+    said = {"cautions": result.cautions(), "verdicts": result.verdicts()}
+    return {"title": title, "figures": drawn, "table": _table(result.table(), rows), **said}
+
+
+def _drawn(result: Result[Any], network: Network, positions: Array | None) -> dict[str, Any]:
     figures = {}
     for caption, figure in result.figures().items():
         if not isinstance(figure, Scene):
-            figures[caption] = _json(figure)
+            figures[caption] = figure
         elif positions is not None:
-            figures[caption] = _json(scene_figure(network, positions, figure))
-    table = result.table()
-    said = {"cautions": result.cautions(), "verdicts": result.verdicts()}
-    if not figures and table is None and not any(said.values()):
-        return None
-    return {"title": result.analysis.title + variant(result), "figures": figures, "table": _table(table), **said}
+            figures[caption] = scene_figure(network, positions, figure)
+    return figures
 
 
 def _json(figure: Any) -> str:
@@ -88,12 +95,12 @@ def _json(figure: Any) -> str:
     return plotly.io.to_json(drawn, validate=False)
 
 
-def _table(table: pd.DataFrame | None) -> dict[str, Any] | None:
+def _table(table: pd.DataFrame | None, rows: int) -> dict[str, Any] | None:
     if table is None or table.empty:
         return None
     whole = base64.b64encode(to_csv(table).encode("utf-8-sig")).decode() if len(table) <= ROWS_ATTACHED else None
-    head = table.head(ROWS_SHOWN).to_html(index=False, border=0, na_rep="", float_format=lambda value: f"{value:.5g}")
-    return {"head": head, "shown": min(ROWS_SHOWN, len(table)), "rows": len(table), "csv": whole}
+    head = table.head(rows).to_html(index=False, border=0, na_rep="", float_format=lambda value: f"{value:.5g}")
+    return {"head": head, "shown": min(rows, len(table)), "rows": len(table), "csv": whole}
 
 
 def _data_sentences(dataset: Dataset) -> str:

@@ -107,6 +107,9 @@ def draft_of_matrix(matrix: Any, name: str, options: ReadOptions, names: Array |
         raise InputError(f"{name} is not a network: its entries are not real numbers.")
     if matrix.ndim == 2 and options.two_mode:
         return draft_of_two_modes(Matrix(matrix, None, None, np.arange(0)), name, asked=True)
+    if matrix.ndim == 3 and matrix.shape[1] in (matrix.shape[0], matrix.shape[2]):
+        shape = " × ".join(map(str, matrix.shape))
+        raise InputError(f"{name} is not a network but a stack of matrices, {shape}. Read it as a cohort.")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise _not_square(name, " × ".join(map(str, matrix.shape)) or "a single value")
     size = matrix.shape[0]

@@ -48,6 +48,8 @@ def read_variables(path: Path, options: ReadOptions) -> Draft:
     """One variable of a .mat or .npz file is the matrix. Others may have a value, or a point, for each node."""
     variables = variables_of(path)
     offered = matrix_names(variables, options)
+    if not offered and (stacks := [each for each in variables.values() if each.ndim == 3]):
+        return draft_of_matrix(stacks[0], path.name, options)  # which says what it is
     if not offered:
         held = ", ".join(f"{quoted(key)} ({' × '.join(map(str, each.shape)) or 1})" for key, each in variables.items())
         raise ChoiceError(
@@ -61,9 +63,14 @@ def read_variables(path: Path, options: ReadOptions) -> Draft:
     matrix = variables[chosen := options.variable or offered[0]]
     check_cells(path.name, 0 if sparse.issparse(matrix) else matrix.size)
     draft = draft_of_matrix(_checked(matrix), path.name, options)
-    draft.understood["variable"], size = chosen, len(draft.names)
+    draft.understood["variable"] = chosen
+    return with_node_variables(draft, {name: values for name, values in variables.items() if name not in offered})
+
+
+def with_node_variables(draft: Draft, variables: dict[str, Any]) -> Draft:
+    size = len(draft.names)
     for name, values in variables.items():
-        if name not in offered and isinstance(values, np.ndarray) and size in values.shape and values.size <= 3 * size:
+        if isinstance(values, np.ndarray) and size in values.shape and values.size <= 3 * size:
             _add_variable(draft, name, (values if len(values) == size else values.T).reshape(size, -1))
     name_nodes_by(draft, "label")
     return draft

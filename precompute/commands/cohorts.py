@@ -1,0 +1,69 @@
+"""From a sample sheet to tables, figures and a report."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from precompute.terminal import Scheduler, say, terminal_engine, with_options
+from walkscope.errors import InputError
+from walkscope.readers.options import ReadOptions
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_options(ReadOptions)
+def cohort(
+    files: Annotated[
+        list[Path], typer.Argument(help="A sample sheet; or networks, a folder or a zip; or a 3D array and its groups.")
+    ],
+    *,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The folder to write in. By default, NAME-results.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="Of the stored cohort. By default, the first file's name.")] = None,
+    compare: Annotated[
+        str | None, typer.Option(metavar="GROUP,GROUP", help="The first minus the second. By default, all groups.")
+    ] = None,
+    paired: Annotated[bool | None, typer.Option("--paired/--unpaired", help="By default, as the sheet has it.")] = None,
+    walk: Annotated[str, typer.Option(help="steps, crawl or diffusion.")] = "steps",
+    speed: Annotated[float | None, typer.Option(help="Of a crawl, in the specimens' unit of length.")] = None,
+    diffusivity: Annotated[float | None, typer.Option(help="In the specimens' unit of length.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Measure each region of this node column.")] = None,
+    t_threshold: Annotated[float | None, typer.Option(help="The network-based statistic's threshold on t.")] = None,
+    seed: int = 0,
+    scheduler: Scheduler = None,
+    options: ReadOptions,
+) -> None:
+    """Compare groups of specimens: write tables, figures and a report, and store the cohort for the dashboard."""
+    from precompute.adding import add_cohort
+    from precompute.pipeline import draw_cohort
+    from walkscope.cohorts.analyses.connections import DifferingEdges
+    from walkscope.cohorts.analyses.differences import GroupDifferences
+    from walkscope.cohorts.exporting import experiment, write_experiment
+    from walkscope.cohorts.glossary import rate_of
+    from walkscope.cohorts.storage import specimens_of
+
+    groups = [group.strip() for group in compare.split(",")] if compare else []
+    rate = rate_of(walk, speed, diffusivity)
+    tests = GroupDifferences(groups=groups, paired=paired, walk=walk, rate=rate, by=by, seed=seed)
+    edges = None if t_threshold is None else DifferingEdges(threshold=t_threshold)
+    with terminal_engine(scheduler) as engine:
+        dataset = add_cohort(name, files, options, engine.stage("Reading the specimens"))
+        specimens = specimens_of(dataset)
+        try:
+            analyses = experiment(engine, dataset, tests, edges)
+        except InputError as error:  # a specimen that was left out may be the cause
+            raise InputError(" ".join([str(error), *specimens.remarks()])) from error
+        results = [engine.result(analysis) for analysis in analyses]
+        draw_cohort(engine, dataset)
+        folder = output or Path(f"{dataset.name.replace('/', '-')}-results")
+        write_experiment(engine, dataset, results, folder)
+    if not all(each.is_stated for each in specimens.usable if each.group):
+        say("The groups were guessed from the files' names. Check them in specimens.csv, or give a sample sheet.")
+    for text in dict.fromkeys(caution.text for result in results for caution in result.cautions()):
+        say(f"Caution: {text}")
+    for verdict in (verdict for result in results for verdict in result.verdicts()):
+        print(verdict)
+    print(f"The tables, the figures and report.html are in {folder}. The dashboard has the cohort as {dataset.name}.")

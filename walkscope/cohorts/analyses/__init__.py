@@ -1,0 +1,1 @@
+"""Analyses of a cohort, which is one dataset."""

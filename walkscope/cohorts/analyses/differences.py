@@ -1,0 +1,216 @@
+"""The groups' measures, compared."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+import pandas as pd
+from pydantic import PositiveFloat
+
+from walkscope.analysis import Caution, Context, Engine, Figures
+from walkscope.cohorts import figures
+from walkscope.cohorts.analyses.common import (
+    BENJAMINI,
+    BetweenGroups,
+    CohortResult,
+    Relabellings,
+    design_cautions,
+    in_prose,
+    relabelled,
+)
+from walkscope.cohorts.analyses.measures import SpecimenMeasures, SpecimenMeasuresResult
+from walkscope.cohorts.design import LEVEL, Design
+from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, WalkName
+from walkscope.cohorts.measuring import QUANTILES
+from walkscope.cohorts.statistics import RELABELLINGS, compare_columns, is_exact, survives_adjustment
+from walkscope.cohorts.storage import specimens_of
+from walkscope.verdict import Verdict
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+COVARIATES = {"size": "nodes", "density": "mean_degree"}
+COVARIATE_LEVEL = 0.1
+"""A difference in size need not be significant itself to drive another."""
+QUICK_RELABELLED_VALUES = 5 * 10**8
+MEASURES_IN_REPORT = 8
+
+
+class GroupDifferences(BetweenGroups[pd.DataFrame]):
+    name = "group-differences"
+    title = "Differences between the groups"
+
+    walk: WalkName = "steps"
+    rate: PositiveFloat = 1.0
+    by: str | None = None
+    relabellings: Relabellings = RELABELLINGS
+    """How many are sampled, where there are too many to try them all."""
+
+    @property
+    def measures(self) -> SpecimenMeasures:
+        return SpecimenMeasures(walk=self.walk, rate=self.rate, by=self.by)
+
+    def needs(self, context: Context) -> Sequence[SpecimenMeasures]:
+        return [self.measures]
+
+    def is_quick(self, context: Context) -> bool:
+        design = self.design(context)
+        count = design.count if is_exact(design) else self.relabellings
+        return count * context.get(self.measures).table.size * (len(design.names) - 1) <= QUICK_RELABELLED_VALUES
+
+    def run(self, context: Context) -> pd.DataFrame:
+        design, sources = self.design(context), [each.source for each in specimens_of(context.dataset).usable]
+        values = context.get(self.measures).table.pivot(index="source", columns="region").reindex(sources)
+        tests = compare_columns(values, design, relabellings=self.relabellings, seed=self.seed)
+        tests["follows"] = [_follows(values, tests, column, design) for column in values]
+        return tests.rename_axis(["measure", "region"]).reset_index()
+
+
+def _follows(values: pd.DataFrame, tests: pd.DataFrame, column: tuple[str, str], design: Design) -> str:
+    """Size or density, if the groups differ in it, and in this measure only as far as that explains."""
+    (measure, region), floor = column, design.smallest_p * 1.001
+    differing = {
+        cause: (COVARIATES[cause], region)
+        for cause in MEASURES[measure].follows
+        if tests["p"][COVARIATES[cause], region] <= max(COVARIATE_LEVEL, floor)
+    }
+    if not differing or not tests["p"][column] <= max(LEVEL, floor):
+        return ""
+    numbers = values[[column, *differing.values()]].to_numpy()
+    numbers = np.log(numbers, out=numbers.copy(), where=~(numbers <= 0).any(axis=0))  # measures grow as powers of size
+    return "" if survives_adjustment(numbers[:, 0], numbers[:, 1:], design) else " and ".join(differing)
+
+
+class GroupDifferencesResult(CohortResult[pd.DataFrame]):
+    analysis: GroupDifferences
+    table_name = "differences"
+    cites = (BENJAMINI,)
+
+    @cached_property
+    def design(self) -> Design:
+        return self.analysis.design(self.context)
+
+    @cached_property
+    def measured(self) -> SpecimenMeasuresResult:
+        engine = cast(Engine, self.context.computed)
+        return cast(SpecimenMeasuresResult, engine.locate(self.analysis.measures.on(self.dataset)))
+
+    @property
+    def ranked(self) -> list[str]:
+        """The measures, from the clearest difference down."""
+        tests = self.value.assign(size=-self.value["effect"].abs()).sort_values(["p", "size"])
+        return list(dict.fromkeys(tests["measure"]))
+
+    def table(self) -> pd.DataFrame:
+        table = self.value.assign(unit=list(map(self.measured.unit, self.value["measure"])))
+        return table if self.analysis.by else table.drop(columns="region")
+
+    def cautions(self) -> list[Caution]:
+        found = [*self.measured.cautions(), *design_cautions(self.specimens, self.design)]
+        for cause, tests in self.value[self.value["follows"] != ""].groupby("follows"):
+            found.append(
+                Caution(
+                    f"The groups differ in {cause}, which alone could explain the difference in "
+                    f"{in_prose(self._named(tests), 12)}: it is no longer significant once {cause} is allowed for."
+                )
+            )
+        return found
+
+    def verdicts(self) -> list[Verdict]:
+        return [measures_verdict(self.value, self.design, self._named(self.value), self._null)]
+
+    def dots(self, measure: str) -> "Figure":
+        rows, design = self.measured.rows, self.design
+        if design.paired:
+            rows = rows[rows["specimen"].isin([self.specimens.usable[row].name for row in design.rows])]
+        table, title = rows.assign(value=rows[measure]), self.measured.heading(measure)
+        return figures.dots(table, self.colour_order, design.names[::-1], title, paired=design.paired)
+
+    def effects(self) -> "Figure":
+        names = self.design.names
+        axis = f"Hedges' g, {names[0]} − {names[1]}" if len(names) == 2 else "η², the share of variation between groups"
+        return figures.effects(self.table(), [MEASURES[name].title for name in self.value["measure"]], axis)
+
+    def distribution(self, name: str) -> "Figure":
+        rows, title = self.measured.rows, self.measured.heading(name)
+        quantiles = self.measured.value.quantiles[name][rows.index]
+        return figures.distributions(quantiles, QUANTILES, rows, self.colour_order, self.design.names[::-1], title)
+
+    def said_of(self, measure: str) -> str:
+        """Its meaning, and its test."""
+        meaning, tests = MEASURES[measure].meaning, self.value[self.value["measure"] == measure]
+        if self.analysis.by:
+            differing = tests.loc[tests["q"] <= LEVEL, "region"].tolist()
+            return f"{meaning} It differs (q ≤ {LEVEL}) in {in_prose(differing) or 'no region'}."
+        test = tests.iloc[0]
+        if np.isnan(test["p"]):
+            return f"{meaning} Too few specimens have it for a test."
+        size = f"η² = {test['effect']:.2g}"
+        if "difference" in test:
+            size = (
+                f"{' − '.join(self.design.names)} = {test['difference']:.3g} (95% interval {test['low']:.3g} to "
+                f"{test['high']:.3g}), g = {test['effect']:.3g}"
+            )
+        follows = f" The difference in {test['follows']} alone could explain it." if test["follows"] else ""
+        return f"{meaning} {size}, p = {test['p']:.2g}, q = {test['q']:.2g}.{follows}"
+
+    def figures(self) -> Figures:
+        drawn: Figures = {"The size of the difference in every measure.": self.effects()}
+        for name in self.ranked[:MEASURES_IN_REPORT]:
+            drawn[f"{MEASURES[name].title}: a dot for each specimen, and a line at the mean. {self.said_of(name)}"] = (
+                self.dots(name)
+            )
+        for name in self.measured.value.quantiles:
+            drawn[f"{DISTRIBUTIONS[name].title}: a curve for each specimen."] = self.distribution(name)
+        return drawn
+
+    def methods(self) -> str:
+        design, tested = self.design, int(self.value["p"].notna().sum())
+        test, size = "F", "Effect sizes are η²."
+        if len(design.names) == 2:
+            test = "the difference of means, two-sided as twice the smaller tail"
+            size = (
+                f"Differences are {' minus '.join(design.names)}, with {'paired t' if design.paired else 'Welch'} 95% "
+                f"confidence intervals and Hedges' g{' of the paired differences' * design.paired}."
+            )
+        adjusted = (
+            " A difference was put down to size or density where an F test no longer found it in a linear model with "
+            "the logarithms of the number of nodes or of the mean degree."
+        )
+        return (
+            f"With the specimen as the unit, {in_prose(design.names, 20)} ({design.described}) were compared by a "
+            f"permutation test of {test}, over {self._null}. {size} q-values control the false discovery rate over the "
+            f"{tested} tests (Benjamini and Hochberg).{adjusted * bool(self.value['follows'].any())}"
+        )
+
+    @property
+    def _null(self) -> str:
+        sampled, seed = self.analysis.relabellings, self.analysis.seed
+        return relabelled(self.design, exact=is_exact(self.design), sampled=sampled, seed=seed)
+
+    @staticmethod
+    def _named(tests: pd.DataFrame) -> list[str]:
+        titles = [MEASURES[name].title for name in tests["measure"]]
+        lowered = [title if title[1].isupper() else title[0].lower() + title[1:] for title in titles]
+        return [
+            f"{title} in {region}" if region else title for title, region in zip(lowered, tests["region"], strict=True)
+        ]
+
+
+def measures_verdict(tests: pd.DataFrame, design: Design, names: Sequence[str], null: str) -> Verdict:
+    """Whether any of the tests holds after the correction. Its p is the least q, and its effect that test's."""
+    question, groups, tested = "Do the groups differ?", in_prose(design.names), int(tests["q"].notna().sum())
+    if design.too_small() or not tested:
+        reason = f"{design.described} are too few for a test"
+        return Verdict(question, None, None, null, None, f"Whether {groups} differ cannot be judged: {reason}.")
+    best = tests.assign(size=-tests["effect"].abs()).sort_values(["q", "size"]).iloc[0]
+    found = [name for name, q in zip(names, tests["q"], strict=True) if q <= LEVEL]
+    sentence = f"The groups {groups} differ in {in_prose(found)}: q ≤ {LEVEL} over {tested} tests, against {null}."
+    if not found:
+        sentence = (
+            f"No difference between {groups} holds over {tested} tests: the least q is {best['q']:.2g}, against {null}."
+        )
+        if (needed := int(np.ceil(design.smallest_p * tested / LEVEL))) > 1:
+            sentence += f" With {design.described}, q reaches {LEVEL} only if {needed} or more tests differ at once."
+    return Verdict(question, bool(found), float(best["effect"]), null, float(best["q"]), sentence)

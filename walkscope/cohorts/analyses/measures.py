@@ -1,0 +1,136 @@
+"""Each specimen's measures."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pydantic import PositiveFloat
+
+from walkscope.analysis import Analysis, Caution, Context, Seed
+from walkscope.cohorts.analyses.common import CohortResult, in_prose
+from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, WalkName, unit_of
+from walkscope.cohorts.measuring import TOP_DENSITY, Measured, measure_all, method_for
+from walkscope.cohorts.storage import specimens_of
+from walkscope.cohorts.tubes import END_SHARE
+from walkscope.readers.report import counted, listed
+from walkscope.walk.analyses.spectrum import SONG
+
+QUICK_SPECIMENS, QUICK_EDGES = 8, 3_000
+MOST_FAILURES_TOLD = 3
+
+
+class SpecimenMeasures(Analysis[Measured]):
+    name = "specimen-measures"
+    title = "Measuring the specimens"
+
+    walk: WalkName = "steps"
+    rate: PositiveFloat = 1
+    """The speed of a crawl, or the diffusivity."""
+    by: str | None = None
+    """A node column whose regions are measured apart."""
+    seed: Seed = 0
+
+    def resolved(self, context: Context) -> Self:
+        return self.model_copy(update={"rate": 1.0 if self.walk == "steps" else float(self.rate)})
+
+    def is_quick(self, context: Context) -> bool:
+        outlines = specimens_of(context.dataset).outlines.values()
+        return not self.by and len(outlines) <= QUICK_SPECIMENS and sum(each.edges for each in outlines) <= QUICK_EDGES
+
+    def run(self, context: Context) -> Measured:
+        specimens = specimens_of(context.dataset)
+        return measure_all(specimens, method_for(specimens, self.walk, self.rate, self.seed), self.by, context.progress)
+
+
+class SpecimenMeasuresResult(CohortResult[Measured]):
+    analysis: SpecimenMeasures
+    table_name = "specimens"
+    cites = (SONG,)
+
+    @property
+    def names(self) -> list[str]:
+        """The measures that these specimens have."""
+        return list(self.value.table.columns[2:])
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """specimen, group, pair, region and the measures, in the sheet's order. Its index leads into `value`."""
+        usable, table = self.specimens.usable, self.value.table
+        places = pd.Index([each.source for each in usable]).get_indexer(table["source"])
+        sheet = pd.DataFrame(
+            [(each.name, each.group, each.pair) for each in usable], columns=["specimen", "group", "pair"]
+        )
+        rows = sheet.iloc[places].reset_index(drop=True).join(table.drop(columns="source"))
+        return rows.iloc[np.argsort(places, kind="stable")]
+
+    def unit(self, name: str) -> str:
+        method = self.value.method
+        return unit_of((MEASURES | DISTRIBUTIONS)[name], method.unit, method.walk, method.dimensions)
+
+    def heading(self, name: str) -> str:
+        title, unit = (MEASURES | DISTRIBUTIONS)[name].title, self.unit(name)
+        return f"{title} ({unit})" if unit else title
+
+    def table(self) -> pd.DataFrame:
+        """A row for each specimen, or for each of its regions, with the sheet's own columns."""
+        rows = self.rows.reset_index(drop=True)
+        by_name = {each.name: each.columns for each in self.specimens.usable}
+        own = pd.DataFrame([by_name[name] for name in rows["specimen"]]).fillna("")
+        own = own.rename(columns=lambda title: f"{title} (sheet)" if title in rows else title)
+        labels = ["specimen", "group", *(name for name in ("pair", "region") if rows[name].any())]
+        return pd.concat([rows[labels], own, rows[self.names]], axis="columns")
+
+    def cautions(self) -> list[Caution]:
+        specimens, failed = self.specimens, defaultdict(dict)
+        names = {each.source: each.name for each in specimens.rows}
+        for source, reason in self.value.failures:
+            failed[reason][names[source]] = None
+        texts = [f"Some measures of {listed(who, 4)} are missing. {reason}" for reason, who in failed.items()]
+        if (further := len(texts) - MOST_FAILURES_TOLD) > 0:
+            texts[MOST_FAILURES_TOLD:] = [f"Measures are missing for {counted(further, 'more reason')} of that kind."]
+        if specimens.options.negative is None and self._negative_share:
+            texts.append(
+                f"{self._negative_share:.1%} of the edges are negative, and the measures leave them out. "
+                "Tests of single edges use the signed values."
+            )
+        return list(map(Caution, [*specimens.remarks(), *texts]))
+
+    @property
+    def _negative_share(self) -> float:
+        outlines = self.specimens.readable.values()
+        return sum(each.negative for each in outlines) / sum(each.edges_read for each in outlines)
+
+    def methods(self) -> str:
+        method, specimens, names = self.value.method, self.specimens, self.names
+        sizes = pd.Series([each.group for each in specimens.usable]).value_counts()
+        groups = in_prose([f"{sizes[name]} {name}" for name in self.colour_order], 20)
+        chosen = specimens.options.model_dump(exclude_defaults=True)
+        reading = ", ".join(f"{name.replace('_', ' ')} = {value}" for name, value in chosen.items())
+        walks = {
+            "steps": "a random walk in steps",
+            "crawl": f"a crawl at a speed of {method.rate:g}",
+            "diffusion": f"diffusion with a diffusivity of {method.rate:g}",
+        }
+        sentences = {
+            "The networks of "
+            f"{counted(len(specimens.usable), 'simulated ' * self.dataset.manifest.simulated + 'specimen')}"
+            f"{f' ({groups})' if groups else ''} were analysed with Walkscope.": True,
+            f"All were read with {reading}.": reading,
+            "Edges of negative weight were left out.": self._negative_share and chosen.get("negative") != "absolute",
+            f"Each region of the node column “{self.analysis.by}” was measured apart.": self.analysis.by,
+            "As nearly all pairs of nodes were linked, pieces, loops, clustering, modularity, motifs and local "
+            "communities "
+            f"were taken on each specimen's strongest {TOP_DENSITY:.0%} of pairs.": method.is_dense,
+            f"Modularity is that of Leiden communities (seed {method.seed}).": "modularity" in names,
+            f"Densities are over the {'area' if method.dimensions == 2 else 'volume'} of the nodes' convex hull.": (
+                "length_density" in names
+            ),
+            f"Poiseuille flow was solved between the {END_SHARE:.0%} of nodes at either end of the largest piece, at a "
+            "pressure difference and a viscosity of 1.": "flow" in names,
+            "Relaxation time, mean search time, and the Cheeger mixing and heterogeneity (n · SD of entry) of "
+            f"{method.k} "
+            f"diffusion communities are those of {walks[method.walk]} on the largest piece, ignoring direction.": True,
+        }
+        return " ".join(sentence for sentence, holds in sentences.items() if holds)

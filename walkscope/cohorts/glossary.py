@@ -1,0 +1,99 @@
+"""Every measure of a specimen: its title, its meaning and its unit."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from walkscope.errors import InputError
+from walkscope.motifs.shapes import TRIADS
+
+WalkName: TypeAlias = Literal["steps", "crawl", "diffusion"]
+_POWERS = {1: "", 2: "²", 3: "³"}
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    meaning: str
+    power: int = 0
+    """Of the unit of length."""
+    per_space: bool = False
+    """Whether it is divided by the area or the volume that the specimen fills."""
+    is_time: bool = False
+    follows: tuple[str, ...] = ("size", "density")
+    """What would change it in networks that are otherwise alike."""
+
+
+MEASURES = {
+    "nodes": Measure("Nodes", "The number of nodes.", follows=()),
+    "edges": Measure("Edges", "The number of edges.", follows=("size",)),
+    "mean_degree": Measure("Mean degree", "The mean number of a node's neighbours.", follows=("size",)),
+    "density": Measure("Density", "The share of the pairs of nodes that are linked.", follows=("size",)),
+    "mean_weight": Measure("Mean weight", "The mean strength of an edge.", follows=("density",)),
+    "pieces": Measure("Pieces", "The parts that no edge joins, lone nodes included."),
+    "loops": Measure("Loops", "How many edges could be cut before another piece comes loose."),
+    "clustering": Measure("Clustering", "The share of a node's pairs of neighbours that are linked, over all nodes."),
+    "modularity": Measure("Modularity", "How well the network divides into communities, by Leiden's method."),
+    "total_length": Measure("Total length", "The summed length of the segments.", 1),
+    "volume": Measure("Volume", "The summed volume of the segments, as tubes.", 3),
+    "mean_radius": Measure("Mean radius", "The segments' radius, each counting by its length.", 1, follows=()),
+    "tortuosity": Measure("Tortuosity", "Length over straight distance, from junction to junction.", follows=()),
+    "branch_points": Measure("Branch points", "The nodes at which three or more segments meet."),
+    "end_points": Measure("End points", "The nodes with one segment."),
+    "length_density": Measure("Length density", "Total length over the space filled.", 1, True, follows=()),
+    "volume_density": Measure("Volume density", "Volume over the space filled.", 3, True, follows=()),
+    "branch_density": Measure("Branch point density", "Branch points over the space filled.", 0, True, follows=()),
+    "end_density": Measure("End point density", "End points over the space filled.", 0, True, follows=()),
+    "flow": Measure("Flow", "What flows from end to end of the specimen, at a pressure and a viscosity of 1.", 3),
+    "transit_time": Measure(
+        "Transit time", "The mean time that this flow takes to cross, in units of viscosity / pressure."
+    ),
+    "relaxation_time": Measure("Relaxation time τ", "The time in which a walker forgets its start.", is_time=True),
+    "mixing": Measure("Mixing", "The share of a diffusion community's links that leave it (Cheeger mixing)."),
+    "heterogeneity": Measure("Heterogeneity", "How much communities differ in how easily a walker enters them."),
+    "search_time": Measure("Mean search time", "The mean time until a walker first reaches a node.", is_time=True),
+    "triangles": Measure("Triangles", "The triples of nodes that are all linked."),
+    "open_paths": Measure("Open paths", "The triples of nodes that have two links."),
+    **{
+        f"motif_{motif.id}": Measure(f"Motif {motif.id}, {motif.name}", "Its share of the connected triples of nodes.")
+        for motif in TRIADS
+    },
+    "local_community_links": Measure(
+        "Local-community links", "The links among an edge's common neighbours, on average."
+    ),
+    "lcp_correlation": Measure(
+        "LCP-correlation", "Whether edges with more common neighbours have more links among those."
+    ),
+}
+DISTRIBUTIONS = {
+    "radius": Measure("Radius", "Of each segment.", 1),
+    "length": Measure("Length", "Of each segment.", 1),
+    "weight": Measure("Weight", "Of each edge."),
+    "degree": Measure("Degree", "Each node's number of neighbours."),
+}
+
+
+def length_power(measure: Measure, walk: WalkName, dimensions: int) -> int:
+    """A crawl's times grow as its lengths, and those of diffusion as their squares."""
+    return (
+        {"steps": 0, "crawl": 1, "diffusion": 2}[walk]
+        if measure.is_time
+        else measure.power - dimensions * measure.per_space
+    )
+
+
+def unit_of(measure: Measure, unit: str, walk: WalkName, dimensions: int) -> str:
+    if measure.is_time:
+        return "steps" if walk == "steps" else "time units"
+    if not unit:
+        return ""
+    above = unit + _POWERS[measure.power] if measure.power else ""
+    return f"{above} per {unit}{_POWERS[dimensions]}".strip() if measure.per_space else above
+
+
+def rate_of(walk: str, speed: float | None, diffusivity: float | None) -> float:
+    """The one number that the walk takes."""
+    given = {"crawl": ("speed", speed), "diffusion": ("diffusivity", diffusivity)}
+    for model, (name, rate) in given.items():
+        if rate is not None and model != walk:
+            raise InputError(f"A {name} belongs to the walk “{model}”, and not to “{walk}”.")
+    return next((rate for _, rate in given.values() if rate is not None), 1.0)
