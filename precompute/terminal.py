@@ -81,7 +81,7 @@ def with_options(model: type[BaseModel]) -> Callable[[Callable[..., None]], Call
         names = ["--directed/--undirected"] if name == "directed" else []
         if field.annotation is bool and not field.default:
             names = [f"--{name.replace('_', '-')}"]
-        given = list[str] | None if name == "where" else field.annotation  # it may be repeated
+        given: Any = list[str] | None if name == "where" else field.annotation  # it may be repeated
         kind = Annotated[given, typer.Option(*names, help=field.description)]
         return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=field.default, annotation=kind)
 

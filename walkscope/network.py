@@ -149,7 +149,7 @@ def subnetwork(network: Network, nodes: Array, neighbours: int = 0) -> Network:
     if neighbours:
         steps = dijkstra(network.binary, indices=np.flatnonzero(inside), limit=neighbours, min_only=True)
         inside = np.isfinite(steps)
-    part = network.with_segments(inside[network.segments.ends].all(axis=1))
+    part = network.with_segments(inside[network.segments.ends].min(axis=1))
     numbers = (np.cumsum(inside) - 1).astype(np.int32)
     table = None if part.table is None else replace(part.table, ends=numbers[part.table.ends], recovered=False)
     per_node = {name: getattr(network, name) for name in ("names", "positions", "labels")}

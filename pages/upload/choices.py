@@ -72,7 +72,7 @@ def _filter(visit: Visit, seen: Preview) -> list[Children]:
         others = [each for each in earlier if each not in same]
         where = "; ".join([*others, f"{same[0]}|{value}" if either else f"{column} {condition}"])
         offers.append(sets(value if sign == "=" else condition, "upload-offer", where=where))
-    return [menu.control(visit), row(*offers), WHERE.control(visit)]
+    return [menu.control(visit), row(*offers) if offers else None, WHERE.control(visit)]
 
 
 def reading_card(visit: Visit, seen: Preview) -> Children:

@@ -109,7 +109,7 @@ def report_parts(report: Report) -> Children:
     }
     if "length" in report.understood:
         figures["Lengths"] = f"in {report.understood['unit']}" if "unit" in report.understood else "no unit given"
-    changes = report.changes() or ["Nothing was merged or dropped."]
+    changes = report.changes() or ([] if report.notes else ["Nothing was merged or dropped."])
     lines = [
         f"{report.format}, listing {counted(report.rows_read, 'edge')}.",
         *changes,

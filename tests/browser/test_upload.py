@@ -123,7 +123,7 @@ def test_questions_and_filters(dashboard, page, tmp_path):
 def test_an_upload_belongs_to_its_browser(hosted, visitor):
     owner, stranger = visitor(), visitor()
     show(owner, hosted.address("upload"))
-    owner.get_by_label("One edge on each line").fill("Kinase Substrate\nsecretA secretB\nsecretB secretC")
+    owner.get_by_label("One edge on each line").fill("Hunter Hunted\nsecretA secretB\nsecretB secretC")
     press(owner, "Preview")
     press(owner, "It is a header")
     expect(fact(owner, "Edges")).to_have_text("2")

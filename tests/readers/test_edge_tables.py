@@ -216,7 +216,7 @@ def test_known_words_over_names_are_a_header(read, first):
     assert read(first + GENES).network.names.tolist() == ["ATM", "MDM2", "TP53"]
 
 
-@pytest.mark.parametrize("first", ["Kinase,Substrate", "QUERY,ARRAY", "Hit,Hit", "Strain1,Strain2", "A,B"])
+@pytest.mark.parametrize("first", ["Hunter,Hunted", "QUERY,ARRAY", "Hit,Hit", "Strain1,Strain2", "A,B"])
 def test_a_first_row_that_may_be_either_needs_a_choice(read, first):
     with pytest.raises(InputError, match=f'Row 1 .*"{first.replace(",", ", ")}".*a header or an edge'):
         read(first + GENES)

@@ -108,6 +108,23 @@ def test_repeats_are_a_question_only_where_the_answer_matters(read):
     assert described(read("a,b,2\nb,a,2\na,b,2\nb,c,1\n").network) == "a-b:2 b-c:1"
 
 
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("Number,Entrez A,Entrez B\n1,7157,4193\n2,7157,472\n3,472,11200\n", "source"),
+        (",Apis,Bombus,Osmia\n" + VISITS.replace("3", "#DIV/0!"), "source"),
+        ("Gene,Description,S1,S2,S3\nA,alpha,1,2,3\nB,beta,4,5,6\n", "source"),
+        (",5,2,1,7\n5,,3,2,0\n2,3,,9,0\n1,2,9,,0\n7,0,0,0,\n", "header"),
+    ],
+)
+def test_numbers_are_not_taken_for_nodes_on_a_guess(read, text, option):
+    assert asked(read, text) == option
+
+
+def test_numbered_ends_under_unknown_names(read):
+    assert described(read("i,j,w\n1,2,0.5\n2,3,2\n").network) == "1-2:0.5 2-3:2"
+
+
 def test_three_columns_of_words(read):
     assert described(read("a,activates,b\nb,inhibits,c\n").network) == "a-b b-c"
     assert described(read("study,one,other\nX,a,b\nY,b,c\n", header=True).network) == "a-b b-c"
@@ -125,7 +142,11 @@ def test_r_s_round_numbers_are_the_same_node(read):
 
 def test_names_that_a_spreadsheet_turned_into_dates(read, write):
     rows = [["source", "target"], ["TP53", datetime.datetime(2024, 9, 2)], [datetime.datetime(2024, 3, 1), "TP53"]]
-    for file in [(workbook(Edges=rows), "a.xlsx"), ("source,target\nTP53,2-Sep\nMar-01,TP53\n", "a.csv")]:
+    for file in [
+        (workbook(Edges=rows), "a.xlsx"),
+        ("source,target\nTP53,2-Sep\nMar-01,TP53\n", "a.csv"),
+        ("source,target\nTP53,45537\n45352,MYC\nATM,MYC\n", "a.csv"),
+    ]:
         with pytest.warns(WalkscopeWarning, match="turned 2 names into dates"):
             GraphObject.read(write(*file))
     assert read("source,target\nTP53,SEPT2\nMARCH1,HLA-A\n").report.advice == []
@@ -142,7 +163,7 @@ AROUND = {
         {},
     ),
     "by hand": (
-        [["ATM", "TP53", "x", "y"], ["a", "b"], ["Kinase", "Substrate"], *(row[:2] for row in GENES), ["n", "3", "!"]],
+        [["ATM", "TP53", "x", "y"], ["a", "b"], ["Hunter", "Hunted"], *(row[:2] for row in GENES), ["n", "3", "!"]],
         {"header_row": 3, "last_row": 7},
     ),
 }

@@ -13,7 +13,7 @@ from walkscope.readers.shaping import possible_edges
 from walkscope.readers.vocabulary import plain
 
 _DENSE, _FEW_NODES = 0.5, 15
-_NO_STRENGTH = re.compile(r".*id|is.*|column1|key|no|[pq](?:val|value|adj)?|fdr|length")
+_NO_STRENGTH = re.compile(r".*id|is.*|column1|key|s?no|[pq](?:val|value|adj)?|fdr|length")
 _MOSTLY_CHAINS = 0.6
 _STRING_LEVELS = {"medium": 400, "high": 700, "highest": 900}
 

@@ -53,6 +53,11 @@ def may_be_cut(cells: Array) -> bool:
     )
 
 
+def starts_with_zero(cells: Array) -> bool:
+    """Whether any packed cell is a code such as 007."""
+    return bool(((cells >= b"00") & (cells < b"0:")).any())
+
+
 def factorized(columns: list[Array]) -> tuple[Array, Array]:
     """The place of each cell among the distinct texts, and those texts."""
     if len({column.dtype.kind for column in columns}) > 1:

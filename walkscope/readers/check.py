@@ -11,9 +11,10 @@ from walkscope.readers.vocabulary import AXES, WEIGHTS, plain
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mrz|Okt|Dez)t?"
 _DATE = re.compile(rf"\n(\d+[-/.]\d\d?[-/.]\d+|\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d)(?=\n)")
+_DAY_NUMBER = re.compile(r"\n(4\d{4})(?=\n)")  # a date as Excel counts it
 _SHORTENED = re.compile(r"\n(\d[.,]\d+E\+\d\d)(?=\n)")
 _NO_NAME = ("-", "–", "—", "?", "#N/A", "NA", "N/A", "NaN", "nan")
-_MANY_COLUMNS, _MANY_EDGES = 5, 10
+_MANY_NUMBERS, _MANY_EDGES = 4, 10
 SAMPLE_TABLE = "a table of samples, from which a network must be inferred first, such as by correlating its rows"
 
 
@@ -36,7 +37,10 @@ def check_outcome(draft: Draft, report: Report) -> None:
             f"A spreadsheet has shortened long ids in {name} to numbers such as {listed(shortened, 2)}, so different "
             "nodes may have become one. Use the original file, or open it with those columns as text."
         )
-    if any(mark in joined for mark in "-/.") and 0 < len(dates := _DATE.findall(joined)) < len(draft.names):
+    dates = _DATE.findall(joined) if any(mark in joined for mark in "-/.") else []
+    if "\n4" in joined and 2 * sum(map(str.isdecimal, draft.names)) < len(draft.names):
+        dates += _DAY_NUMBER.findall(joined)
+    if 0 < len(dates) < len(draft.names):
         report.advise(
             "",
             f"A spreadsheet seems to have turned {counted(len(dates), 'name')} into dates: {listed(dates, 4)}. That "
@@ -54,14 +58,25 @@ def _not_edges(draft: Draft) -> str:
     placed = all(numeric.get(table.find(*AXES[axis]) or "") for axis in "xy") and not table.find(*WEIGHTS)
     if placed or (plain(source) == "id" and plain(target) in ("label", "name")):
         return "it looks like a node table, which goes beside a file of edges"
-    unused = sum(numeric.values()) - numeric[source] - numeric[target]
-    is_annotated = not numeric[target] and set(table.head(source)).isdisjoint(table.head(target))
-    if unused + 2 * numeric[target] > _MANY_COLUMNS and (numeric[target] or is_annotated) and not table.find(*WEIGHTS):
+    sources, targets = table.head(source), table.head(target)
+    unused, are_apart = sum(numeric.values()) - numeric[source] - numeric[target], set(sources).isdisjoint(targets)
+    is_a_list = table.has_header and are_apart and not numeric[source] and len(set(sources)) == len(sources) > 1
+    most = 2 if is_a_list else _MANY_NUMBERS
+    if (
+        unused + numeric[target] > most
+        and (numeric[target] or are_apart)
+        and not draft.dialect.marks
+        and not table.find(*WEIGHTS)
+    ):
         return f"with {len(table):,} rows and {len(numeric):,} columns, it is no square matrix, but {SAMPLE_TABLE}"
     if any(numeric[end] and any(map(FRACTION.fullmatch, table.head(end))) for end in (source, target)):
         return "it holds measurements where the names of nodes would be, and is not a square matrix"
     if table.has_header and len(numeric) > 2 and numeric[target] and not table.numeric_share(source):
         return f"it pairs the names in {listed([source])} with numbers, as a table of measurements does"
+    is_first = all(numeric[column] for column in table.columns[: table.columns.index(source)])
+    has_numbers = max(map(table.numeric_share, (source, target))) > 0.5
+    if table.has_header and len(numeric) > 2 and has_numbers and (are_apart or not is_first):
+        return f"{listed([source, target])} hold numbers, which may count rows or measure something"
     if table.understood.get("separator") == "space" and len(numeric) > 3 and not any(numeric.values()):
         return f"its rows are several words, such as {table.row_text(0)}"
     return ""

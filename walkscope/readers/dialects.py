@@ -32,7 +32,7 @@ class Dialect:
     """The sheet and the column that give the micrometres in a pixel of the coordinates."""
 
 
-_NOTHING = r"|-|NA|NaN|nan"
+_NOTHING = "(?i)|-|n/?a|nan"
 _SYNAPSES = ("syncount", "weight", "nsyn", "nsynapses", "numsynapses", "synapsecount", "synapses", "count", "n")
 _MITAB_ENDS = (("idsinteractora", "idsinteractorb"), ("idinteractora", "idinteractorb"), ("uida", "uidb"))
 _MITAB_ALIASES = ("aliasesinteractora", "aliasesinteractorb")
@@ -68,13 +68,24 @@ DIALECTS = (
     ),
     Dialect(
         "Connectome table",
-        forms_of("pre post, presynaptic postsynaptic", "{}rootid", "{}ptrootid", "bodyid{}", "{}neuron", "{}skid"),
+        forms_of(
+            "pre post, presyn postsyn, presynaptic postsynaptic",
+            "{}rootid",
+            "{}ptrootid",
+            "bodyid{}",
+            "{}neuron",
+            "{}skid",
+        ),
         weights=(*_SYNAPSES, *WEIGHTS),
         directed=True,
         repeats="sum",
     ),
     Dialect(
-        ends=forms_of("prey predator, resource consumer, parent child, sender receiver, ligand receptor"), directed=True
+        ends=forms_of(
+            "prey predator, resource consumer, parent child, sender receiver, ligand receptor, "
+            "kinase substrate, enzyme substrate, upstream downstream, donor recipient"
+        ),
+        directed=True,
     ),
     Dialect("skan table", (("nodeidsrc", "nodeiddst"), ("nodeid0", "nodeid1")), lengths=("branchdistance",)),
     Dialect("AnalyzeSkeleton table", marks=("v1x",), lengths=("branchlength",)),
@@ -90,7 +101,8 @@ DIALECTS = (
         "Two-mode table",
         forms_of(
             "plant pollinator, plant visitor, plant insect, plant animal, host parasite, host phage, host virus, "
-            "lower higher, drug target, drug gene, compound target, gene disease, mirna target, site species"
+            "lower higher, drug target, drug gene, compound target, gene disease, mirna target, mirna gene, site "
+            "species"
         ),
         weights=(*WEIGHTS, "visits", "count", "frequency", "freq", "interactions", "abundance", "n"),
         two_mode=True,

@@ -45,6 +45,7 @@ class Draft:
     """How repeated rows combine, where the format implies it."""
     spent: list[str] = field(default_factory=list)
     """The columns that gave the ends, their coordinates or the direction."""
+    filtered_by: list[str] = field(default_factory=list)
     blank_weight_is_one: bool = False
     guessed: bool = False
     """Neither their names nor the user said which columns are the ends."""

@@ -21,7 +21,12 @@ def filtered(draft: Draft, where: str) -> Draft:
     """As if the file had only the rows that meet all the conditions. Nodes that it declares stay."""
     keep = np.ones(len(draft.ends), dtype=bool)
     for condition in filter(None, map(str.strip, where.split(";"))):
-        keep &= _meeting(draft.edges, condition)
+        if not (parts := _CONDITION.fullmatch(condition)):
+            raise ChoiceError(
+                f'{quoted(condition)} is no condition. Write one like "p < 0.05" or "type = vein".', "where"
+            )
+        draft.filtered_by.append(column := draft.edges.column(parts[1], "where"))
+        keep &= _meeting(draft.edges, column, parts[2], parts[3])
     if not keep.any():
         raise ChoiceError(f"No row of {draft.edges.name} has {quoted(where)}.", "where")
     rows = np.flatnonzero(keep)
@@ -35,16 +40,13 @@ def filtered(draft: Draft, where: str) -> Draft:
     return draft
 
 
-def _meeting(table: Table, condition: str) -> Array:
-    if not (parts := _CONDITION.fullmatch(condition)):
-        raise ChoiceError(f'{quoted(condition)} is no condition. Write one like "p < 0.05" or "type = vein".', "where")
-    column, sign = table.column(parts[1], "where"), parts[2]
-    wanted = [value.strip(" \"'").casefold() for value in parts[3].split("|")]
+def _meeting(table: Table, column: str, sign: str, text: str) -> Array:
+    wanted = [value.strip(" \"'").casefold() for value in text.split("|")]
     numeric = all(map(is_number, wanted)) and "~" not in sign
     numbers = parse_numbers(wanted, None, lambda _: "The condition") if numeric else None
     if sign in _ORDERS:
         if numbers is None or len(numbers) > 1:
-            raise ChoiceError(f"{quoted(condition)} needs one number after {sign}.", "where")
+            raise ChoiceError(f"The condition on {quoted(column)} needs one number after {sign}.", "where")
         return _ORDERS[sign](table.numbers(column, missing=True), numbers[0])
     if numbers is not None and isinstance(values := table.values(column), np.ndarray):
         return np.isin(values, numbers) != sign.startswith("!")
@@ -54,4 +56,4 @@ def _meeting(table: Table, condition: str) -> Array:
     if not found.any(axis=0).all():  # a misspelt value must not pass for a filter that was applied
         absent = quoted(wanted[int(np.argmin(found.any(axis=0)))])
         raise ChoiceError(f"No row has {absent} in {quoted(column)}, which holds {listed(distinct)}.", "where")
-    return found.any(axis=1)[codes] != sign.startswith("!")
+    return found.max(axis=1)[codes] != sign.startswith("!")

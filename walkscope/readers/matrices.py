@@ -13,7 +13,7 @@ from walkscope.readers.files import unpacked
 from walkscope.readers.grids import SAMPLE_ROWS, Grid, Row, filled_width, open_grid
 from walkscope.readers.limits import check_cells
 from walkscope.readers.numbers import decimal_mark, is_number, is_value, parse_numbers
-from walkscope.readers.options import DEFAULTS, ReadOptions
+from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
 from walkscope.readers.vocabulary import CAPTION
 from walkscope.writers.tables import unguarded
 
@@ -60,7 +60,7 @@ def find_matrix_start(grid: Grid, header: bool | None) -> MatrixStart:
     rows = [(number, cells[margin:]) for number, cells in rows]
     first, below = rows[0][1][: filled_width(rows[0][1])], rows[1:]
     if header is None:
-        header = bool(below) and _is_header(first, below)
+        header = bool(below) and _is_header(first, below, grid.name)
     body = below if header else rows
     if not body:
         raise InputError(f"{grid.name} has a header but no rows.")
@@ -132,15 +132,20 @@ def _below_titles(rows: list[Row]) -> list[Row]:
     return rows[first - (sum(map(bool, above)) > 1 and filled_width(above) >= widest - 1) :]
 
 
-def _is_header(first: list[str], below: list[Row]) -> bool:
+def _is_header(first: list[str], below: list[Row], name: str) -> bool:
     if not all(map(is_entry, first[1:])):
         return True
     leading = [cells[0] for _, cells in below]
     if len(set(first)) < len(first) or len(first) < 3:
         return False
     diagonal = [cells[place] if place < len(cells) else "" for place, (_, cells) in enumerate(below, 1)]
-    if not is_number(first[0]) and set(diagonal) == {first[0]} and (first[0] or not all(map(str.isdecimal, first[1:]))):
-        return False  # a missing diagonal is no corner
+    if not is_number(first[0]) and set(diagonal) == {first[0]}:
+        if first[0] or not all(map(str.isdecimal, first[1:])):
+            return False  # a missing diagonal is no corner
+        if first[1:] != sorted(first[1:], key=int):
+            raise ChoiceError(
+                f"The first row of {name} may number the nodes, or hold weights. Say whether it is a header.", "header"
+            )
     if not first[0]:
         return all(leading)
     if not is_number(first[0]):

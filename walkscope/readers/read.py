@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
 from walkscope.readers.report import Reading, listed
 from walkscope.readers.table import Table
 
-Nodes = Path | str | pd.DataFrame | None
+Nodes: TypeAlias = Path | str | pd.DataFrame | None
 _OF_EDGES = re.compile(r"edge|link|interaction|network|adjacency|^out\.", re.IGNORECASE)
 _OF_NODES = re.compile(r"node|vertex|vertices|protein\.info|_features", re.IGNORECASE)
 

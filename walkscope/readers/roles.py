@@ -51,6 +51,8 @@ def listed_segments(
     lines = lines and replace(lines, points=lines.points * options.voxel)
     if lengths is None and lines and options.length != NO_COLUMN:
         lengths = lines.lengths
+    if draft.sortable and options.voxel != (1, 1, 1) and used.keys() & {"length", "radius", "diameter"}:
+        report.notes.append("The voxel size scales the coordinates. Lengths and radii stay as the table has them.")
     signs = np.sign(table.numbers(EXPORTED_SIGN)).astype(np.int8) if EXPORTED_SIGN in table.cells else None
     stated_unit = unit_in(_constant(draft, "unit", unit_in) or "")
     draft.repeats = (
@@ -62,7 +64,7 @@ def listed_segments(
         in_roles.append(used["weight"])
     spent = {*draft.spent, *in_roles, EXPORTED_SIGN}
     columns = pd.DataFrame({name: _kept(table, name) for name in table.columns if name not in spent}, copy=False)
-    roles = {used.get(role) for role in ("weight", "length", "radius", "diameter")}
+    roles = {used.get(role) for role in ("weight", "length", "radius", "diameter")} | set(draft.filtered_by)
     report.unused_columns = [name for name in table.columns if name not in spent and name not in roles]
     segments = Segments(ends.astype(np.int32), columns, weights, lengths, radii, lines, signs)
     return segments, options.unit or length_unit or radius_unit or stated_unit or draft.unit

@@ -11,7 +11,7 @@ import pandas as pd
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.readers.cells import as_text, as_texts, factorized, is_text, texts
+from walkscope.readers.cells import as_text, as_texts, factorized, is_text, starts_with_zero, texts
 from walkscope.readers.numbers import is_missing, is_number, parse_numbers
 from walkscope.readers.options import ChoiceError
 from walkscope.readers.report import listed, quoted
@@ -136,6 +136,14 @@ class Table:
         """Numbers where the whole column is numbers, else text; codes such as 007 stay text."""
         if self.cells[column].dtype.kind == "f":
             return self.cells[column].astype(np.float64)
+        if (
+            self.cells[column].dtype.kind == "S"
+            and all(map(is_number, self.head(column)))
+            and not starts_with_zero(self.cells[column])
+        ):
+            with suppress(InputError):  # a long table's numbers need not become Python's texts first
+                if (abs(values := self.numbers(column)) < 1e15).all():
+                    return values
         codes, distinct = self.factorize(column)
         if not all(map(is_missing, distinct)) and not _CODE.search("\n".join(distinct)):
             with suppress(InputError):

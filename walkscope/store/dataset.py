@@ -179,7 +179,7 @@ def _table_part(network: Network) -> dict[str, Any]:
 @lru_cache(maxsize=8)
 def _network(graph: StoredValue, node_table: StoredValue) -> Network:
     fields = graph.load(dict) | node_table.load(dict)
-    return Network(**fields | {"table": unpacked(fields.get("table"))})
+    return replace(Network(**fields), table=unpacked(fields.get("table")))
 
 
 @lru_cache(maxsize=8)

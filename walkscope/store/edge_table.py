@@ -1,5 +1,6 @@
 """A table of segments as a few arrays, which open at once however many rows and columns there are."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from walkscope.segments import CentreLines, Segments
 def packed(segments: Segments) -> dict[str, Any]:
     """Columns of one type share an array, since each mapped file holds a descriptor. Text is kept as codes."""
     blocks: dict[str, list[Array]] = {}
-    layout, texts = [], []
+    texts: list[str] = []
+    layout = []
     for name, column in segments.columns.items():
         values, categories = column.to_numpy(), None
         if values.dtype.kind not in "biuf":
@@ -36,4 +38,4 @@ def unpacked(stored: dict[str, Any] | None) -> Segments | None:
             texts = pd.Index(parts["texts"][slice(*categories)], dtype=object)
             columns[name] = pd.Categorical.from_codes(values, texts, validate=False)
     lines = stored["centre_lines"] and CentreLines(**stored["centre_lines"])
-    return Segments(**stored | {"columns": pd.DataFrame(columns, copy=False), "centre_lines": lines})
+    return replace(Segments(**stored), columns=pd.DataFrame(columns, copy=False), centre_lines=lines)

@@ -167,7 +167,7 @@ def _without_values(matrix: Array) -> Array:
     """The nodes with NaN for all others, as a correlation gives for a gene that never varies."""
     blank = np.isnan(matrix)
     np.fill_diagonal(blank, True)
-    return blank.all(axis=0) & blank.all(axis=1)
+    return (blank & blank.T).min(axis=1)
 
 
 def _not_square(name: str, shape: str) -> ChoiceError:

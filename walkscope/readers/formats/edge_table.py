@@ -23,6 +23,7 @@ from walkscope.readers.vocabulary import AXES, DIRECTIONS, LENGTHS, SEGMENT_AXES
 
 _DIRECTED = {"directed": True, "undirected": False, "mutual": False}
 _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_YES_OR_NO |= {"1.0": True, "0.0": False}
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\s")
 _CYTOSCAPE_EDGE = re.compile(r"(.+?) \([^()]*\) (.+)")
 _MEANINGLESS = re.compile(r"(?:column|col|v|x|)\d+|value|w|freq")

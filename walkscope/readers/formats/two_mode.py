@@ -12,7 +12,7 @@ from walkscope.readers.draft import Draft, check_distinct, mark_sides
 from walkscope.readers.limits import check_size
 from walkscope.readers.matrices import Matrix
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import listed
+from walkscope.readers.report import counted, listed
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import TOTALS, plain
 
@@ -28,6 +28,8 @@ def draft_of_two_modes(matrix: Matrix, name: str, *, asked: bool) -> Draft:
     sides = [numbered_names(n + 1)[1:] if each is None else each for each, n in zip(given, values.shape, strict=True)]
     rows, columns = (np.flatnonzero([plain(each) not in TOTALS for each in side]) for side in sides)
     notes = ["Skipped the totals."] if (len(rows), len(columns)) != values.shape else []
+    if not sparse.issparse(values) and (values == 0).any() and (gaps := int(np.isnan(values).sum())):
+        notes.append(f"Counted {counted(gaps, 'cell')} without a value as no edge.")
     entries = sparse.csr_array(values if sparse.issparse(values) else np.where(np.isnan(values), 0, values))
     entries, sides = entries[rows][:, columns].tocoo(), [sides[0][rows], sides[1][columns]]
     is_full = entries.nnz > (1 - _FEWEST_GAPS) * len(rows) * len(columns) or (entries.data < 0).any()
