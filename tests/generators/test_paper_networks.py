@@ -41,7 +41,7 @@ def test_impossible_sizes_are_refused(generate):
 
 def test_the_mesh_is_scipys_voronoi_diagram():
     points = np.random.default_rng(0).normal(size=(80, 3))
-    positions, edges = voronoi._voronoi(points)
+    positions, edges = voronoi.voronoi_mesh(points)
     diagram = Voronoi(points)
     same = distance.cdist(positions, diagram.vertices).argmin(axis=1)
     np.testing.assert_allclose(positions, diagram.vertices[same], rtol=1e-6, atol=1e-8)

@@ -24,7 +24,7 @@ def hvor(nodes: int | None = None, *, mean_degree: float | None = None, seed: in
 
     Without `nodes` it has the paper's 28,991 cells. Nearly every node has degree 4, unless `mean_degree` is given.
     """
-    return _network(lambda cells: _voronoi(_noisy_ball(cells, 0.1, seed)), HVOR_CELLS, nodes, mean_degree, seed)
+    return _network(lambda cells: voronoi_mesh(_noisy_ball(cells, 0.1, seed)), HVOR_CELLS, nodes, mean_degree, seed)
 
 
 def pvor(nodes: int | None = None, *, mean_degree: float | None = None, seed: int = 0) -> Network:
@@ -36,7 +36,7 @@ def pvor(nodes: int | None = None, *, mean_degree: float | None = None, seed: in
     def mesh(cells: int) -> Mesh:
         random = np.random.default_rng(seed)
         wide = round(cells * PVOR_WIDE_CELLS / PVOR_CELLS)
-        return _voronoi(np.vstack([random.normal(0, 5, (wide, 3)), random.normal(5, 3, (cells - wide, 3))]))
+        return voronoi_mesh(np.vstack([random.normal(0, 5, (wide, 3)), random.normal(5, 3, (cells - wide, 3))]))
 
     return _network(mesh, PVOR_CELLS, nodes, mean_degree, seed)
 
@@ -50,7 +50,7 @@ def conduit(nodes: int | None = None, *, seed: int = 0) -> Network:
     def mesh(cells: int) -> Mesh:
         radius = (3 * cells / (4 * np.pi)) ** (1 / 3)
         # The rind of extra cells is cut away, and with it the far vertices of the hull.
-        positions, edges = _voronoi(_noisy_ball(round(4 / 3 * np.pi * (radius + 1.5) ** 3), 0.35, seed))
+        positions, edges = voronoi_mesh(_noisy_ball(round(4 / 3 * np.pi * (radius + 1.5) ** 3), 0.35, seed))
         inside = np.linalg.norm(positions, axis=1) < radius
         positions, edges = positions[inside], edges_among(inside, edges)
         joined = largest_piece(len(positions), edges)
@@ -95,13 +95,13 @@ def _noisy_ball(count: int, noise: float, seed: int) -> Array:
     return nearest + np.random.default_rng(seed).normal(0, noise, nearest.shape)
 
 
-def _voronoi(points: Array) -> Mesh:
+def voronoi_mesh(points: Array) -> Mesh:
     """The finite Voronoi vertices and edges: the centres of the Delaunay tetrahedra, joined across shared faces."""
     delaunay = Delaunay(points)
     corners = points[delaunay.simplices]
     sides = corners[:, 1:] - corners[:, :1]
     centres = corners[:, 0] + np.linalg.solve(sides, (sides**2).sum(axis=2, keepdims=True) / 2)[..., 0]
-    pairs = np.column_stack([np.repeat(np.arange(len(centres)), 4), delaunay.neighbors.ravel()])
+    pairs = np.column_stack([np.repeat(np.arange(len(centres)), points.shape[1] + 1), delaunay.neighbors.ravel()])
     return centres, pairs[pairs[:, 0] < pairs[:, 1]]
 
 
