@@ -38,7 +38,7 @@ def draw_until_clear(
 
 
 def p_text(p: float) -> str:
-    return f"p = {p:.2g}"
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
 def span_text(values: Array, style: str = ".2g") -> str:

@@ -10,8 +10,8 @@ from pages.kit.parts import cautions, counted, note, notice, reading, sets, stac
 from pages.kit.visit import Visit
 from walkscope.communities.analyses.diffusion import ALTERNATES, DiffusionResult
 from walkscope.communities.analyses.walktrap import WeightedPartitioning
-from walkscope.compare.findings import CHAINS, ELONGATION, is_mostly_chains
-from walkscope.compare.profile import ELONGATED, elongation
+from walkscope.compare.findings import CHAINS
+from walkscope.compare.junctions import is_mostly_chains
 from walkscope.walk.analyses.spectrum import Eigenpairs
 
 
@@ -60,11 +60,6 @@ def diffusion_notices(chosen: Chosen) -> list[Children]:
 
 def tracing_notice(visit: Visit) -> Children:
     return notice(CHAINS.format("this network")) if is_mostly_chains(np.bincount(visit.network.degrees)) else None
-
-
-def elongation_notice(visit: Visit) -> Children:
-    aspect = elongation(visit.value(Eigenpairs()))
-    return notice(ELONGATION.format(f"this network ({aspect:.1f} to 1)")) if aspect >= ELONGATED else None
 
 
 def reading_of(chosen: Chosen) -> Children:

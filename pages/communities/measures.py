@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from dash import dcc
 
-from pages.common.notices import elongation_notice, partition_cautions
+from pages.common.notices import partition_cautions
 from pages.common.partitions import MAIN, Chosen, community_table
 from pages.communities.page import page
 from pages.communities.spaces import CHEEGER, folded_method, selection
@@ -96,18 +96,14 @@ def heterogeneity(visit: Visit) -> Children:
         "Exit × nodes": number(runs[0].n_nodes * exit_.mean(), 2),
     }
     meaning = note(
-        "The greatest standard deviation across communities, maxₜ SD. It means little alone: ",
+        "The greatest standard deviation across communities, maxₜ SD. Size and outline alone change it: ",
         dcc.Link(
-            "set it beside null models",
+            "test for heterogeneity",
             link("/compare", dataset=visit.dataset.id, tab="nulls"),
             className="text-button",
         ),
     )
-    return [
-        card("Heterogeneity", facts(values), *remarks, meaning),
-        elongation_notice(visit),
-        *partition_cautions(chosen),
-    ]
+    return [card("Heterogeneity", facts(values), *remarks, meaning), *partition_cautions(chosen)]
 
 
 def over_seeds(chosen: Chosen) -> tuple[list[Heterogeneity], list[Children]]:

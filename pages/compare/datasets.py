@@ -81,7 +81,7 @@ def dataset_results(visit: Visit) -> Children:
     weighted = [dataset.name for dataset in datasets if dataset.manifest.weighted]
     weights = f" Edge weights are used in {', '.join(weighted)}." if weighted else ""
     names = "".join(f" {each.name} is {SPELLED_OUT[key_of(each)]}." for each in datasets if key_of(each) in SPELLED_OUT)
-    seeds = f" Bars are means over {SEEDS} k-means seeds, and whiskers span them."
+    seeds = f" Bars are means over {SEEDS} k-means seeds, and dots are the seeds."
     return stack(note(shared.method(found) + weights + seeds + names), dataset_table(), shared.figures(visit, found))
 
 

@@ -1,19 +1,22 @@
-"""The picker's network among null models of its own size and mean degree."""
+"""The picker's network against null models: is it heterogeneous, and is it spatially coherent?"""
 
 import pandas as pd
-from dash import html
 
 from pages.compare import shared
 from pages.compare.shared import WALK, K, is_lazy, page
 from pages.kit.controls import Whole
 from pages.kit.jobs import job_control
 from pages.kit.page import Children
-from pages.kit.parts import card, note, row, stack
+from pages.kit.parts import card, grid, note, notice, row, stack, wide, workspace
+from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from precompute.action import Compute
-from walkscope.compare.analyses import MatchedNulls
-from walkscope.compare.findings import coherence_sentence, heterogeneity_sentence, with_nulls
+from walkscope.compare.analyses import Heterogeneous, MatchedNulls
+from walkscope.compare.figures import regions_scene
+from walkscope.compare.findings import COHERENT, cautions, with_nulls
+from walkscope.compare.heterogeneity import NULL, QUESTION
 from walkscope.compare.profile import SEEDS
+from walkscope.figures.scene import Scene
 
 NULLS = Whole("nulls", "Networks of each null model", SEEDS)
 OFFER = (
@@ -23,12 +26,25 @@ OFFER = (
 )
 
 
+REGION_COLUMNS = {
+    "region": "Region",
+    "nodes": "Nodes",
+    "measure": "Differs in",
+    "ratio": "Times the rest",
+    "z_score": "z-score",
+}
+
+
 def analysis(visit: Visit) -> MatchedNulls:
     return MatchedNulls(k=K(visit), lazy=is_lazy(visit), nulls=NULLS(visit))
 
 
+def heterogeneous(visit: Visit) -> Heterogeneous:
+    return Heterogeneous(k=K(visit), lazy=is_lazy(visit)).on(visit.dataset)
+
+
 def layout() -> Children:
-    return stack(null_controls(), null_results())
+    return stack(null_controls(), grid(evenness(), coherence()), uneven_regions(), null_results())
 
 
 @page.panel
@@ -37,23 +53,54 @@ def null_controls(visit: Visit) -> Children:
 
 
 @page.panel
+def evenness(visit: Visit) -> Children:
+    if visit.stored(heterogeneous(visit)) is None:
+        offer = note(f"This looks for regions that differ from the rest by more than they do in {NULL}.")
+        return card(QUESTION, offer, job_control(visit, Compute.of(heterogeneous(visit)), "Test for heterogeneity"))
+    return card(QUESTION, *map(verdict_text, visit.result(heterogeneous(visit)).verdicts()))
+
+
+@page.panel
+def coherence(visit: Visit) -> Children:
+    placed = analysis(visit).on(visit.dataset)
+    if (placement := visit.stored(placed)) is None:
+        return card(COHERENT, note(OFFER), job_control(visit, Compute.of(placed), "Build null models"))
+    weights = " The null models take its edge weights, shuffled." if visit.dataset.manifest.weighted else ""
+    method = shared.method(with_nulls(visit.dataset.name, placement)) + weights
+    return card(COHERENT, *map(verdict_text, visit.result(placed).verdicts()), note(method))
+
+
+@page.panel
+def uneven_regions(visit: Visit) -> Children:
+    found = visit.stored(heterogeneous(visit))
+    return workspace(region_picture(), [region_table()]) if found and found.evenness.regions else None
+
+
+@page.scene
+def region_picture(visit: Visit) -> Scene:
+    return regions_scene(visit.value(heterogeneous(visit)).evenness)
+
+
+@page.table("Where it is uneven")
+def region_table(visit: Visit) -> pd.DataFrame:
+    table = visit.value(heterogeneous(visit)).evenness.table(visit.network.positions).rename(columns=REGION_COLUMNS)
+    table.attrs["note"] = "Each region is a ball of nodes, so its border is rough. x, y and z give its middle."
+    return table
+
+
+@page.panel
 def null_results(visit: Visit) -> Children:
-    dataset, placement = visit.dataset, visit.stored(analysis(visit))
-    heading = f"{dataset.name} among its null models"
-    if placement is None:
-        return card(
-            heading, note(OFFER), job_control(visit, Compute.of(analysis(visit).on(dataset)), "Build null models")
-        )
-    found = with_nulls(dataset.name, placement)
-    weights = " The null models take its edge weights, shuffled." if dataset.manifest.weighted else ""
-    ranges = (
-        f" Whiskers span {SEEDS} k-means seeds for the network, and {NULLS(visit)} networks for each null model. "
-        "“More” means that the ranges are apart and the means differ by over a fifth; it is no significance test."
-    )
-    sentences = (sentence(placement).partition(":") for sentence in (coherence_sentence, heterogeneity_sentence))
-    verdict = [html.Div([html.Strong(finding), colon, values]) for finding, colon, values in sentences]
-    answer = card(heading, *verdict, note(shared.method(found) + weights + ranges))
-    return stack(answer, shared.figures(visit, found), null_table())
+    """The paper's measures of heterogeneity are set beside even meshes in the network's outline, where it has one."""
+    placement, found = visit.stored(analysis(visit)), visit.stored(heterogeneous(visit))
+    charts, paper = [], found and (found.paper or placement)
+    if placement:
+        charts.append(shared.mixing_chart(visit, with_nulls(visit.dataset.name, placement)))
+    if paper:
+        charts += shared.spread_charts(visit, with_nulls(visit.dataset.name, paper))
+    if not (shown := placement or paper):
+        return None
+    doubts = map(notice, cautions(with_nulls(visit.dataset.name, shown)))
+    return stack(*doubts, grid(*charts, placement and wide(null_table())))
 
 
 @page.table("The network and its null models")

@@ -34,16 +34,20 @@ def method(profiles: Named) -> str:
     )
 
 
-def figures(visit: Visit, profiles: Named) -> Children:
+def mixing_chart(visit: Visit, profiles: Named) -> Children:
+    explanation = (
+        "The share of a community's link weight that leaves it (or of the rest's, if that is less). It is low where "
+        "communities are compact, as in a mesh or a modular network, and high in a random one."
+    )
+    return chart(visit, "Mixing: lower is more spatially coherent", cheeger_bars(profiles), explanation=explanation)
+
+
+def spread_charts(visit: Visit, profiles: Named) -> list[Children]:
     charts = {
-        "Mixing: lower is more spatially coherent": (
-            cheeger_bars,
-            "The share of a community's link weight that leaves it (or of the rest's, if that is less). It is low "
-            "where communities are compact, as in a mesh or a modular network, and high in a random one.",
-        ),
         "Heterogeneity of entry": (
             entry_bars,
-            "How much communities differ in how easily a walker enters them, at the time when they differ most.",
+            "Song et al.'s measure: how much communities differ in how easily a walker enters them, at the time when "
+            "they differ most. It reflects a network's outline as well as its texture.",
         ),
         "Heterogeneity of exit": (exit_bars, "The same for leaving them. It depends less on their mean degree."),
         "Heterogeneity over time": (
@@ -51,8 +55,12 @@ def figures(visit: Visit, profiles: Named) -> Children:
             "When the communities differ. Each curve is the mean over the seeds.",
         ),
     }
-    drawn = [chart(visit, title, draw(profiles), explanation=text) for title, (draw, text) in charts.items()]
-    return stack(*(notice(text) for text in cautions(profiles)), grid(*drawn))
+    return [chart(visit, title, draw(profiles), explanation=text) for title, (draw, text) in charts.items()]
+
+
+def figures(visit: Visit, profiles: Named) -> Children:
+    drawn = grid(mixing_chart(visit, profiles), *spread_charts(visit, profiles))
+    return stack(*(notice(text) for text in cautions(profiles)), drawn)
 
 
 def table(profiles: Named) -> pd.DataFrame:

@@ -1,7 +1,9 @@
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from calibration.specimens import specimen, with_edges_cut
 from tests.harness import add_dataset, download, set_state, settle, show
 from walkscope.generators.classics import karate
 from walkscope.generators.voronoi import conduit
@@ -18,7 +20,19 @@ def test_one_button_places_a_mesh_among_its_null_models(dashboard, page):
     expect(names).to_have_text([mesh.name, "Voronoi", "Polar Voronoi", "Rewired"])
 
     set_state(page, k=500)
-    expect(page.get_by_role("alert")).to_contain_text("from 2 to 200")
+    expect(page.get_by_role("alert").first).to_contain_text("from 2 to 200")
+
+
+@pytest.mark.slow
+def test_the_region_that_lost_edges_is_mapped(dashboard, page):
+    random = np.random.default_rng(0)
+    mesh = add_dataset(with_edges_cut(specimen("Voronoi", "cross", 1_500, random), random), "cut")
+    show(page, dashboard.address("compare", dataset=mesh.id, tab="nulls"))
+    page.get_by_role("button", name="Test for heterogeneity").click()
+    settle(page)
+    expect(page.locator("main")).to_contain_text("It is heterogeneous")
+    expect(page.locator(".ag-row").first).to_contain_text("mean degree")
+    expect(page.locator(".chart").first.locator(".xtick text")).to_have_text(["cut", "Even, in its outline"])
 
 
 @pytest.mark.slow

@@ -3,21 +3,21 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.stats import ttest_ind
 
 from walkscope.communities.diffusion import diffusion_communities
-from walkscope.compare.figures import entry_bars
 from walkscope.compare.findings import (
     cautions,
+    coherence,
     coherence_sentence,
     heterogeneity_sentence,
     regularity,
     summary_table,
-    with_nulls,
 )
 from walkscope.compare.profile import Placement, Profile, Runs, place_among_nulls, profile, shared_choice
 from walkscope.errors import InputError, LimitError
 from walkscope.generators.building import numbered_network
-from walkscope.generators.city import city, hcn, pcn
+from walkscope.generators.city import hcn, pcn
 from walkscope.generators.classics import karate
 from walkscope.generators.nulls import matched_null
 from walkscope.generators.random_graphs import erdos_renyi, geometric, regular
@@ -75,12 +75,11 @@ def test_one_k_and_one_walk_serve_all():
 
 @pytest.mark.parametrize(
     ("network", "finding"),
-    [(conduit(300), "is spatially coherent"), (regular(300), "no more spatially coherent than a random one")],
+    [(conduit(300), "is spatially coherent"), (regular(300), "not clearly more spatially coherent than a random one")],
 )
 def test_a_mesh_and_a_random_network_are_placed_at_opposite_ends(network, finding):
     placement = placed(network)
     assert finding in coherence_sentence(placement)
-    assert "than all three" not in heterogeneity_sentence(placement)
     for null in placement.nulls.values():
         assert (null.nodes, null.edges, null.k, null.lazy) == (300, network.n_edges, 4, False)
         assert len(set(null.runs.relaxation_time)) == 3
@@ -118,17 +117,15 @@ NULLS = {
 }
 
 
-@pytest.mark.parametrize(
-    ("entry", "finding"),
-    [
-        ((0.2, 0.3), "more heterogeneous than all three null models: n·SD of its entry probabilities is 0.25"),
-        ((0.101, 0.102), "than the Voronoi meshes and the rewired networks only"),
-        ((0.025, 0.3), "not clearly more heterogeneous than any"),
-        ((0.005, 0.01), "more homogeneous than all three"),
-    ],
-)
-def test_heterogeneity_counts_only_when_the_ranges_are_well_apart(entry, finding):
-    assert finding in heterogeneity_sentence(Placement(made_up(entry=entry), NULLS))
+def test_the_papers_heterogeneity_is_given_beside_each_null_model():
+    sentence = heterogeneity_sentence(Placement(made_up(entry=(0.2, 0.3)), NULLS))
+    assert "is 0.25, against 0.02 to 0.03 for Voronoi meshes, 0.08 to 0.1 for polar" in sentence
+
+
+def test_the_p_of_coherence_is_that_of_students_test():
+    verdict = coherence(Placement(made_up((0.1, 0.2)), NULLS))
+    expected = ttest_ind([0.15], np.array([0.8, 0.9]) - 0.15 * 0.85, alternative="less").pvalue
+    assert (verdict.answer, verdict.effect, verdict.p) == pytest.approx((True, 0.15, expected))
 
 
 def test_a_null_network_is_measured_as_it_would_be_as_a_dataset():
@@ -138,19 +135,11 @@ def test_a_null_network_is_measured_as_it_would_be_as_a_dataset():
     assert placed(network).nulls["rewired"].runs.entry[0] == pytest.approx(alone.runs.entry[0])
 
 
-@pytest.mark.parametrize("width", [1.4, 2])
-def test_an_even_but_elongated_city_is_not_called_heterogeneous(width):
-    placement = placed(city(400, alpha=1, beta=3, width=width))
-    assert placement.own.runs.entry.min() > placement.nulls["voronoi"].runs.entry.max()
-    assert "cannot be told from its elongation" in heterogeneity_sentence(placement)
-    labels = entry_bars(with_nulls("city", placement)).layout.xaxis.ticktext
-    assert ["elongated" in label for label in labels[:2]] == [True, False]
-
-
 def test_coherence_is_not_judged_when_it_cannot_be():
-    assert "partly coherent" in coherence_sentence(Placement(made_up((0.4, 0.5)), NULLS))
+    assert "partly coherent" in coherence_sentence(
+        Placement(made_up((0.4, 0.5)), NULLS | {"rewired": made_up((0.85, 0.86))})
+    )
     assert "one community holds" in coherence_sentence(Placement(made_up(largest_share=0.99), NULLS))
-    assert "cannot be judged" in heterogeneity_sentence(Placement(made_up(entry=(5, 6), largest_share=0.99), NULLS))
     assert "mix alike" in coherence_sentence(Placement(made_up(), NULLS | {"rewired": made_up((0.15, 0.17))}))
 
 
@@ -164,7 +153,6 @@ def core_with_tails():
 @pytest.mark.parametrize(
     ("network", "options", "caution"),
     [
-        (city(400, alpha=1, beta=3, width=2), {}, "elongation alone"),
         (network_of(core_with_tails()), {}, "One community holds nearly all nodes of it"),
         (network_of(nx.grid_2d_graph(12, 12)), {"lazy": False}, "by parity"),
         (network_of(nx.cycle_graph(51)), {}, "points along a chain"),

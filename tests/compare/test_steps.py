@@ -34,8 +34,8 @@ def test_the_report_on_null_models_has_the_real_parameters():
     result = Engine(WHOLE_STORE).result(analysis.on(club))
     assert "4 connected networks (seeds from 7)" in result.methods()
     assert result.table()[["Nodes", "Edges", "k"]].to_numpy().tolist() == [[34, 78, 3]] * 4
-    bars = next(iter(result.figures().values())).data[0]
-    assert bars.y[3] + bars.error_y.array[3] == pytest.approx(result.value.nulls["rewired"].runs.cheeger.max())
+    dots = next(iter(result.figures().values())).data[1]
+    assert list(dots.y[-4:]) == pytest.approx(result.value.nulls["rewired"].runs.cheeger)
 
 
 def test_generating_is_refused_before_it_is_queued():

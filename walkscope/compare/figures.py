@@ -1,4 +1,4 @@
-"""Charts of several networks' profiles. A network has one colour in all of them."""
+"""Charts of several networks' profiles, and the map of uneven regions."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,11 @@ import plotly.graph_objects as go
 
 from walkscope.arrays import Array
 from walkscope.compare.findings import Named
+from walkscope.compare.heterogeneity import Evenness
 from walkscope.figures.palette import group_colour
+from walkscope.figures.scene import Groups, Scene
 from walkscope.figures.theme import MUTED, plain
+from walkscope.monte_carlo import span_text
 
 
 def cheeger_bars(profiles: Named) -> go.Figure:
@@ -44,31 +47,41 @@ def spread_curves(profiles: Named) -> go.Figure:
     )
 
 
+def regions_scene(evenness: Evenness) -> Scene:
+    names = [f"{number}: {region}" for number, region in enumerate(evenness.regions, start=1)]
+    return Scene(Groups(evenness.labels, "Regions that differ", names, "As in an even mesh"))
+
+
 def _spread_bars(profiles: Named, runs: Sequence[Array], side: str) -> go.Figure:
-    """An elongated network says so under its bar, since an exported figure has no notice beside it."""
-    names = [
-        plain(name) + f"<br>elongated {each.runs.elongation.mean():.1f}:1" * each.is_elongated
-        for name, each in profiles
-    ]
-    return _bars(profiles, runs, f"n · max SD of ⟨p<sub>{side}</sub>⟩").update_xaxes(ticktext=names)
+    return _bars(profiles, runs, f"n · max SD of ⟨p<sub>{side}</sub>⟩")
 
 
 def _bars(profiles: Named, runs: Sequence[Array], title: str) -> go.Figure:
-    """The mean as a bar, and the range over the seeds as a whisker."""
-    means, lows, highs = (np.array([reduce(values) for values in runs]) for reduce in (np.mean, np.min, np.max))
+    """The mean as a bar, with a dot for each seed. Whiskers would be taken for variation between specimens."""
     places, names = list(range(len(runs))), [plain(name) for name, _ in profiles]
-    bars = go.Bar(
+    means = [values.mean() for values in runs]
+    figure = go.Figure()
+    figure.add_bar(
         x=places,
         y=means,
         width=0.6,
-        marker={"color": [group_colour(place) for place in places]},
-        error_y={"array": highs - means, "arrayminus": means - lows, "color": MUTED, "thickness": 1.5},
+        marker={"color": group_colour(0), "opacity": 0.55},
         hovertext=[
-            f"{n}<br>{m:.3g} ({a:.3g} to {b:.3g})" for n, m, a, b in zip(names, means, lows, highs, strict=True)
+            f"{name}<br>{each.mean():.3g} ({span_text(each, '.3g')})" for name, each in zip(names, runs, strict=True)
         ],
         hoverinfo="text",
+        showlegend=False,
     )
-    figure = go.Figure(bars)
-    for place, mean, high in zip(places, means, highs, strict=True):
-        figure.add_annotation(x=place, y=high, text=f"{mean:.2g}", showarrow=False, yanchor="bottom", yshift=2)
+    figure.add_scatter(
+        x=np.concatenate([place + np.linspace(-0.15, 0.15, len(values)) for place, values in enumerate(runs)]),
+        y=np.concatenate(runs),
+        mode="markers",
+        marker={"color": MUTED, "size": 5},
+        name="One seed, not a specimen",
+        hoverinfo="skip",
+        showlegend=True,
+    )
+    for place, values in enumerate(runs):
+        text = f"{values.mean():.2g}"
+        figure.add_annotation(x=place, y=values.max(), text=text, showarrow=False, yanchor="bottom", yshift=4)
     return figure.update_layout(xaxis={"tickvals": places, "ticktext": names}, yaxis={"title": title})

@@ -6,28 +6,36 @@ import numpy as np
 import pandas as pd
 
 from walkscope.arrays import Array
-from walkscope.compare.profile import Placement, Profile
+from walkscope.compare.junctions import is_mostly_chains
+from walkscope.compare.profile import EVEN, Placement, Profile
 from walkscope.generators.nulls import NULL_MODELS
+from walkscope.monte_carlo import LEVEL, p_text, span_text
+from walkscope.verdict import Verdict
 
 Named = Sequence[tuple[str, Profile]]
 
-ELONGATION = (
-    "The walk finds {} elongated, or narrowed at a neck. Heterogeneity rises with elongation alone: an even mesh "
-    "twice as long as it is wide scores nearly as high as one with two dense centres."
-)
+COHERENT, REWIRED = "Is the network spatially coherent?", "rewirings that keep each node's degree"
 CHAINS = (
     "Most nodes of {} are points along a chain. If they come from a tracing, each still counts as a step, so the "
     "results depend on how finely it was traced. To go from junction to junction, contract the chains at import."
 )
-_DOMINANT_SHARE, _UNEQUAL_SIZES, _MOSTLY_CHAINS, _EARLY = 0.9, 2, 0.6, 0.1
+_DOMINANT_SHARE, _UNEQUAL_SIZES, _EARLY = 0.9, 2, 0.1
 _NEAR_END = 0.15
-"""How near, as a share of the way from the Voronoi meshes to the rewired networks, counts as being like them."""
-_CLEAR_RATIO, _JUDGED_RATIO = 1.2, 2
-_IN_PROSE = {"voronoi": "Voronoi meshes", "polar": "polar Voronoi meshes", "rewired": "rewired networks"}
+"""Mixing within this share of the rewired networks' is like theirs; within this share of the way to it, a mesh's."""
+_JUDGED_RATIO = 2
+_IN_PROSE = {
+    "voronoi": "Voronoi meshes",
+    "polar": "polar Voronoi meshes",
+    "rewired": "rewired networks",
+    EVEN: "even meshes in its outline",
+}
 
 
 def with_nulls(name: str, placement: Placement) -> Named:
-    return [(name, placement.own), *((NULL_MODELS[model], null) for model, null in placement.nulls.items())]
+    return [
+        (name, placement.own),
+        *(((NULL_MODELS | {EVEN: "Even, in its outline"})[model], null) for model, null in placement.nulls.items()),
+    ]
 
 
 def summary_table(profiles: Named) -> pd.DataFrame:
@@ -55,50 +63,52 @@ def regularity(degree_counts: Array) -> str:
     return f"{'all' if share == 1 else f'{min(share, 0.999):.1%}'} of degree {degree}"
 
 
-def coherence_sentence(placement: Placement) -> str:
-    """Where the Cheeger mixing lies between a mesh and a random network."""
-    own = placement.own.runs.cheeger.mean()
+def coherence(placement: Placement) -> Verdict:
+    """Whether the mean Cheeger mixing, which is the effect, is below 85% of that of the rewired networks.
+
+    Those are few, so p comes from Student's prediction interval for one more of them.
+    """
+    from scipy.special import stdtr
+
+    own = float(placement.own.runs.cheeger.mean())
     mesh, rewired = placement.nulls["voronoi"].runs.cheeger, placement.nulls["rewired"].runs.cheeger
-    values = f"its mean Cheeger mixing is {own:.2g}, against {_span(mesh)} for Voronoi meshes"
-    values += f" and {_span(rewired)} when rewired"
+    values = (
+        f"its mean Cheeger mixing is {own:.2g}, against {span_text(rewired)} for {len(rewired)} {REWIRED}, and "
+        f"{span_text(mesh)} for Voronoi meshes"
+    )
+    obstacle = None
     if _has_dominant_community(placement.own):
-        return (
-            f"Its spatial coherence cannot be judged at this k, since one community holds nearly all nodes: {values}."
+        obstacle = " at this k, since one community holds nearly all nodes"
+    elif rewired.min() <= mesh.max() or rewired.mean() <= _JUDGED_RATIO * mesh.mean():
+        obstacle = ", since meshes and random networks like it mix alike"
+    if obstacle:
+        return Verdict(
+            COHERENT, None, own, REWIRED, None, f"Its spatial coherence cannot be judged{obstacle}: {values}."
         )
-    if not _is_clearly_above(rewired, mesh, _JUDGED_RATIO):
-        return f"Its spatial coherence cannot be judged, since meshes and random networks like it mix alike: {values}."
-    way = (own - mesh.mean()) / (rewired.mean() - mesh.mean())
-    if way <= _NEAR_END or own <= mesh.max():
-        return f"This network is spatially coherent, like a mesh: {values}."
-    if way >= 1 - _NEAR_END or own >= rewired.min():
-        return f"This network is no more spatially coherent than a random one: {values}."
-    return f"This network is partly coherent, between a mesh and a random network: {values}."
+    error = max(rewired.std(ddof=1), 1e-9) * np.sqrt(1 + 1 / len(rewired))
+    p = float(stdtr(len(rewired) - 1, (own - (1 - _NEAR_END) * rewired.mean()) / error))
+    if p > LEVEL:
+        finding = "not clearly more spatially coherent than a random one"
+    elif own <= max(mesh.max(), mesh.mean() + _NEAR_END * (rewired.mean() - mesh.mean())):
+        finding = "spatially coherent, like a mesh"
+    else:
+        finding = "partly coherent, between a mesh and a random network"
+    return Verdict(COHERENT, p <= LEVEL, own, REWIRED, p, f"This network is {finding}: {values} ({p_text(p)}).")
+
+
+def coherence_sentence(placement: Placement) -> str:
+    return coherence(placement).sentence
 
 
 def heterogeneity_sentence(placement: Placement) -> str:
-    """It differs from a null model when their ranges over the seeds are apart, and their means differ by a fifth."""
-    own, nulls = placement.own.runs.entry, {model: null.runs.entry for model, null in placement.nulls.items()}
-    above = [model for model, null in nulls.items() if _is_clearly_above(own, null)]
-    highest = max(nulls, key=lambda model: nulls[model].mean())
-    value = f"n·SD of its entry probabilities is {own.mean():.2g}"
-    values = f"{value}, against {_span(nulls[highest])} for the {_IN_PROSE[highest]}, which come highest"
-    if _has_dominant_community(placement.own):
-        return f"Its heterogeneity cannot be judged at this k either: {values}."
-    if above and placement.own.is_elongated:
-        passed = " and ".join(f"the {_IN_PROSE[model]} ({_span(nulls[model])})" for model in above)
-        return (
-            f"Its heterogeneity cannot be told from its elongation: {value}, above {passed}, but a shape of "
-            f"{placement.own.runs.elongation.mean():.1f} to 1 can do that alone."
-        )
-    if len(above) == len(nulls):
-        return f"It is more heterogeneous than all three null models: {values}."
-    if all(_is_clearly_above(null, own) for null in nulls.values()):
-        return f"It is more homogeneous than all three null models: {values}."
-    if above:
-        return (
-            f"It is more heterogeneous than the {' and the '.join(_IN_PROSE[model] for model in above)} only: {values}."
-        )
-    return f"It is not clearly more heterogeneous than any null model: {values}."
+    """The statistic of Song et al., beside its value in the null models. It gives no verdict."""
+    others = ", ".join(
+        f"{span_text(null.runs.entry)} for {_IN_PROSE[model]}" for model, null in placement.nulls.items()
+    )
+    return (
+        f"Song et al.'s measure of heterogeneity, n·SD of the entry probabilities of {placement.own.k} communities, is "
+        f"{placement.own.runs.entry.mean():.2g}, against {others}."
+    )
 
 
 def cautions(profiles: Named) -> list[str]:
@@ -106,9 +116,6 @@ def cautions(profiles: Named) -> list[str]:
     concerned: Mapping[str, list[str]] = {
         "One community holds nearly all nodes of {}, so the measures describe small outgrowths. Try a larger k.": [
             f"{name} ({each.runs.largest_share.mean():.1%})" for name, each in profiles if _has_dominant_community(each)
-        ],
-        ELONGATION: [
-            f"{name} ({each.runs.elongation.mean():.1f} to 1)" for name, each in profiles if each.is_elongated
         ],
         "The plain walk splits the nodes of {} by parity, which raises Cheeger mixing. Choose the lazy walk.": [
             name for name, each in profiles if each.needs_lazy and not each.lazy
@@ -128,17 +135,5 @@ def cautions(profiles: Named) -> list[str]:
     return found
 
 
-def is_mostly_chains(degree_counts: Array) -> bool:
-    return bool(degree_counts[2:3].sum() > _MOSTLY_CHAINS * degree_counts.sum())
-
-
 def _has_dominant_community(profile: Profile) -> bool:
     return bool(profile.runs.largest_share.mean() >= _DOMINANT_SHARE)
-
-
-def _is_clearly_above(high: Array, low: Array, ratio: float = _CLEAR_RATIO) -> bool:
-    return bool(high.min() > low.max() and high.mean() > ratio * low.mean())
-
-
-def _span(values: Array) -> str:
-    return " to ".join(dict.fromkeys(f"{value:.2g}" for value in (values.min(), values.max())))

@@ -29,6 +29,9 @@ class UnevenRegion:
     p: float
     """The chance that an even mesh has so strong a region anywhere."""
 
+    def __str__(self) -> str:
+        return f"{self.measure} {_change(self.ratio)}"
+
 
 @dataclass(frozen=True, eq=False)
 class Evenness:
@@ -57,8 +60,10 @@ class EvenMeshes:
     outline: Outline
 
     @classmethod
-    def like(cls, junctions: Junctions) -> "EvenMeshes":
-        return cls(junctions, Outline.of(junctions.points))
+    def like(cls, network: Network) -> "EvenMeshes | str":
+        """Or else why its heterogeneity cannot be judged."""
+        junctions = _measurable(network)
+        return junctions if isinstance(junctions, str) else cls(junctions, Outline.of(junctions.points))
 
     def draw(self, seed: int) -> Network:
         """With the specimen's weights, in random order."""
@@ -68,7 +73,7 @@ class EvenMeshes:
         return replace(mesh, weights=np.random.default_rng(seed).choice(self.junctions.weights, mesh.n_edges))
 
 
-def measurable(network: Network) -> Junctions | str:
+def _measurable(network: Network) -> Junctions | str:
     """The network's junctions, or why its heterogeneity cannot be judged."""
     if network.positions is None:
         return "it has no coordinates, so its outline is not known, and an outline alone can make a network look uneven"
@@ -87,15 +92,19 @@ def judge_heterogeneity(network: Network, *, seed: int = 0, progress: Progress =
 
     The specimen's region must also differ by a margin, which the meshes' regions need not.
     """
+    return judge_against(network, EvenMeshes.like(network), seed=seed, progress=progress)
+
+
+def judge_against(network: Network, meshes: EvenMeshes | str, *, seed: int, progress: Progress) -> Evenness:
     labels = np.full(network.n_nodes, -1, dtype=np.int32)
-    junctions = measurable(network)
-    if isinstance(junctions, str):
-        sentence = f"Its heterogeneity cannot be judged: {junctions}."
+    if isinstance(meshes, str):
+        sentence = f"Its heterogeneity cannot be judged: {meshes}."
         return Evenness(Verdict(QUESTION, None, None, NULL, None, sentence), [], labels)
+    junctions = meshes.junctions
     patches = Patches.of(junctions, patch_count(junctions))
     strongest = patches.strongest(beyond_margins=True)
     z = strongest.z if strongest else 0.0
-    draw = partial(_strongest_z, EvenMeshes.like(junctions), patch_count(junctions))
+    draw = partial(_strongest_z, meshes, patch_count(junctions))
     chance = draw_until_clear(draw, z, seed=seed, progress=progress)
     p = p_value(z, chance)
 
@@ -118,7 +127,7 @@ def regional_variation(network: Network) -> float:
 
     It is a cheap measure of heterogeneity by which to compare specimens. NaN where heterogeneity cannot be judged.
     """
-    junctions = measurable(network)
+    junctions = _measurable(network)
     return np.nan if isinstance(junctions, str) else float(Patches.of(junctions, FEWEST_PATCHES).values[DEGREE].std())
 
 
@@ -137,9 +146,13 @@ def _sentence(region: Region | None, patches: int, p: float, chance: Array) -> s
             f"It is not heterogeneous: beside {NULL}, no region stands out, and none differs from the rest by "
             f"{DEGREE_MARGIN - 1:.0%} in mean degree, or by {EDGE_MARGIN - 1:.0%} in its edges ({p_text(p)})."
         )
-    change = f"{abs(region.ratio - 1):.0%} {'higher' if region.ratio > 1 else 'lower'}"
-    found = f"a region with {len(region.patches) / patches:.0%} of its nodes, the {region.measure} is {change}"
+    share = len(region.patches) / patches
+    found = f"a region with {share:.0%} of its nodes, the {region.measure} is {_change(region.ratio)}"
     grounds = f"z = {region.z:.1f}, against up to {chance.max():.1f} in {len(chance)} {NULL}; {p_text(p)}"
     if p <= LEVEL:
         return f"It is heterogeneous: in {found} than in the rest ({grounds})."
     return f"It is not clearly heterogeneous: in {found} than in the rest, but chance gives as much ({grounds})."
+
+
+def _change(ratio: float) -> str:
+    return f"{abs(ratio - 1):.0%} {'higher' if ratio > 1 else 'lower'}"

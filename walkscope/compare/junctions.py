@@ -14,7 +14,7 @@ from walkscope.network import Network
 _NEIGHBOURS = 24
 _STRAY = 1.7
 """A node is a stray when its nearest nodes are this much farther off than those of one of them are."""
-_PATCH_NODES, _PATCH_DEGREES = 24, 5
+PATCH_NODES, _PATCH_DEGREES = 24, 5
 _MOSTLY_CHAINS = 0.6
 
 
@@ -64,7 +64,7 @@ class Junctions:
     @property
     def patch_nodes(self) -> int:
         """A patch must be wider than an edge is long, or neighbouring patches would be alike in any mesh."""
-        return max(_PATCH_NODES, round(_PATCH_DEGREES * self.mean_degree))
+        return max(PATCH_NODES, round(_PATCH_DEGREES * self.mean_degree))
 
     @property
     def is_mesh(self) -> bool:

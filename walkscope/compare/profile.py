@@ -1,6 +1,6 @@
 """The figures by which Song et al. compare networks, over several seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 
@@ -24,8 +24,8 @@ SEEDS = 5
 NULL_EIGENPAIRS = 48
 FULL_SPECTRUM_NODES = 10_000
 """Up to this size, the usual number of eigenpairs can spare a random network the projection."""
-ELONGATED = 1.25
-"""From here on, a network's shape alone can lift its heterogeneity above that of the round null models."""
+EVEN = "even"
+"""The null model of heterogeneity: even meshes inside the network's own outline."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +60,6 @@ class Profile:
     times: Array
     entry_spread: Array
     """n · SD_C⟨p_in⟩ at those times, averaged over the seeds."""
-
-    @property
-    def is_elongated(self) -> bool:
-        return bool(self.runs.elongation.mean() >= ELONGATED)
 
     @property
     def nodes(self) -> int:
@@ -123,6 +119,7 @@ def place_among_nulls(
     *,
     lazy: bool | None = None,
     nulls: int = SEEDS,
+    models: Sequence[str] = tuple(NULL_MODELS),
     seed: int = 0,
     progress: Progress = silent,
 ) -> Placement:
@@ -132,15 +129,18 @@ def place_among_nulls(
     """
     check_null_count(nulls)
     k, chosen = shared_choice([spectrum], k, lazy)
-    draws = [(model, seed + number) for model in NULL_MODELS for number in range(nulls)]
-    # The solvers set this limit too, but threads that leave at different times would lift it for each other.
-    with threadpool_limits(1, user_api="blas"):
-        found = list(spread(partial(_null_profile, network, k, chosen), draws, portion(progress, 0, 0.85)))
-    if lazy is None and not chosen and any(each.needs_lazy for each in found):
-        return place_among_nulls(network, spectrum, k, lazy=True, nulls=nulls, seed=seed, progress=progress)
+    found = {}
+    for place, model in enumerate(models):
+        stage = portion(progress, 0.85 * place / len(models), 0.85 * (place + 1) / len(models))
+        draw = partial(matched_null, network, model)
+        found[model] = null_profile(draw, k, lazy=chosen, seeds=range(seed, seed + nulls), progress=stage)
+    if lazy is None and not chosen and any(each.needs_lazy for each in found.values()):
+        return place_among_nulls(
+            network, spectrum, k, lazy=True, nulls=nulls, models=models, seed=seed, progress=progress
+        )
     seeds, rest = range(seed, seed + SEEDS), portion(progress, 0.85, 1)
     own = profile(network.adjacency, spectrum, k, lazy=chosen, seeds=seeds, names=network.names, progress=rest)
-    return Placement(own, {model: _pooled(found[i * nulls : (i + 1) * nulls]) for i, model in enumerate(NULL_MODELS)})
+    return Placement(own, found)
 
 
 def check_null_count(nulls: int) -> None:
@@ -150,9 +150,17 @@ def check_null_count(nulls: int) -> None:
         raise LimitError(f"There can be at most {settings().max_null_seeds} networks of each null model.")
 
 
-def _null_profile(network: Network, k: int, lazy: bool, draw: tuple[str, int]) -> Profile:
-    model, seed = draw
-    adjacency = matched_null(network, model, seed=seed).adjacency
+def null_profile(
+    draw: Callable[..., Network], k: int, *, lazy: bool, seeds: Sequence[int], progress: Progress = silent
+) -> Profile:
+    """One run for each network that `draw(seed=seed)` gives."""
+    # The solvers set this limit too, but threads that leave at different times would lift it for each other.
+    with threadpool_limits(1, user_api="blas"):
+        return _pooled(list(spread(partial(_drawn_profile, draw, k, lazy), seeds, progress)))
+
+
+def _drawn_profile(draw: Callable[..., Network], k: int, lazy: bool, seed: int) -> Profile:
+    adjacency = draw(seed=seed).adjacency
     spectrum = compute_spectrum(adjacency, NULL_EIGENPAIRS)
     _, t, _ = resolve(spectrum, k, None, lazy)
     # Clusters of a projection are more alike, so such nulls would make a random network look heterogeneous.

@@ -12,12 +12,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from walkscope.arrays import Array
-from walkscope.compare.junctions import Junctions
+from walkscope.compare.junctions import PATCH_NODES, Junctions
 
 DEGREE, LENGTH, WEIGHT = "mean degree", "edge length", "edge weight"
 DEGREE_MARGIN, EDGE_MARGIN = 1.1, 1.35
 """The least ratios that count. In a large specimen, even a trifle would be significant."""
 FEWEST_PATCHES, _MOST_PATCHES = 16, 512
+FEWEST_NODES = FEWEST_PATCHES * PATCH_NODES
 _DEPTHS = 6
 _LARGEST_SHARE = 0.5
 _OUTLIERS = 0.02
