@@ -24,6 +24,24 @@ def p_value(observed: float, nulls: Array) -> float:
     return (1 + _matches(observed, nulls)) / (1 + len(nulls))
 
 
+def p_below(observed: float, nulls: Array, *, least_sd: float) -> float:
+    """The chance that one more draw is as low, by Student's prediction interval. It serves where draws are dear."""
+    from scipy.special import stdtr
+
+    error = max(nulls.std(ddof=1), least_sd) * np.sqrt(1 + 1 / len(nulls))
+    return float(stdtr(len(nulls) - 1, (observed - nulls.mean()) / error))
+
+
+def familywise_p(observed: Array, nulls: Array, *, least_sd: float) -> Array:
+    """p for each of several statistics: its z against the greatest z of each draw (Westfall and Young 1993).
+
+    `nulls` has a first axis for the draws. `least_sd` keeps a statistic that hardly varies from drowning the others.
+    """
+    both = np.vstack([observed.ravel(), nulls.reshape(len(nulls), -1)])
+    z = (both - both.mean(axis=0)) / np.maximum(both.std(axis=0), least_sd)
+    return np.reshape([p_value(each, z[1:].max(axis=1)) for each in z[0]], observed.shape)
+
+
 def draw_until_clear(
     draw: Callable[[int], float], observed: float, *, most: int = DRAWS, seed: int = 0, progress: Progress = silent
 ) -> Array:
@@ -47,4 +65,4 @@ def span_text(values: Array, style: str = ".2g") -> str:
 
 
 def _matches(observed: float, nulls: Array) -> int:
-    return int(np.count_nonzero(nulls >= observed - 1e-9 * abs(observed)))
+    return int(np.count_nonzero(nulls >= observed - 1e-9 * max(abs(observed), 1e-3)))

@@ -7,8 +7,10 @@ from pages.alignment.controls import unanswered
 from pages.alignment.networks import not_ready
 from pages.kit.page import Attachment, Children
 from pages.kit.parts import card, facts, note, row
+from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from walkscope.alignment.analyses import AlignRewired
+from walkscope.alignment.chance import NULL
 from walkscope.alignment.files import distinct_stems, minaa_tables
 from walkscope.alignment.wording import PAPERS, methods_text, quality_figures
 from walkscope.errors import NotFoundError
@@ -34,7 +36,10 @@ def measures(visit: Visit) -> Children:
         "many). S3 also counts against it the edges that only the other has between matched nodes. The common "
         "subgraph is connected by conserved edges."
     )
-    return card("Quality", facts(quality_figures(alignment)), note(explanation))
+    analysis, datasets = request(visit)
+    rewired = AlignRewired(alignment=analysis).on(*datasets)
+    verdicts = [] if visit.stored(rewired) is None else visit.result(rewired).verdicts()
+    return card("Quality", *map(verdict_text, verdicts), facts(quality_figures(alignment)), note(explanation))
 
 
 @page.table("Against rewired networks")
@@ -45,10 +50,7 @@ def against_chance(visit: Visit) -> pd.DataFrame:
     rewired = AlignRewired(alignment=analysis)
     table = visit.value(rewired.on(*datasets))
     table = table.set_axis(["Measure", "Observed", "Rewired mean", "SD", "z", "p"], axis="columns")
-    table.attrs["note"] = (
-        f"Any two networks can be aligned, so G was also aligned with {rewired.copies} copies of H that keep only each "
-        f"node's degree. p is {1 / (rewired.copies + 1):g}, its least, when no copy does as well as H."
-    )
+    table.attrs["note"] = f"Any two networks can be aligned, so G was also aligned with {rewired.copies} {NULL}."
     return named(visit, table)
 
 

@@ -5,12 +5,10 @@ import pandas as pd
 from pages.compare import shared
 from pages.compare.shared import WALK, K, is_lazy, page
 from pages.kit.controls import Whole
-from pages.kit.jobs import job_control
 from pages.kit.page import Children
 from pages.kit.parts import card, grid, note, notice, row, stack, wide, workspace
-from pages.kit.verdicts import verdict_text
+from pages.kit.verdicts import verdicts_or_offer
 from pages.kit.visit import Visit
-from precompute.action import Compute
 from walkscope.compare.analyses import Heterogeneous, MatchedNulls
 from walkscope.compare.figures import regions_scene
 from walkscope.compare.findings import COHERENT, cautions, with_nulls
@@ -54,20 +52,17 @@ def null_controls(visit: Visit) -> Children:
 
 @page.panel
 def evenness(visit: Visit) -> Children:
-    if visit.stored(heterogeneous(visit)) is None:
-        offer = note(f"This looks for regions that differ from the rest by more than they do in {NULL}.")
-        return card(QUESTION, offer, job_control(visit, Compute.of(heterogeneous(visit)), "Test for heterogeneity"))
-    return card(QUESTION, *map(verdict_text, visit.result(heterogeneous(visit)).verdicts()))
+    offer = f"This looks for regions that differ from the rest by more than they do in {NULL}."
+    return card(QUESTION, *verdicts_or_offer(visit, heterogeneous(visit), offer, "Test for heterogeneity"))
 
 
 @page.panel
 def coherence(visit: Visit) -> Children:
-    placed = analysis(visit).on(visit.dataset)
-    if (placement := visit.stored(placed)) is None:
-        return card(COHERENT, note(OFFER), job_control(visit, Compute.of(placed), "Build null models"))
-    weights = " The null models take its edge weights, shuffled." if visit.dataset.manifest.weighted else ""
-    method = shared.method(with_nulls(visit.dataset.name, placement)) + weights
-    return card(COHERENT, *map(verdict_text, visit.result(placed).verdicts()), note(method))
+    parts = verdicts_or_offer(visit, analysis(visit).on(visit.dataset), OFFER, "Build null models")
+    if placement := visit.stored(analysis(visit)):
+        weights = " The null models take its edge weights, shuffled." if visit.dataset.manifest.weighted else ""
+        parts.append(note(shared.method(with_nulls(visit.dataset.name, placement)) + weights))
+    return card(COHERENT, *parts)
 
 
 @page.panel

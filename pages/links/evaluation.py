@@ -9,8 +9,10 @@ from pages.kit.charts import chart
 from pages.kit.controls import Choice, Choices, Whole
 from pages.kit.page import Children
 from pages.kit.parts import card, facts, grid, note, notice, number, row, sets, stack, wide
+from pages.kit.verdicts import verdicts_or_offer
 from pages.kit.visit import Visit
 from pages.links.shared import (
+    REWIRE,
     SEED,
     by_index,
     chosen_indices,
@@ -24,12 +26,17 @@ from pages.links.shared import (
 )
 from walkscope.errors import InputError
 from walkscope.links.analyses.prediction import FirstEvaluation, LinkEvaluation
+from walkscope.links.analyses.verdicts import Predictable
 from walkscope.links.evaluation import Evaluation
 from walkscope.links.figures.evaluation import index_bars, lcp_along_removal, power_bars, power_curves
 from walkscope.links.graph import Graph
+from walkscope.links.predictability import PREDICTABLE
 from walkscope.links.repeats import LEVELS, check_repeats, work_of_repeat
 
-NONE_BEATS_CHANCE = "No index beats chance on this network, so do not trust its predicted links."
+OFFER = (
+    "Nodes with many links are likely partners in any network. This repeats the experiment on rewirings that keep each "
+    "node's degree, to see whether the indices find more than that."
+)
 PAPER_REPEATS = 1_000
 _PERCENTS = {f"{level * 100:.0f}": f"{level:.0%}" for level in LEVELS}
 LOW, HIGH = Choice("from", "Area from", _PERCENTS, "10"), Choice("to", "Area to", _PERCENTS, "50")
@@ -92,6 +99,17 @@ def known_evaluation(visit: Visit) -> Evaluation | None:
     return first
 
 
+def predictable(visit: Visit, evaluation: Evaluation) -> Predictable:
+    """The test of this evaluation against rewirings."""
+    asked = Predictable(
+        indices=tuple(evaluation.indices),
+        repeats=evaluation.repeats,
+        seed=SEED(visit),
+        threshold=chosen_threshold(visit),
+    )
+    return asked.on(visit.dataset)
+
+
 @page.panel
 def experiment(visit: Visit) -> Children:
     controls = (*_controls(_stored_first(visit)), SEED)
@@ -110,11 +128,11 @@ def experiment(visit: Visit) -> Children:
 def outcome(visit: Visit) -> Children:
     evaluation = _evaluation(visit)
     level = f"{evaluation.levels[0]:.0%}"
-    text = "0 dB is chance, and each 10 dB is ten times better. Whiskers show standard errors."
+    text = "0 dB is a random ranking, and each 10 dB is ten times better. Whiskers show standard errors."
     if luckless := [name for name, found in zip(evaluation.indices, evaluation.precision[0], strict=True) if not found]:
         text += f" No hidden link was ever found by {', '.join(luckless)}, which makes the power −∞."
     parts = [
-        _verdict(evaluation),
+        stack(rewirings(), _figures(evaluation)),
         chart(visit, f"Prediction power with {level} removed", power_bars(evaluation), explanation=text),
     ]
     if len(evaluation.levels) > 1:
@@ -150,8 +168,13 @@ def outcome(visit: Visit) -> Children:
     return grid(*parts, wide(precisions()))
 
 
-def _verdict(evaluation: Evaluation) -> Children:
-    best, parts = evaluation.best(), [notice(NONE_BEATS_CHANCE)]
+@page.panel
+def rewirings(visit: Visit) -> Children:
+    return card(PREDICTABLE, *verdicts_or_offer(visit, predictable(visit, _evaluation(visit)), OFFER, REWIRE))
+
+
+def _figures(evaluation: Evaluation) -> Children:
+    best, parts = evaluation.best(), [notice("No index clearly beats a random ranking of the pairs.")]
     if best:
         column = evaluation.indices.index(best)
         precision, error = evaluation.precision[0], evaluation.precision_error[0]
@@ -160,9 +183,8 @@ def _verdict(evaluation: Evaluation) -> Children:
         figures = {
             "Best index": best,
             "Precision": percent(precision[column], error[column]),
-            "Chance": f"{number(100 * evaluation.chance[0], 2)}%",
+            "Random ranking": f"{number(100 * evaluation.chance[0], 2)}%",
             "Prediction power": with_error(evaluation.power[0, column], evaluation.power_error[0, column]) + " dB",
-            "Beat chance": f"{evaluation.beats_chance().sum()} of {len(evaluation.indices)} indices",
             "Repeats": evaluation.repeats,
         }
         rivals = f"Within two standard errors of it: {', '.join(close)}. " if close else ""
@@ -177,20 +199,14 @@ def _family_test(evaluation: Evaluation) -> list[Children]:
         f"{mean:.1f} dB" if test.in_decibels else f"{number(100 * mean, 3)}%"
         for mean in (test.car_based, test.classical)
     ]
-    better = "CAR-based" if test.car_based > test.classical else "classical"
-    finding = (
-        f"The {better} indices do significantly better"
-        if test.p_value < 0.05
-        else "The two families do not differ significantly"
-    )
     measure = (
         "prediction power" if test.in_decibels else "precision, since an index that found no link has no finite power"
     )
     return [
         facts({"CAR-based mean": means[0], "Classical mean": means[1], "Permutation test": f"p = {test.p_value:.3f}"}),
         note(
-            f"{finding}. The test is two-sided, over all 252 ways to split the ten indices in two, and "
-            f"compares mean {measure}."
+            f"The paper's permutation test compares mean {measure}, over all 252 ways to split the ten indices in two. "
+            "It often passes on random networks, so the verdict above does not use it."
         ),
     ]
 
@@ -219,7 +235,7 @@ def areas(visit: Visit) -> Children:
 def precisions(visit: Visit) -> pd.DataFrame:
     evaluation, (low, high) = _evaluation(visit), _range(visit)
     has_area = len(evaluation.levels) > 1 and low < high
-    tables = []
+    tables, judged = [], visit.stored(predictable(visit, evaluation))
     for place, level in enumerate(evaluation.levels):
         columns = {
             "Removed (%)": round(100 * level),
@@ -230,5 +246,7 @@ def precisions(visit: Visit) -> pd.DataFrame:
             **({f"AUPPC {low}-{high}%": evaluation.auppc(low / 100, high / 100)} if has_area else {}),
             "LCP-correlation": evaluation.lcp[place],
         }
+        if judged and not place:
+            columns |= {"Precision when rewired": judged.rewired.mean(axis=0), "p against rewirings": judged.p_values}
         tables.append(by_index(evaluation.indices, columns, order="Precision"))
     return pd.concat(tables, ignore_index=True)

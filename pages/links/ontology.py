@@ -7,11 +7,13 @@ from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.controls import Whole
 from pages.kit.page import Children
-from pages.kit.parts import card, grid, note, notice, row, stack, wide
+from pages.kit.parts import card, grid, note, row, stack, wide
+from pages.kit.verdicts import verdicts_or_offer
 from pages.kit.visit import Visit
 from pages.links.shared import (
     ALSO,
     JUDGED,
+    REWIRE,
     SEED,
     by_index,
     chosen_indices,
@@ -24,11 +26,17 @@ from walkscope.analysis import Analysis
 from walkscope.annotations.analyses import ROLE
 from walkscope.errors import InputError
 from walkscope.links.analyses.validation import OntologyPrecision, OntologySparsification
+from walkscope.links.analyses.verdicts import SupportedByOntology
 from walkscope.links.figures.evaluation import REMOVED, index_bars, index_curves, precision_curves, with_chance
+from walkscope.links.go_support import QUESTION
 from walkscope.links.validation import Sparsification, Validation
 from walkscope.store.dataset import Dataset
 
 NO_ANNOTATIONS = "This network has no annotations yet"
+OFFER = (
+    "Hubs are well studied, so their terms are alike in any network, and the figures below can be high for that reason "
+    "alone. This sets them beside rewirings that keep each node's degree, in each branch of the ontology."
+)
 REPEATS = Whole("sparsified", "Repeats of sparsification", 10, minimum=2, maximum=1_000)
 
 
@@ -70,30 +78,36 @@ def go_tab(visit: Visit) -> Children:
     return stack(card(None, controls, how), go_precision())
 
 
+def _support(visit: Visit) -> SupportedByOntology:
+    if (precision := precision_analysis(visit, visit.dataset)) is None:
+        raise InputError(NO_ANNOTATIONS)
+    return SupportedByOntology(**precision.model_dump()).on(*precision.datasets)
+
+
+@page.panel
+def go_verdict(visit: Visit) -> Children:
+    verdict = card(QUESTION, *verdicts_or_offer(visit, _support(visit), OFFER, REWIRE))
+    return stack(verdict, go_branches() if visit.stored(_support(visit)) else None)
+
+
+@page.table("Each branch against its nulls", height=240)
+def go_branches(visit: Visit) -> pd.DataFrame:
+    table = visit.value(_support(visit)).table().sort_values(["p", "aup"], ascending=[True, False], kind="stable")
+    return table.set_axis(["Index", "Branch", "AUP", "Rewired", "Rewired SD", "Shuffled", "p", "Supported"], axis=1)
+
+
 @page.panel
 def go_precision(visit: Visit) -> Children:
     found, _ = _precision(visit)
     curve = (
-        f"Chance is {found.chance:.1%} ± {found.chance_error:.1%}: the share of random unlinked pairs that count "
+        f"The line is at {found.chance:.1%} ± {found.chance_error:.1%}: the share of random unlinked pairs that count "
         f"as right. {found.annotated:,} of the {visit.dataset.manifest.nodes:,} nodes have terms; a pair with any "
         "other counts as wrong."
     )
     area = "AUP is the mean height of the precision curve, from 0 to 1. Whiskers appear where a large tie was sampled."
     bars = with_chance(index_bars(found.indices, found.aup, found.aup_error, title="AUP"), found.chance)
-    warnings = []
-    if not found.beats_chance().any():
-        warnings.append(wide(notice("No index beats chance: random pairs can be as alike in their terms.")))
-    elif found.chance > 0.5:
-        warnings.append(
-            wide(
-                notice(
-                    "Most random pairs count as right too, because the terms are broad. Compare "
-                    "each index with the line for chance, not with 0."
-                )
-            )
-        )
     return grid(
-        *warnings,
+        wide(go_verdict()),
         chart(
             visit,
             "Precision by GO similarity",
@@ -141,8 +155,7 @@ def go_sparsification(visit: Visit) -> Children:
 @page.table("AUP and VUP")
 def go_areas(visit: Visit) -> pd.DataFrame:
     found, analysis = _precision(visit)
-    columns: dict[str, object] = {"AUP": found.aup, "Sampling error": found.aup_error, "Chance": found.chance}
-    columns["Beats chance"] = found.beats_chance()
+    columns: dict[str, object] = {"AUP": found.aup, "Sampling error": found.aup_error, "Random pairs": found.chance}
     if sparsified := visit.stored(analysis):
         columns |= {"VUP": sparsified.vup, "VUP's std. error": sparsified.vup_error}
     return by_index(found.indices, columns, order="AUP")

@@ -7,22 +7,25 @@ from dash import html
 from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, counted, facts, note, notice, reading, sets, workspace
+from pages.kit.verdicts import verdicts_or_offer
 from pages.kit.visit import Visit
-from pages.links.shared import chosen_threshold, linked, node_names, over_links, page, result_for
+from pages.links.shared import REWIRE, chosen_threshold, linked, node_names, over_links, page, result_for
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.scene import Links, Scene, Values
 from walkscope.links.analyses.paradigm import LocalCommunities, Paradigm
+from walkscope.links.analyses.verdicts import Organised
 from walkscope.links.explanation import explain_pair
 from walkscope.links.figures.local_communities import MAX_POINTS, correlation_bars, decomposition_plot, pair_scene
 from walkscope.links.lcp import LCP_ABOVE, NON_LCP_BELOW, lcp_reading
+from walkscope.links.local_communities import QUESTION
 
 MAX_LINKS = 20_000
-READINGS = {
-    "LCP": f"Above {LCP_ABOVE}: the network is organised in local communities, which the CAR-based indices exploit.",
-    "intermediate": f"Between {NON_LCP_BELOW} and {LCP_ABOVE}: a borderline case, neither clearly LCP nor non-LCP.",
-    "non-LCP": f"Below {NON_LCP_BELOW}: as in roads and lattices, common neighbours do not form communities.",
-}
+OFFER = "Hubs alone give a high LCP-correlation. This sets the network beside rewirings that keep each node's degree."
+CLASSES = (
+    f"The paper calls a network LCP above {LCP_ABOVE}, and non-LCP below {NON_LCP_BELOW}, without a null. Random "
+    "networks with hubs are LCP too."
+)
 
 
 def layout() -> Children:
@@ -75,13 +78,17 @@ def _scene(visit: Visit, paradigm: Paradigm) -> Scene:
 @page.panel
 def correlation(visit: Visit) -> Children:
     paradigm = _paradigm(visit)
+    organised = Organised(threshold=chosen_threshold(visit)).on(visit.dataset)
+    parts: list[Children] = [*verdicts_or_offer(visit, organised, OFFER, REWIRE)]
     if paradigm.why_undefined:
-        return card(
-            "LCP-correlation", notice(paradigm.why_undefined, " The correlation is undefined, and counts as 0.")
-        )
-    verdict = lcp_reading(paradigm.correlation)
-    figures = facts({"LCP-correlation": f"{paradigm.correlation:.3f}", "Reading": verdict})
-    return card(None, figures, note(READINGS[verdict]), reading(visit.network, weights=False))
+        parts.append(notice(paradigm.why_undefined, " The correlation is undefined, and counts as 0."))
+    else:
+        figures = {
+            "LCP-correlation": f"{paradigm.correlation:.3f}",
+            "The paper's class": lcp_reading(paradigm.correlation),
+        }
+        parts += [facts(figures), note(CLASSES)]
+    return card(QUESTION, *parts, reading(visit.network, weights=False))
 
 
 @page.panel

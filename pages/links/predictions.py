@@ -12,7 +12,7 @@ from pages.kit.controls import Choice, Whole
 from pages.kit.page import Children
 from pages.kit.parts import card, counted, facts, note, notice, number, reading, row, sets, workspace
 from pages.kit.visit import Visit
-from pages.links.evaluation import NONE_BEATS_CHANCE, known_evaluation
+from pages.links.evaluation import known_evaluation, predictable
 from pages.links.shared import (
     NEIGHBOURHOOD_INDICES,
     chosen_threshold,
@@ -121,21 +121,25 @@ def trust(visit: Visit) -> Children:
     details = sets("See the evaluation", tab="evaluation")
     if evaluation is None:
         return None
-    best = evaluation.best()
     if name not in evaluation.indices:
         return note(f"{name} has not been tested on this network. ", details)
-    if best is None:
-        return notice(NONE_BEATS_CHANCE, " ", details)
-    column = evaluation.indices.index(name)
-    if not evaluation.beats_chance()[column]:
-        return notice(f"{name} does not beat chance on this network. ", sets(f"Use {best}, which did best", index=None))
+    column, judged = evaluation.indices.index(name), visit.stored(predictable(visit, evaluation))
     precision, error = evaluation.precision[0, column], evaluation.precision_error[0, column]
-    standing = f"{name} did best here" if name == best else f"{best} did best here. {name} also beats chance"
-    gain = float(f"{precision / evaluation.chance[0]:.2g}")
+    found = (
+        f"With {evaluation.levels[0]:.0%} of the links hidden, {percent(precision, error)} of the top pairs of {name} "
+        "were hidden links"
+    )
+    if judged is None:
+        return note(f"{found}. Degrees alone may give as much, until it is tested against rewirings. ", details)
+    found += f", against {100 * judged.rewired[:, column].mean():.1f}% in rewirings that keep each node's degree. "
+    if (best := judged.best()) is None:
+        return notice(found, "No index beats its rewirings, so the predictions may reflect only degrees. ", details)
+    if not judged.beats_rewirings[column]:
+        return notice(found, f"{name} does not beat its rewirings. ", sets(f"Use {best}, which does", index=best))
     return (notice if precision < POOR_PRECISION else note)(
-        f"{standing}: with {evaluation.levels[0]:.0%} of the links hidden, {percent(precision, error)} of its top "
-        f"pairs were hidden links, {number(gain)} times chance. ",
-        "Even so, most of its predictions were wrong. " if precision < 0.5 else "",
+        found,
+        f"{best} did best here. ",
+        "Even so, most of these predictions were wrong. " if precision < 0.5 else "",
         details,
     )
 

@@ -36,13 +36,14 @@ _METHODS = {group[0].name: [index.name for index in group] for group in by_metho
 NEIGHBOURHOOD_INDICES = tuple(name for name, index in INDICES.items() if index.method is TWO_STEPS)
 SEED = Whole("seed", "Seed", 0, minimum=0, maximum=2**31 - 1)
 JUDGED = Whole("judged", "Predictions to judge", 100, minimum=2, maximum=MAX_JUDGED, step=50)
-TAU: Number[float | None] = Number("tau", "Weight threshold τ", None, minimum=0)
+THRESHOLD: Number[float | None] = Number("tau", "Weight threshold", None, minimum=0)
+REWIRE = "Test against rewirings"
 
 
 def chosen_threshold(visit: Visit, dataset: Dataset | None = None) -> float | None:
     """Another dataset has weights on a scale of its own, and so keeps its default."""
     is_shown = dataset is None or dataset.id == visit.dataset.id
-    return TAU(visit) if is_shown and may_need_threshold(visit.dataset) else None
+    return THRESHOLD(visit) if is_shown and may_need_threshold(visit.dataset) else None
 
 
 def threshold(visit: Visit) -> float:

@@ -29,7 +29,7 @@ def _table(visit: Visit) -> pd.DataFrame:
 def across_controls(visit: Visit) -> Children:
     how = note(
         f"The motifs are tested at {SAMPLES} evenly spaced thresholds. One that is overexpressed at most of them does "
-        "not depend on the choice of τ."
+        "not depend on the choice of threshold."
     )
     return card("Settings", how, *choices.interval_controls(visit), *choices.null_controls(visit))
 
@@ -37,9 +37,7 @@ def across_controls(visit: Visit) -> Children:
 @page.panel
 def bubbles(visit: Visit) -> Children:
     table = possible(visit.engine.context(visit.dataset), _table(visit))
-    text = (
-        f"A circle's area and number give z. {choices.null_sentence(visit)} Click one to take its τ to the other tabs."
-    )
+    text = f"A circle's area and number give z. {choices.null_sentence(visit)} Click one to use its threshold."
     if not table["overexpressed"].any():
         text = f"No motif is overexpressed at any of these thresholds. {choices.null_sentence(visit)}"
     return chart(

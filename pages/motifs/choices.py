@@ -13,7 +13,7 @@ from pages.kit.parts import more, note, notice, number, row, sets
 from pages.kit.visit import Visit
 from walkscope.analysis import Analysis
 from walkscope.motifs.analyses.thresholds import Weights, may_need_threshold
-from walkscope.motifs.flow import Origin, chance_level
+from walkscope.motifs.flow import Origin
 from walkscope.motifs.nulls import NETWORKS, NULLS
 from walkscope.motifs.overexpression import FEWEST_NETWORKS, MOST_NETWORKS
 from walkscope.motifs.shapes import UNDIRECTED, Motif
@@ -30,11 +30,11 @@ page = Page(
     default_dataset="oscillators-theta",
 )
 
-TAU: Number[float | None] = Number("tau", "Weight threshold τ", None, minimum=0, hint="Stronger links are kept.")
+THRESHOLD: Number[float | None] = Number("tau", "Weight threshold", None, minimum=0, hint="Stronger links are kept.")
+LOW: Number[float | None] = Number("low", "Lower threshold", None, minimum=0)
+HIGH: Number[float | None] = Number("high", "Upper threshold", None, minimum=0)
 ONE_THRESHOLD = {"scope": "one"}
 """Goes with a threshold that is clicked, so that no tab averages over it."""
-LOW: Number[float | None] = Number("low", "τ min", None, minimum=0)
-HIGH: Number[float | None] = Number("high", "τ max", None, minimum=0)
 NULL = Choice(
     "null", "Random networks keep", {"mutual": "In, out and mutual degrees", "degrees": "In- and out-degrees only"}
 )
@@ -65,7 +65,7 @@ def interval(visit: Visit) -> Interval:
 def threshold(visit: Visit) -> float:
     if not visit.dataset.manifest.weighted:
         return 0.0
-    if (chosen := TAU(visit)) is not None:
+    if (chosen := THRESHOLD(visit)) is not None:
         return chosen
     return interval(visit).middle if is_dense(visit) else 0.0
 
@@ -115,7 +115,7 @@ def threshold_control(visit: Visit) -> Children:
         return None
     paper = visit.value(Weights()).interval
     usual = "middle of the interval" if is_dense(visit) else "0: every link"
-    return replace(TAU, placeholder=usual, step=_step(paper)).control(visit)
+    return replace(THRESHOLD, placeholder=usual, step=_step(paper)).control(visit)
 
 
 def interval_controls(visit: Visit) -> Children:
@@ -156,20 +156,16 @@ def links_sentence(dataset: Dataset, thresholds: float | Interval) -> str:
     if not dataset.manifest.weighted:
         return ""
     if isinstance(thresholds, Interval):
-        lowest, sentence = thresholds.low, f"Thresholds from {number(thresholds.low)} to {number(thresholds.high)}."
-    elif lowest := thresholds:
-        sentence = f"Links of weight above τ = {number(thresholds)}."
-    else:
-        sentence = "Every link counts, whatever its weight."
-    if lowest < (floor := chance_level(dataset.manifest.report)):
-        sentence += f" Links below {floor:.2g} may be chance."
-    return sentence
+        return f"Thresholds from {number(thresholds.low)} to {number(thresholds.high)}."
+    if thresholds:
+        return f"Links of weight above {number(thresholds)}."
+    return "Every link counts, whatever its weight."
 
 
 @page.panel
 def cautions(visit: Visit) -> Children:
-    if (flow := origin(visit)) and flow.is_doubtful:
-        return notice(flow.verdict)
+    if (flow := origin(visit)) and flow.doubt:
+        return notice(flow.doubt)
     if not visit.dataset.manifest.directed:
         return notice(
             "This network is undirected, so each link counts as mutual, and only two motifs are possible: the open "

@@ -45,7 +45,7 @@ def shown_table(visit: Visit, table: pd.DataFrame) -> pd.DataFrame:
     table = possible(visit.engine.context(visit.dataset), table)
     table = table.assign(name=[choices.motif_name(visit, find_motif(motif)) for motif in table["motif"]])
     table = table.assign(triad=table["triad"] + ", " + table["benson"]).drop(columns="benson")
-    return table.rename(columns={"threshold": "τ", **HEADINGS})
+    return table.rename(columns={"threshold": "Threshold", **HEADINGS})
 
 
 def _test(visit: Visit) -> Overexpression:

@@ -5,6 +5,7 @@ import pandas as pd
 from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, more, note, stack, wide, workspace
+from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
@@ -46,7 +47,7 @@ def links_picture(visit: Visit) -> Scene:
         colouring = Values(values, "Mean dPTE: above 0.5 sends", diverging=True, limits=(0.5 - reach, 0.5 + reach))
     else:
         kept = above(network.arcs, threshold)
-        colouring = Values(kept.sum(axis=1) + network.directed * kept.sum(axis=0), "Links above τ")
+        colouring = Values(kept.sum(axis=1) + network.directed * kept.sum(axis=0), "Links above the threshold")
     return strongest_links_scene(network, threshold, colouring)
 
 
@@ -60,11 +61,8 @@ def weight_controls(visit: Visit) -> Children:
 def source(visit: Visit) -> Children:
     if not (flow := choices.origin(visit)):
         return None
-    verdict = "" if flow.is_doubtful else flow.verdict
-    if not (flow.is_doubtful or visit.dataset.manifest.simulated):
-        verdict += " Signals that mix without delay, as they do on the scalp, can exceed it too."
-    details = visit.dataset.manifest.report["notes"][2:]
-    return card("From recordings", note(flow.method), note(verdict), details and more("Details", *map(note, details)))
+    verdicts = [] if flow.doubt else map(verdict_text, flow.verdicts)  # a doubt is shown above every tab
+    return card("From recordings", *verdicts, more("Details", note(flow.method), *map(note, flow.notes)))
 
 
 @page.panel
@@ -83,7 +81,7 @@ def directions(visit: Visit) -> Children:
         return None
     floor = _noise_floor(visit)
     figure = matrix_map(dpte(visit.network.arcs.toarray(), floor), visit.network.display_names, "dPTE", middle=0.5)
-    unknown = "" if floor is None else " It is 0.5 where neither way exceeds the surrogates."
+    unknown = "" if floor is None else " It is 0.5 where there is no link either way."
     return chart(visit, "Direction", figure, explanation=f"Above 0.5, the row drives the column.{unknown}", height=500)
 
 
@@ -96,7 +94,11 @@ def _noise_floor(visit: Visit) -> float | None:
 def histogram(visit: Visit) -> Children:
     figure = weight_histogram(visit.value(Weights()), choices.interval(visit), _unit(visit), _noise_floor(visit))
     return chart(
-        visit, "Histogram of weights", figure, explanation="The interval from τ min to τ max is shaded.", height=230
+        visit,
+        "Histogram of weights",
+        figure,
+        explanation="The interval between the two thresholds is shaded.",
+        height=230,
     )
 
 
@@ -108,7 +110,7 @@ def curves(visit: Visit) -> Children:
         visit,
         title,
         figure,
-        explanation="Click a curve to set τ.",
+        explanation="Click a curve to set the threshold.",
         select="tau",
         also=choices.ONE_THRESHOLD,
         height=230,
@@ -119,7 +121,9 @@ def curves(visit: Visit) -> Children:
 def ends(visit: Visit) -> pd.DataFrame:
     interval = choices.interval(visit)
     found = visit.value(EndProperties(low=interval.low, high=interval.high))[list(PROPERTIES)].to_numpy(dtype=float)
-    table = pd.DataFrame({"Property": list(PROPERTIES.values()), "At τ min": found[0], "At τ max": found[1]})
+    table = pd.DataFrame(
+        {"Property": list(PROPERTIES.values()), "At the lower threshold": found[0], "At the upper threshold": found[1]}
+    )
     table.attrs["note"] = "Assortativity correlates a source's out-degree with its target's in-degree."
     return table
 

@@ -13,6 +13,7 @@ from pages.kit.controls import Choice, Choices, Number, Text
 from pages.kit.jobs import job_control
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, counted, facts, more, note, notice, number, row, sets, stack
+from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.upload.common import page
 from precompute.actions.recordings import (
@@ -252,7 +253,7 @@ def _made(datasets: list[Dataset]) -> Children:
     for dataset in datasets:
         if flow := Origin.of(dataset.manifest.report):
             opened = dcc.Link(f"Open {dataset.name}", href=link("/motifs", dataset=dataset.id, tab="weights"))
-            parts += [opened, note(flow.method), (notice if flow.is_doubtful else note)(flow.verdict)]
+            parts += [opened, note(flow.method), verdict_text(flow.verdicts[0])]
     if len(datasets) > 1:
         both = link("/motifs", dataset=datasets[0].id, tab="clusters", versus=datasets[1].id)
         parts.append(dcc.Link("See their motif clusters side by side", href=both))

@@ -158,12 +158,14 @@ def add_bands(
             f"{stem[:LONGEST_STEM]}-{band.name or f'{band.low:g}-{band.high:g}Hz'}",
             network_fields(reading.network),
         )
+        kept: dict[str, Any] = reading_fields(reading, DEFAULTS)
         same = (
             each
             for each in store.datasets()
-            if store.can_change(each) and each.name.startswith(name) and fields.items() <= vars(each.manifest).items()
+            if store.can_change(each)
+            and each.name.startswith(name)
+            and (fields | kept).items() <= vars(each.manifest).items()
         )
-        kept: dict[str, Any] = reading_fields(reading, DEFAULTS)
         datasets.append(next(same, None) or store.create(name, network=reading.network, **kept))
     return datasets
 

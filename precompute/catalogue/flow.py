@@ -37,7 +37,7 @@ ENTRIES = [
             f"Phase transfer entropy between 78 simulated oscillators whose {band} rhythm flows {DIRECTIONS[band]}.",
             "Simulated by Walkscope.",
             "Simulated networks",
-            (78, {"theta": 4338, "alpha2": 4595}[band]),
+            (78, {"theta": 1096, "alpha2": 1223}[band]),
             simulated=True,
             first_start=7 + place,
             build=partial(simulated_flow, band),
@@ -52,7 +52,7 @@ ENTRIES = [
             "task.",
             "EEGLAB tutorial data, Swartz Center for Computational Neuroscience (Makeig et al. 1999).",
             "Directed networks",
-            (30, {"theta": 862, "alpha2": 867}[band]),
+            (30, {"theta": 6, "alpha2": 139}[band]),
             downloads={name: source(f"brain/{name}") for name in EEG_FILES},
             build=partial(eeg_flow, band),
         )

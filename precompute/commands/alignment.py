@@ -61,7 +61,7 @@ def align(
         ),
     ] = None,
     threshold: Annotated[float, _share("-st", "--threshold", help="Leave out pairs this similar or less.")] = 0.0,
-    rewired: Annotated[int, typer.Option(metavar="N", help="Compare with N rewired copies of H, such as 19.")] = 0,
+    rewired: Annotated[int, typer.Option(metavar="N", help="Compare with N rewired copies of H, such as 9.")] = 0,
     seed: int = 0,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="The folder to write; by default G-H.")] = None,
     g_alias: Annotated[str | None, _alias("G")] = None,
@@ -77,7 +77,7 @@ def align(
     """Match the nodes of two networks, and write MiNAA's tables. Options may be typed as for MiNAA: -a=0.6 -st=0.5."""
     from walkscope.alignment import files, wording
     from walkscope.alignment.align import align as align_networks
-    from walkscope.alignment.chance import check_repeats, compare_with_rewired
+    from walkscope.alignment.chance import check_repeats, compare_with_rewired, verdict_of
     from walkscope.alignment.inputs import Options
     from walkscope.writers.tables import to_csv
 
@@ -100,8 +100,9 @@ def align(
         alignment = align_networks(network_g, network_h, how, biological=matrix, progress=lambda done: bar()(done))
         tables: dict[str, Iterable[str]] = {}
         if rewired:
-            table = compare_with_rewired(alignment, copies=rewired, seed=seed, progress=engine.stage("Rewired copies"))
+            table = compare_with_rewired(alignment, copies=rewired, progress=engine.stage("Rewired copies"))
             tables["rewired.csv"] = [to_csv(table)]
+            say(verdict_of(table, rewired).sentence)
 
     stem_g, stem_h = files.distinct_stems(g_alias or name_g, h_alias or name_h)
     details = alignment.details

@@ -42,7 +42,7 @@ def recordings(
     """Estimate the flow between the channels of recordings. Each band becomes a dataset."""
     from precompute.actions.recordings import add_bands, stem_of
     from precompute.pipeline import named_steps, precompute
-    from walkscope.motifs.flow import shared_channels
+    from walkscope.motifs.flow import Origin, shared_channels
     from walkscope.motifs.recording import PAPER_BANDS
     from walkscope.readers.recordings import read_recordings
 
@@ -59,10 +59,11 @@ def recordings(
         datasets = add_bands(engine, found, stem, band or PAPER_BANDS, channels=used, epoch=epoch, **choices)
         for dataset in datasets:
             precompute(engine, dataset, steps, say_cautions)
-    for sentence in dict.fromkeys(note for dataset in datasets for note in dataset.manifest.report["notes"][2:]):
+    for sentence in dict.fromkeys(note for dataset in datasets for note in dataset.manifest.report["notes"]):
         say(sentence)
     for dataset in datasets:
-        print(f"{dataset.name} is ready.", *dataset.manifest.report["notes"][:2])
+        if origin := Origin.of(dataset.manifest.report):
+            print(f"{dataset.name} is ready.", origin.method, *origin.verdicts)
 
 
 def _names(text: str | None) -> list[str]:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from walkscope import GraphObject
 from walkscope.alignment.align import align
-from walkscope.alignment.chance import compare_with_rewired, with_swapped_edges
+from walkscope.alignment.chance import compare_with_rewired, verdict_of, with_swapped_edges
 from walkscope.alignment.costs import DEPENDENCIES, biological_costs
 from walkscope.alignment.experiment import accuracy_table, changed, cluster_network, run_experiment, shuffled
 from walkscope.alignment.inputs import Options, biological_values
@@ -264,17 +265,21 @@ def test_a_pair_past_the_limit_is_refused_before_any_work():
     assert not reports
 
 
-def test_rewired_copies_keep_degrees_and_tell_a_relative_from_a_stranger(monkeypatch):
-    g = network(nx.powerlaw_cluster_graph(50, 3, 0.5, seed=1))
-    stranger = with_swapped_edges(g, 99)
-    np.testing.assert_array_equal(stranger.degrees, g.degrees)
-    related = align(g, disturbed(g, 0.05, 0))
-    table = compare_with_rewired(related, copies=9).set_index("measure")
-    assert table.p["S3"] == table.p["Mean cost of a pair"] == 0.1
-    assert table.z["S3"] > 10
-    assert abs(compare_with_rewired(align(g, stranger), copies=9).set_index("measure").z["S3"]) < 4
+def test_rewired_copies_keep_each_nodes_links_into_each_module():
+    g, modules = network(nx.planted_partition_graph(4, 15, 0.4, 0.1, seed=1)), np.arange(60) // 15
+    copy = with_swapped_edges(g, modules, 0)
+    np.testing.assert_array_equal(copy.binary @ np.eye(4)[modules], g.binary @ np.eye(4)[modules])
+    assert (copy.binary * g.binary).nnz < 0.6 * g.binary.nnz
+
+
+def test_the_verdict_tells_a_relative_from_a_stranger_with_such_modules(monkeypatch):
+    g, stranger = (network(nx.planted_partition_graph(6, 10, 0.4, 0.01, seed=seed)) for seed in (0, 1))
+    related = GraphObject(g).align(GraphObject(disturbed(g, 0.05, 0)))
+    assert related.verdict.answer is True
+    assert f"{related.quality.conserved_edges} edges are conserved" in related.verdict.sentence
+    assert GraphObject(g).align(GraphObject(stranger)).verdict.answer is False
     monkeypatch.setenv("WALKSCOPE_THREADS", "1")
-    pd.testing.assert_frame_equal(compare_with_rewired(related, copies=9).set_index("measure"), table)
+    assert verdict_of(compare_with_rewired(related)) == related.verdict
 
 
 def test_the_two_kinds_of_change():

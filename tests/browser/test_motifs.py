@@ -38,7 +38,7 @@ def test_a_weighted_matrix_goes_from_counts_to_clusters(dashboard, page):
     expect(card(page, "z-scores")).to_contain_text("in-degree and out-degree only")
 
     open_tab(page, "Weights")
-    page.get_by_label("τ min").fill("0.75")
+    page.get_by_label("Lower threshold").fill("0.75")
     expect(card(page, "The network at both ends")).to_contain_text("0.75")
     expect(card(page, "Weight matrix")).to_contain_text("<b>first</b>")
 

@@ -60,7 +60,7 @@ def test_the_removed_links_never_reach_the_predictor(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_no_index_beats_chance_on_a_random_network(seed):
+def test_no_index_beats_guessing_on_a_random_network(seed):
     result = evaluate(matrix(nx.gnp_random_graph(60, 0.15, seed=seed)), indices=EXACT, levels=[0.1], repeats=50)
     assert result.best() is None
     assert result.precision.mean() == pytest.approx(result.chance[0], rel=0.6)
@@ -111,7 +111,7 @@ def test_the_lcp_correlation_falls_as_links_go(karate):
 def test_prediction_power_on_c_elegans(worm):
     result = evaluate(worm, levels=[0.1], repeats=200)
     assert result.power[0] == pytest.approx([9.7, 5.2, 9.6, 9.5, 10.3, 10.4, 10.0, 10.6, 10.6, 10.6], abs=0.35)
-    assert result.beats_chance()[[0, 2, 3, 4, 5, 6, 7, 8, 9]].all()
+    assert result.beats_guessing()[[0, 2, 3, 4, 5, 6, 7, 8, 9]].all()
 
 
 @pytest.mark.parametrize(

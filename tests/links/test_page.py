@@ -57,13 +57,13 @@ def test_the_page_and_the_export_open_on_the_best_index():
     assert f"{best} did best here" in text("trust", dataset)
     exported = ENGINE.result(PredictedLinks().on(dataset)).table().head(25)
     assert exported[["source", "target", "score"]].to_numpy().tolist() == table.iloc[:, 1:4].to_numpy().tolist()
-    assert "does not beat chance" in text("trust", dataset, index="IG1")
+    assert "does not beat its rewirings" in text("trust", dataset, index="IG1")
 
 
 def test_a_random_network_is_said_to_be_unpredictable():
     dataset = add(nx.gnp_random_graph(60, 0.15, seed=0))
-    assert "No index beats chance" in text("trust", dataset)
-    assert "No index beats chance" in text("outcome", dataset)
+    assert "No index beats its rewirings" in text("trust", dataset)
+    assert "cannot be predicted" in text("rewirings", dataset)
 
 
 def test_a_cut_tie_is_announced_and_zeros_are_not_listed():
@@ -89,15 +89,15 @@ def test_a_nearly_complete_matrix_is_thresholded_visibly():
     places = np.random.default_rng(0).random((30, 2))
     weights = np.exp(-np.linalg.norm(places[:, None] - places, axis=2)) * (1 - np.eye(30))
     dataset = add(nx.Graph(weights))
-    for tau, state in ((profile(dataset.network.arcs).default_threshold, {}), (0.75, {"tau": "0.75"})):
-        strong = nx.Graph(weights > tau)
+    for threshold, state in ((profile(dataset.network.arcs).default_threshold, {}), (0.75, {"tau": "0.75"})):
+        strong = nx.Graph(weights > threshold)
         assert f"only the {strong.size()} of 435 linked pairs" in text("links_kept", dataset, **state)
         best = draw("ranking_table", dataset, index="RA", **state)["Score"].iloc[0]
         assert best == pytest.approx(max(score for *_, score in nx.resource_allocation_index(strong)))
         analysis = PredictedLinks(threshold=state.get("tau"))
         result = ENGINE.result(analysis.on(dataset))
-        assert set(result.table()["threshold"]) == {tau}
-        assert f"weight above {tau:.6g}" in result.methods()
+        assert set(result.table()["threshold"]) == {threshold}
+        assert f"weight above {threshold:.6g}" in result.methods()
     assert "the least is 0" in text("links_kept", dataset, tau="-1")
     assert "threshold_card" in text("body", dataset)
     assert "threshold_card" not in text("body", add(nx.karate_club_graph(), "sparse"))

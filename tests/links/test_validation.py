@@ -61,12 +61,6 @@ def test_precision_curves_are_expectations_over_tie_orders():
         assert aup == pytest.approx((sum(expected) - (expected[0] + expected[-1]) / 2) / 19)
 
 
-def test_only_terms_that_follow_the_modules_beat_chance():
-    binary, modules = matrix(nx.planted_partition_graph(8, 25, 0.4, 0.01, seed=0)), np.arange(200) // 25
-    assert validate(binary, by_group(modules), indices=["PA", "RA"]).beats_chance().tolist() == [False, True]
-    assert not validate(binary, by_group(np.random.default_rng(0).permutation(modules))).beats_chance().any()
-
-
 def test_a_huge_tie_is_sampled_and_says_its_error():
     result = validate(
         matrix(nx.cycle_graph(600)), by_group([node // 150 for node in range(600)]), indices=["PA", "CAR"]

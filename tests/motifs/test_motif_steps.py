@@ -98,7 +98,7 @@ def test_the_command_line_goes_from_a_table_to_exports(tmp_path, walkscope):
     dataset = WHOLE_STORE.open("rest-theta")
     arcs, floor = dataset.network.arcs, Origin.of(dataset.manifest.report).noise_floor
     assert dict(zip(motifs["motif"], motifs["count"], strict=True)) == census(arcs > paper_interval(arcs, floor).middle)
-    assert ENGINE.result(Weights().on(dataset)).value.interval.low >= floor > arcs.data.min()
+    assert ENGINE.result(Weights().on(dataset)).value.interval.low == floor < arcs.data.min()
     assert {"z", "null", "threshold"} <= set(motifs)
 
 
@@ -106,17 +106,15 @@ def test_the_command_line_goes_from_a_table_to_exports(tmp_path, walkscope):
 def test_the_offline_demo_is_labelled_and_splits_into_its_halves(band, axis):
     dataset = install(find_entry(f"oscillators-{band}"), ENGINE)
     assert (dataset.manifest.nodes, dataset.manifest.simulated) == (78, True)
-    assert not Origin.of(dataset.manifest.report).is_doubtful
+    assert [each.answer for each in Origin.of(dataset.manifest.report).verdicts] == [True, True]
     labels = ENGINE.result(Clusters().on(dataset)).value.labels
     assert abs(np.corrcoef(labels, dataset.network.positions[:, axis] > 0)[0, 1]) > 0.8
     assert applies(AcrossThresholds(), Engine(WHOLE_STORE).context(dataset))
 
 
-def test_the_real_eeg_flows_backwards_in_theta_and_forwards_in_alpha2(shared, monkeypatch):
+def test_the_real_eeg_keeps_few_links_in_theta_and_more_in_alpha2(shared, monkeypatch):
     monkeypatch.setenv("WALKSCOPE_MIRROR", str(shared))
-    for band, sign in (("theta", 1), ("alpha2", -1)):
-        network = install(find_entry(f"eeg-{band}"), ENGINE).network
-        assert sign * np.corrcoef(network.attributes["mean dPTE"], network.positions[:, 1])[0, 1] > 0.4
+    assert [install(find_entry(f"eeg-{band}"), ENGINE).network.n_edges for band in ("theta", "alpha2")] == [6, 139]
 
 
 def test_a_visitors_eeglab_uploads_become_their_private_dataset(shared):

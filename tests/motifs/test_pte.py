@@ -7,9 +7,9 @@ from scipy.signal import hilbert
 from sklearn.metrics import mutual_info_score, roc_auc_score
 
 from walkscope.errors import InputError, LimitError
-from walkscope.motifs.flow import NO_LINK_EXCEEDS, estimate_flow
+from walkscope.motifs.flow import estimate_flow
 from walkscope.motifs.oscillators import oscillate, simulated_brain
-from walkscope.motifs.phases import band_phases, default_epoch, usable_epochs
+from walkscope.motifs.phases import band_signals, default_epoch, usable_epochs
 from walkscope.motifs.pte import SURROGATES, corrected_pte, dpte, paper_pte
 from walkscope.motifs.recording import Band, Recording
 
@@ -70,13 +70,13 @@ def test_the_driver_is_the_source():
     assert flow.mean_dpte.argmax() == 0
     network = flow.network()
     assert network.directed
-    np.testing.assert_array_equal(network.arcs.toarray(), np.maximum(flow.pte, 0))
+    np.testing.assert_array_equal(network.arcs.toarray(), flow.pte * (flow.pte > flow.noise_floor))
 
 
 def test_unrelated_channels_exceed_their_surrogates_about_once_in_21():
     recordings = [Recording.from_array(each, 128) for each in noise(40, 12, 4, 384)]
     flows = [estimate_flow(each, "theta", seed=seed) for seed, each in enumerate(recordings)]
-    assert sum(NO_LINK_EXCEEDS not in flow.notes for flow in flows) <= 5
+    assert sum((flow.pte > flow.noise_floor).any() for flow in flows) <= 5
     assert abs(np.mean([flow.pte for flow in flows])) < 0.001
 
 
@@ -84,7 +84,7 @@ def test_a_response_locked_to_the_epochs_is_not_flow():
     times = np.arange(384) / 128
     evoked = np.cos(2 * np.pi * (6 * times + np.sin(3 * (times - np.array([[0], [0.08], [0.16]])))))
     flow = estimate_flow(Recording.from_array(evoked + noise(40, 3, 384), 128), "theta")
-    assert NO_LINK_EXCEEDS in flow.notes
+    assert (flow.verdict.answer, flow.network().n_edges) == (False, 0)
 
 
 def test_recordings_are_averaged_by_their_epochs_and_short_ones_pooled():
@@ -108,7 +108,7 @@ def test_the_seed_decides_whatever_the_threads(monkeypatch):
 def test_the_phase_is_that_of_the_rhythm_in_the_band():
     angle = 2 * np.pi * np.arange(2_560) / 128
     recording = Recording.from_array([np.cos(6 * angle + 1) + 3 * np.cos(20 * angle) + 50], 128)
-    phases = band_phases(recording, Band.parse("theta"), usable_epochs(recording, 4)[0])
+    phases = np.angle(band_signals(recording, Band.parse("theta"), usable_epochs(recording, 4)[0]))
     assert phases.shape == (5, 1, 512)
     error = np.angle(np.exp(1j * (phases.ravel() - 6 * angle - 1)))
     assert np.abs(error[256:-256]).max() < 0.02
@@ -119,9 +119,9 @@ def test_nothing_crosses_a_boundary():
     epochs, _ = usable_epochs(recording, 3)
     assert default_epoch([recording]) == 3
     assert epochs.tolist() == [[0, 384], [600, 984], [984, 1_368]]
-    before = band_phases(recording, Band.parse("theta"), epochs)
+    before = band_signals(recording, Band.parse("theta"), epochs)
     recording.signals[:, :600] *= -1
-    np.testing.assert_array_equal(band_phases(recording, Band.parse("theta"), epochs)[1:], before[1:])
+    np.testing.assert_array_equal(band_signals(recording, Band.parse("theta"), epochs)[1:], before[1:])
 
 
 def test_a_short_dropout_costs_only_its_epochs():

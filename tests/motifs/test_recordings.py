@@ -62,7 +62,7 @@ def test_epochs_keep_their_boundaries_in_every_format(tmp_path):
         recording = read_recording(tmp_path / name, rate=128)
         np.testing.assert_allclose(recording.signals, SIGNALS, atol=1e-6)
         assert recording.stretches[:, 0].tolist() == [0, 256, 512, 768, 1_024]
-    assert "5 epochs of 2 s" in estimate_flow(recording, "theta").notes[0]
+    assert "5 epochs of 2 s" in estimate_flow(recording, "theta").method
 
 
 def test_a_mat_file_may_need_its_variable_chosen(tmp_path):
@@ -86,16 +86,85 @@ def test_fif_leaves_out_other_channels_bad_channels_and_bad_spans(tmp_path):
     assert "Channels left out: Pz, heart, VEOG." in estimate_flow(recording, "theta", epoch=1).notes
 
 
-@pytest.mark.parametrize(("name", "version", "sample_bytes"), [("a.edf", "0", 2), ("a.bdf", "\xffBIOSEMI", 3)])
-def test_edf_and_bdf_written_by_hand(tmp_path, name, version, sample_bytes):
+def write_edf(path, labels, *, samples=None, units=None, kind="", texts=()):
+    """Ten records of a second. `texts` has each record's annotations."""
+    width, samples = 3 if path.suffix == ".bdf" else 2, samples or [128] * len(labels)
+    digits = (1000 * SIGNALS).round().astype("<i4").reshape(4, 10, 128, 1).view(np.uint8)[..., :width]
+    records = [b"".join(digits[row % 4, at, :count].tobytes() for row, count in enumerate(samples)) for at in range(10)]
+    units = units or ["uV"] * len(labels)
+    if texts:
+        labels, units, samples = [*labels, "EDF Annotations"], [*units, ""], [*samples, 30]
+        records = [each + text.encode("latin-1").ljust(60, b"\0") for each, text in zip(records, texts, strict=True)]
+    count, version = len(labels), "0" if width == 2 else "\xffBIOSEMI"
+    head = [(version, 8), ("", 160), ("01.01.20", 8), ("00.00.00", 8), (256 * (count + 1), 8), (kind, 44), (10, 8)]
+    ranges = [([value] * count, 8) for value in (-32.768, 32.767, -32768, 32767)]
+    columns = [
+        (labels, 16),
+        ([""] * count, 80),
+        (units, 8),
+        *ranges,
+        ([""] * count, 80),
+        (samples, 8),
+        ([""] * count, 32),
+    ]
+    fields = [*head, (1, 8), (count, 4), *((value, size) for values, size in columns for value in values)]
+    path.write_bytes("".join(str(value).ljust(size) for value, size in fields).encode("latin-1") + b"".join(records))
+    return path
+
+
+def test_other_sensors_and_slow_channels_are_left_out_and_named(tmp_path):
+    labels = ["Fz", "Cz", "Pz", "Airflow", "SaO2", "LOC", "Chin1-Chin2", "ACC1"]
+    samples, units = [128, 128, 32, 8, 1, 128, 128, 128], ["uV"] * 7 + ["g"]
+    recording = read_recording(write_edf(tmp_path / "sleep.edf", labels, samples=samples, units=units))
+    assert estimate_flow(recording, "theta", epoch=1).channels == ("Fz", "Cz", "Pz")
+    beta = estimate_flow(recording, "beta", epoch=1)
+    assert beta.notes == (f"Channels left out: {', '.join(labels[2:])}.", "Sampled too slowly for 30 Hz: Pz (32 Hz).")
+    with pytest.raises(InputError, match=r"at least two.*Pz \(32 Hz\)"):
+        estimate_flow(recording, "beta", channels=["Fz", "Pz"], epoch=1)
+    assert read_recording(write_edf(tmp_path / "typed.edf", ["EEG Fz", "Belt", "EEG Cz"])).wanted == ("Fz", "Cz")
+
+
+def test_depth_electrodes_are_kept(tmp_path):
+    labels = ("STIL1", "ACC1", "LOC2", "TEMP3", "MARG1")
+    assert read_recording(write_edf(tmp_path / "depth.edf", labels)).wanted == labels
+
+
+def test_latin_annotations_are_read_and_only_true_gaps_are_refused(tmp_path):
+    texts = [f"+{second}\x14\x14\0" for second in range(10)]
+    texts[2] += "+2\x151\x14BAD geöffnet\x14\0"
+    recording = read_recording(write_edf(tmp_path / "a.edf", NAMES, kind="EDF+D", texts=texts))
+    assert recording.stretches.tolist() == [[0, 256], [384, 1_280]]
+    texts[9] = "+60\x14\x14\0"
+    with pytest.raises(InputError, match="gap in time after 9 s"):
+        read_recording(write_edf(tmp_path / "a.edf", NAMES, kind="EDF+D", texts=texts))
+
+
+def test_a_bad_span_on_one_channel_costs_the_others_nothing(tmp_path):
+    raw = mne.io.RawArray(SIGNALS.copy(), mne.create_info(list(NAMES), 128, "eeg"), verbose=False)
+    raw.save(tmp_path / "clean_raw.fif")
+    raw[2, 128:384] = 0
+    raw.set_annotations(mne.Annotations([1, 0], [2, 9], ["BAD_pop"] * 2, ch_names=[["Pz"], ["Oz"]]))
+    raw.save(tmp_path / "marked_raw.fif")
+    clean, marked = (
+        estimate_flow(read_recording(tmp_path / f"{name}_raw.fif"), "theta", epoch=1) for name in ("clean", "marked")
+    )
+    assert marked.channels == ("Fz", "Cz", "Pz")
+    assert "10 epochs" in marked.method
+    np.testing.assert_allclose(marked.pte[:2, :2], clean.pte[:2, :2])
+
+
+def test_the_shared_edf_cases(shared):
+    cases = shared.parent / "cases" / "recordings"
+    for name in ("mixed", "latin", "no_gaps"):
+        assert estimate_flow(read_recording(cases / f"{name}.edf"), "theta").channels == ("Fp1", "Fp2", "C3")
+    assert estimate_flow(read_recording(cases / "mixed.edf"), "gamma").channels == ("Fp1", "Fp2")
+    assert len(read_recording(cases / "seeg.edf").wanted) == 5
+
+
+@pytest.mark.parametrize("name", ["a.edf", "a.bdf"])
+def test_edf_and_bdf_written_by_hand(tmp_path, name):
     labels = ["EEG Fz-REF", "EEG Cz-REF", "EEG Pz-REF", "ECG II"]
-    head = [(version, 8), ("", 160), ("01.01.20", 8), ("00.00.00", 8), (256 * 5, 8), ("", 44), (10, 8), (1, 8), (4, 4)]
-    each = [("", 80), ("uV", 8), (-32.768, 8), (32.767, 8), (-32768, 8), (32767, 8), ("", 80), (128, 8), ("", 32)]
-    fields = [*head, *((label, 16) for label in labels), *(field for field in each for _ in labels)]
-    records = (1000 * SIGNALS).round().astype("<i4").reshape(4, 10, 128, 1).swapaxes(0, 1)
-    header = "".join(str(value).ljust(width) for value, width in fields).encode("latin-1")
-    (tmp_path / name).write_bytes(header + records.view(np.uint8)[..., :sample_bytes].tobytes())
-    recording = with_montage(read_recording(tmp_path / name))
+    recording = with_montage(read_recording(write_edf(tmp_path / name, labels)))
     np.testing.assert_allclose(recording.signals * 1e6, SIGNALS, atol=1e-4)
     assert (recording.rate, recording.wanted) == (128, ("Fz-REF", "Cz-REF", "Pz-REF"))
     assert (np.diff(recording.positions[:3, 1]) < 0).all()
@@ -171,11 +240,11 @@ def test_the_real_eeg_goes_from_file_to_clusters(shared, tmp_path):
     assert set(recording.channels) - set(recording.wanted) == {"EOG1", "EOG2"}
     assert {1_629, 2_014, 30_119} <= set(recording.stretches[:, 0])
     flow = estimate_flow(recording, "theta")
-    assert "30 channels, 79 epochs of 3.01 s" in flow.notes[0]
-    assert (flow.pte > flow.noise_floor).any()
+    assert "30 channels, 79 epochs of 3.01 s" in flow.method
+    assert flow.links.sum() < 10 < (flow.pte > flow.noise_floor).sum()
 
-    network = flow.network()
-    labels = GraphObject(network).motif_clusters(78)
+    network = estimate_flow(recording, "alpha2").network()
+    labels = GraphObject(network).motif_clusters()
     assert set(labels) >= {0, 1}
     placed = with_positions(recording, shared / "brain" / "eeglab_chan32.locs").pick(flow.channels)
     for positions in (placed.positions, with_montage(placed).positions):

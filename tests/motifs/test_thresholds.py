@@ -78,7 +78,7 @@ def test_properties_and_curves_equal_those_of_networkx(weights):
 
 
 def test_bad_thresholds_are_refused(weights):
-    with pytest.raises(InputError, match="between 0 and τ max"):
+    with pytest.raises(InputError, match="between 0 and the upper"):
         Interval(2, 1)
     for threshold in (-1, np.nan):
         with pytest.raises(InputError, match="0 or more"):

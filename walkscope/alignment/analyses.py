@@ -22,6 +22,7 @@ from walkscope.errors import InputError
 from walkscope.motifs.analyses.thresholds import AtThreshold
 from walkscope.progress import portion
 from walkscope.store.dataset import Dataset
+from walkscope.verdict import Verdict
 
 Share = Annotated[float, Field(ge=0, le=1)]
 QUICK_NODES, QUICK_EDGES, QUICK_BYTES = 300, 6_000, 2_000_000
@@ -148,6 +149,7 @@ class AlignRewired(Analysis[pd.DataFrame]):
 
     name = "align-rewired"
     title = "Comparison with rewired networks"
+    version = 2
 
     alignment: Align = Align()
     copies: int = chance.COPIES
@@ -162,6 +164,25 @@ class AlignRewired(Analysis[pd.DataFrame]):
     def run(self, context: Context) -> pd.DataFrame:
         alignment = context.get(self.needs(context)[0]).alignment
         return chance.compare_with_rewired(alignment, copies=self.copies, progress=context.progress)
+
+
+class AlignRewiredResult(Result[pd.DataFrame]):
+    analysis: AlignRewired
+    table_name = "align-rewired"
+    cites = PAPERS
+
+    def verdicts(self) -> list[Verdict]:
+        return [chance.verdict_of(self.value, self.analysis.copies)]
+
+    def table(self) -> pd.DataFrame:
+        return self.value
+
+    def methods(self) -> str:
+        return (
+            f"The first network was aligned in the same way with {self.analysis.copies} {chance.NULL}. Modules were "
+            f"found by the Leiden method. The conserved edges had to exceed the copies' by {chance.MARGIN:.0%}, by "
+            "Student's prediction interval."
+        )
 
 
 class Orbits(AtThreshold[Array]):

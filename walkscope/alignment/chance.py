@@ -1,7 +1,10 @@
-"""What an alignment would score by chance: G against copies of H that keep only each node's degree."""
+"""What an alignment would score by chance: G against copies of H that keep its modules and its degrees.
 
-from dataclasses import asdict
-from functools import partial
+Any two modular networks align far better than two random ones, so a null without the modules would pass them all.
+"""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -9,14 +12,22 @@ import pandas as pd
 from walkscope.alignment.align import align_prepared
 from walkscope.alignment.quality import Quality
 from walkscope.alignment.result import Alignment
-from walkscope.communities.modularity import seeded_igraph
+from walkscope.arrays import Array
+from walkscope.communities.modularity import leiden
 from walkscope.errors import InputError, LimitError
+from walkscope.monte_carlo import LEVEL, draw_seeds, p_below, p_text
+from walkscope.motifs.nulls import Switcher
 from walkscope.network import Network
 from walkscope.parallel import spread
 from walkscope.progress import Progress, silent
 from walkscope.settings import settings
+from walkscope.verdict import Verdict
 
-COPIES = 19  # the fewest that can give p = 0.05
+QUESTION = "Do the networks align better than chance?"
+NULL = "copies of the second network, rewired so that its modules and degrees are kept"
+COPIES = 9
+MARGIN = 0.05
+"""The copies' conserved edges are raised by this share, since modules that were found imperfectly are partly lost."""
 SWAPS_PER_EDGE = 20
 MEASURES = {
     "conserved_edges": "Conserved edges",
@@ -34,43 +45,61 @@ def check_repeats(count: int, what: str) -> None:
         raise LimitError(f"The limit is {settings().align_max_repeats:,} {what} (WALKSCOPE_ALIGN_MAX_REPEATS).")
 
 
-def compare_with_rewired(
-    alignment: Alignment, *, copies: int = COPIES, seed: int = 0, progress: Progress = silent
-) -> pd.DataFrame:
-    """For each measure: its observed value, its mean and SD over rewired copies aligned in the same way, z and p.
+def compare_with_rewired(alignment: Alignment, *, copies: int = COPIES, progress: Progress = silent) -> pd.DataFrame:
+    """For each measure: its observed value, its mean and SD over rewired copies aligned in the same way, and z.
 
-    p = (1 + copies that do at least as well) / (1 + copies). z is NaN where the copies do not vary.
+    z is NaN where the copies do not vary. Only the conserved edges are tested, and have a p.
     """
     check_repeats(copies, "rewired copies")
-    seeds = np.random.default_rng(seed).integers(2**31, size=copies).tolist()
-    rewired = np.array(list(spread(partial(_rewired_scores, alignment), seeds, progress)))
+    h, seed = alignment.h, alignment.options.seed
+    modules = leiden(h.binary, seed=seed, names=h.names) if h.n_edges else np.zeros(h.n_nodes, dtype=np.int32)
+    draw = partial(_rewired_scores, alignment, modules)
+    rewired = np.array(list(spread(draw, draw_seeds(seed, copies), progress)))
     observed = np.array(_scores(alignment.quality))
     mean, sd = rewired.mean(axis=0), rewired.std(axis=0, ddof=1)
-    better = np.where(np.array(list(MEASURES)) == "mean_cost", -1, 1)
     table = {
         "measure": list(MEASURES.values()),
         "observed": observed,
         "rewired_mean": mean,
         "rewired_sd": sd,
         "z": (observed - mean) / np.where(sd > 1e-9, sd, np.nan),
-        "p": (1 + (better * (rewired - observed) >= -1e-9).sum(axis=0)) / (1 + copies),
+        "p": [p_below(MARGIN * mean[0] - observed[0], -rewired[:, 0], least_sd=1)] + [np.nan] * (len(MEASURES) - 1),
     }
     return pd.DataFrame(table)
 
 
-def with_swapped_edges(network: Network, seed: int) -> Network:
-    """A random network with the same degrees (Maslov and Sneppen 2002)."""
-    import igraph
+def verdict_of(comparison: pd.DataFrame, copies: int = COPIES) -> Verdict:
+    """Its effect is the number of edges conserved beyond the copies' mean."""
+    conserved, mean, sd, p = comparison.loc[0, ["observed", "rewired_mean", "rewired_sd", "p"]].tolist()
+    sentence = (
+        f"The networks {'align' if p <= LEVEL else 'do not clearly align'} better than chance: {conserved:,.0f} edges "
+        f"are conserved, against {mean:,.1f} ± {sd:.1f} (mean ± SD) with {copies} {NULL} ({p_text(p)})."
+    )
+    return Verdict(QUESTION, bool(p <= LEVEL), float(conserved - mean), NULL, float(p), sentence)
 
-    graph = igraph.Graph(n=network.n_nodes, edges=network.edges.tolist())
-    if network.n_edges > 1 and network.n_nodes > 3:
-        with seeded_igraph(seed):
-            graph.rewire(SWAPS_PER_EDGE * network.n_edges)
-    return Network(network.names, np.array(graph.get_edgelist(), dtype=np.int32).reshape(-1, 2))
+
+@dataclass(frozen=True, eq=False)
+class JudgedAlignment(Alignment):
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Whether it is better than chance. The first look takes as long as nine alignments."""
+        return verdict_of(compare_with_rewired(self))
 
 
-def _rewired_scores(alignment: Alignment, seed: int) -> list[float]:
-    h = with_swapped_edges(alignment.h, seed)
+def with_swapped_edges(network: Network, modules: Array, seed: int) -> Network:
+    """A random network in which each node has as many links into each module (Maslov and Sneppen 2002)."""
+    edges = np.take_along_axis(network.edges, np.argsort(modules[network.edges], axis=1), axis=1)
+    groups = pd.DataFrame(modules[edges]).groupby([0, 1]).indices
+    for rows, own_seed in zip(groups.values(), draw_seeds(seed, len(groups)), strict=True):
+        nodes, links = np.unique(edges[rows], return_inverse=True)
+        one_way = len(rows) if np.ptp(modules[nodes]) else 0  # a link between two modules keeps an end in each
+        switcher = Switcher(links.reshape(-1, 2).astype(np.int32), one_way, len(nodes), keeps_mutual=True)
+        edges[rows] = nodes[switcher.shuffled(own_seed, SWAPS_PER_EDGE)[: len(rows)]]
+    return Network(network.names, np.sort(edges, axis=1))
+
+
+def _rewired_scores(alignment: Alignment, modules: Array, seed: int) -> list[float]:
+    h = with_swapped_edges(alignment.h, modules, seed)
     again = align_prepared(alignment.g, alignment.orbits_g, h, alignment.biological_costs, alignment.options)
     return _scores(again.quality)
 

@@ -113,7 +113,7 @@ class _Problem:
         return assign(self.costs - support - self._expected_edges(soft) - soft / 4)
 
     def _expected_edges(self, soft: Array) -> Array:
-        return self.g @ (soft @ self.h)
+        return self.g @ (self.h @ soft.T).T  # h is symmetric, and scipy would transpose it at every step
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -5,9 +5,9 @@ from typing import Any
 
 from walkscope.alignment.align import align
 from walkscope.alignment.analyses import Orbits
+from walkscope.alignment.chance import JudgedAlignment
 from walkscope.alignment.files import read_biological
 from walkscope.alignment.inputs import Method, Options
-from walkscope.alignment.result import Alignment
 from walkscope.api.base import Base
 from walkscope.arrays import Array
 
@@ -45,7 +45,7 @@ class Aligning(Base):
         min_weight: float | None = Options.min_weight,
         density: float | None = Options.density,
         seed: int = 0,
-    ) -> Alignment:
+    ) -> JudgedAlignment:
         """Match each node to the node of another network that plays the same part.
 
         Parameters
@@ -72,7 +72,8 @@ class Aligning(Base):
         Returns
         -------
         Alignment
-            Its ``pairs``, ``details`` and ``edges`` are data frames.
+            Its ``pairs``, ``details`` and ``edges`` are data frames. Its ``verdict`` says whether it beats
+            rewired copies that keep their modules, and is computed when first read.
 
         References
         ----------
@@ -95,4 +96,4 @@ class Aligning(Base):
             density=density,
             seed=seed,
         )
-        return align(self.network, other.network, options, biological=biological)
+        return JudgedAlignment(**vars(align(self.network, other.network, options, biological=biological)))

@@ -9,10 +9,11 @@ from walkscope.api.links import Links
 from walkscope.api.making import Making
 from walkscope.api.motifs import Motifs
 from walkscope.api.tables import Tables
+from walkscope.api.verdicts import Verdicts
 from walkscope.api.walks import Walks
 
 
-class GraphObject(Making, Tables, Walks, Communities, Hits, Centralities, Links, Motifs, Aligning, Drawing):
+class GraphObject(Making, Tables, Walks, Communities, Hits, Centralities, Links, Motifs, Aligning, Verdicts, Drawing):
     """One network and its results, which are those of the dashboard and the command line.
 
     Make one with `read`, `open` or a ``from_`` method. Names are text. Per-node results are arrays in the order of

@@ -9,7 +9,7 @@ from walkscope.arrays import Array
 from walkscope.compare.junctions import is_mostly_chains
 from walkscope.compare.profile import EVEN, Placement, Profile
 from walkscope.generators.nulls import NULL_MODELS
-from walkscope.monte_carlo import LEVEL, p_text, span_text
+from walkscope.monte_carlo import LEVEL, p_below, p_text, span_text
 from walkscope.verdict import Verdict
 
 Named = Sequence[tuple[str, Profile]]
@@ -64,12 +64,7 @@ def regularity(degree_counts: Array) -> str:
 
 
 def coherence(placement: Placement) -> Verdict:
-    """Whether the mean Cheeger mixing, which is the effect, is below 85% of that of the rewired networks.
-
-    Those are few, so p comes from Student's prediction interval for one more of them.
-    """
-    from scipy.special import stdtr
-
+    """Whether the mean Cheeger mixing, which is the effect, is below 85% of that of the rewired networks."""
     own = float(placement.own.runs.cheeger.mean())
     mesh, rewired = placement.nulls["voronoi"].runs.cheeger, placement.nulls["rewired"].runs.cheeger
     values = (
@@ -85,8 +80,7 @@ def coherence(placement: Placement) -> Verdict:
         return Verdict(
             COHERENT, None, own, REWIRED, None, f"Its spatial coherence cannot be judged{obstacle}: {values}."
         )
-    error = max(rewired.std(ddof=1), 1e-9) * np.sqrt(1 + 1 / len(rewired))
-    p = float(stdtr(len(rewired) - 1, (own - (1 - _NEAR_END) * rewired.mean()) / error))
+    p = p_below(own + _NEAR_END * rewired.mean(), rewired, least_sd=1e-9)
     if p > LEVEL:
         finding = "not clearly more spatially coherent than a random one"
     elif own <= max(mesh.max(), mesh.mean() + _NEAR_END * (rewired.mean() - mesh.mean())):

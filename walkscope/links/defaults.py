@@ -41,7 +41,7 @@ def quick_indices(graph: Graph) -> tuple[str, ...]:
 
 def quick_experiment(graph: Graph, indices: tuple[str, ...]) -> Experiment:
     """Enough repeats of the first level to choose an index, and a few of the other eight where that is quick."""
-    enough = min(MOST_REPEATS, max(LATER_REPEATS, math.ceil(HIDDEN_LINKS / (LEVELS[0] * graph.n_links))))
+    enough = min(MOST_REPEATS, max(LATER_REPEATS, math.ceil(HIDDEN_LINKS / (LEVELS[0] * max(graph.n_links, 1)))))
     repeats = max(FEWEST_REPEATS, min(enough, int(REPEATED_WORK / work_of_repeat(graph, indices, LEVELS[:1]))))
     whole = Experiment(LEVELS, repeats, LATER_REPEATS)
     return whole if whole.work(graph, indices) <= REPEATED_WORK else Experiment(LEVELS[:1], repeats, repeats)

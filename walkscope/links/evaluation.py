@@ -64,10 +64,11 @@ class Evaluation:
         with np.errstate(invalid="ignore"):
             return 10 / np.log(10) * self.precision_error / self.precision
 
-    def beats_chance(self) -> Array:
-        """For each index, whether its precision at the first level is more than luck and the choice among indices give.
+    def beats_guessing(self) -> Array:
+        """For each index, whether its precision at the first level is clearly above that of a random ranking.
 
-        Repeats reuse the same links, so the binomial test counts at most one trial per link of the network.
+        This only chooses an index to open on: degrees alone can do it. Repeats reuse the same links, so the
+        binomial test counts at most one trial per link of the network.
         """
         from scipy.special import betainc
 
@@ -78,8 +79,8 @@ class Evaluation:
         return clear_of_noise & (p_values < SIGNIFICANCE / len(self.indices))
 
     def best(self) -> str | None:
-        """The most precise index at the first level, among those that beat chance."""
-        winners = self.beats_chance()
+        """The most precise index at the first level, among those that beat guessing."""
+        winners = self.beats_guessing()
         return self.indices[int(np.argmax(self.precision[0] * winners))] if winners.any() else None
 
     def auppc(self, low: float = 0.1, high: float = 0.5) -> Array:
@@ -93,7 +94,7 @@ class Evaluation:
     def family_test(self) -> FamilyTest | None:
         """The permutation test at the first level, over all 252 ways to split the ten main indices in two.
 
-        None unless all ten were evaluated.
+        It is the paper's figure, and no verdict: the indices are not exchangeable. None unless all ten were evaluated.
         """
         if not set(MAIN_INDICES) <= set(self.indices):
             return None
@@ -169,7 +170,7 @@ def evaluate(
         for row, count in enumerate(removed)
         if start < len(found[row])
     ]
-    results = spread(partial(_trials, LinkList(graph, names), indices, seed), tasks, progress)
+    results = spread(partial(removal_trials, LinkList(graph, names), indices, seed), tasks, progress)
     for (row, _, run), values in zip(tasks, results, strict=True):
         found[row][run] = values
     mean, error = np.stack([mean_and_error(trials, axis=0) for trials in found], axis=1)
@@ -194,7 +195,9 @@ def precisions(predictor: Predictor, indices: Sequence[str], missing: Array) -> 
     return [cuts[name].chances(INDICES[name].merits(scores[name])).sum() / len(missing) for name in indices]
 
 
-def _trials(links: LinkList, indices: Sequence[str], seed: int, task: tuple[int, int, range]) -> list[list[float]]:
+def removal_trials(
+    links: LinkList, indices: Sequence[str], seed: int, task: tuple[int, int, range]
+) -> list[list[float]]:
     _, count, run = task
     rows = []
     for repeat in run:

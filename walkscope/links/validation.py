@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -42,15 +41,7 @@ class Validation:
 
     @property
     def aup(self) -> Array:
-        return _mean_height(self.curves)
-
-    def beats_chance(self) -> Array:
-        """For each index, whether a list of random pairs would reach its AUP with p < 0.05, corrected for their number.
-
-        The first predictions weigh most in the area, which gives a random list's AUP a variance near 2p(1 − p)/top.
-        """
-        luck = np.sqrt(2 * self.chance * (1 - self.chance) / self.curves.shape[1])
-        return self.aup > self.chance + NormalDist().inv_cdf(1 - 0.05 / len(self.indices)) * luck
+        return mean_height(self.curves)
 
 
 @dataclass(frozen=True)
@@ -77,13 +68,13 @@ def validate(
 ) -> Validation:
     """AUP is the trapezoid area under the precision curve over the range 1…`top`, so it runs from 0 to 1."""
     predictor, indices = Predictor(binary, seed=seed), find_indices(indices)
-    _check(predictor, indices, top)
+    check_judgeable(predictor, indices, top)
     rankings = predictor.top_links(indices, top=top + TIE_SAMPLE, progress=progress)
-    random_pairs, exhaustive = _unlinked_sample(predictor.graph, np.random.default_rng(seed))
+    random_pairs, exhaustive = unlinked_sample(predictor.graph, np.random.default_rng(seed))
     chance = float(similarity.similar(random_pairs).mean())
     chance_error = 0.0 if exhaustive else float(np.sqrt(chance * (1 - chance) / len(random_pairs)))
     curves, errors = zip(
-        *(_precision_curve(rankings[name], similarity, top, chance, chance_error) for name in indices), strict=True
+        *(_curve_by_similarity(rankings[name], similarity, top, chance, chance_error) for name in indices), strict=True
     )
     return Validation(
         indices, np.array(curves), np.array(errors), chance, chance_error, int(similarity.annotated.sum())
@@ -106,7 +97,7 @@ def sparsify(
     The levels end where nothing more can be removed without a split.
     """
     predictor, indices = Predictor(binary, seed=seed), find_indices(indices)
-    _check(predictor, indices, top)
+    check_judgeable(predictor, indices, top)
     graph, links = predictor.graph, LinkList(predictor.graph, names)
     spare = len(_removal_order(links, np.random.default_rng(seed)))
     levels = [level for level in LEVELS if round(level * graph.n_links) <= spare]
@@ -117,7 +108,7 @@ def sparsify(
     tasks = [(repeat, round(level * graph.n_links)) for repeat in range(repeats) for level in levels]
     found = list(spread(partial(_aup_without, links, similarity, indices, top, whole.chance, seed), tasks, progress))
     aup = np.insert(np.reshape(found, (repeats, len(levels), -1)), 0, whole.aup, axis=1)
-    vup = _mean_height(aup.transpose(0, 2, 1))
+    vup = mean_height(aup.transpose(0, 2, 1))
     return Sparsification(indices, np.array([0, *levels]), *mean_and_error(aup, 0), *mean_and_error(vup, 0))
 
 
@@ -131,7 +122,7 @@ def worst_case(by_network: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
     return table.sort_values("worst", ascending=False, kind="stable").rename_axis("index").reset_index()
 
 
-def _check(predictor: Predictor, indices: Sequence[str], top: int) -> None:
+def check_judgeable(predictor: Predictor, indices: Sequence[str], top: int) -> None:
     if reason := nothing_to_predict(predictor.graph):
         raise InputError(reason)
     if top < 2:
@@ -139,28 +130,37 @@ def _check(predictor: Predictor, indices: Sequence[str], top: int) -> None:
     predictor.check(indices)
 
 
-def _mean_height(curves: Array) -> Array:
+def mean_height(curves: Array) -> Array:
     return np.trapezoid(curves, axis=-1) / (curves.shape[-1] - 1)
 
 
-def _precision_curve(
+def _curve_by_similarity(
     ranking: Ranking, similarity: WangSimilarity, top: int, chance: float, chance_error: float
 ) -> tuple[Array, float]:
-    """The curve and its AUP's sampling error. Past the end of a short ranking, an index can only guess."""
-    ranks = ranking.ranks[ranking.ranks <= top]
+    return precision_curve(ranking, similarity.similar(ranking.pairs[ranking.ranks <= top]), top, chance, chance_error)
+
+
+def precision_curve(
+    ranking: Ranking, is_right: Array, top: int, chance: float, chance_error: float
+) -> tuple[Array, float]:
+    """The curve and its AUP's sampling error. Past the end of a short ranking, an index can only guess.
+
+    `is_right` covers the pairs whose rank is within `top`.
+    """
+    ranks = ranking.ranks[: len(is_right)]
     tie = np.unique(ranks, return_inverse=True)[1]
     judged = np.bincount(tie)
-    shares = np.bincount(tie, weights=similarity.similar(ranking.pairs[: len(ranks)])) / judged
+    shares = np.bincount(tie, weights=is_right) / judged
     right, doubt = np.full(top, chance), np.full(top, chance_error)
     listed = min(top, len(ranks))
     right[:listed] = shares[tie[:listed]]
     variances = shares[tie] * (1 - shares[tie]) * (1 / judged[tie] - 1 / ranking.ties[: len(ranks)])
     doubt[:listed] = np.sqrt(variances[:listed])
     places = np.arange(1, top + 1)
-    return right.cumsum() / places, float(_mean_height(doubt.cumsum() / places))
+    return right.cumsum() / places, float(mean_height(doubt.cumsum() / places))
 
 
-def _unlinked_sample(graph: Graph, rng: np.random.Generator) -> tuple[Array, bool]:
+def unlinked_sample(graph: Graph, rng: np.random.Generator) -> tuple[Array, bool]:
     """Unlinked pairs at random, and whether they are all there are."""
     n, wanted = graph.n_nodes, min(CHANCE_SAMPLE, graph.n_unlinked)
     upper = graph.rows < graph.indices
@@ -193,4 +193,6 @@ def _aup_without(
     rng = np.random.default_rng([seed, repeat])
     predictor = Predictor(links.without(_removal_order(links, rng)[:count]), seed=int(rng.integers(2**31)), serial=True)
     rankings = predictor.top_links(indices, top=top + TIE_SAMPLE)
-    return _mean_height(np.array([_precision_curve(rankings[name], similarity, top, chance, 0)[0] for name in indices]))
+    return mean_height(
+        np.array([_curve_by_similarity(rankings[name], similarity, top, chance, 0)[0] for name in indices])
+    )

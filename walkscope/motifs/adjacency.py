@@ -23,7 +23,7 @@ def motif_matrix(arcs: Sparse, motif: int | str) -> MotifMatrix:
 
 
 def aggregated_matrix(weights: Sparse, motif: int | str, interval: Interval) -> MotifMatrix:
-    """Σ W(τ) over the thresholds in the interval at which the network changes.
+    """The sum of W over the thresholds in the interval at which the network changes.
 
     A set of nodes forms the motif from the threshold that removes its strongest unwanted arc until the one that
     removes its weakest wanted arc, so each set is visited once, however many thresholds there are.

@@ -49,6 +49,7 @@ def usable_epochs(recording: Recording, epoch: float) -> tuple[Array, int]:
     starts = np.concatenate([np.arange(start, stop - length + 1, length) for start, stop in recording.stretches])
     parts = (recording.signals[:, start : start + length] for start in starts)
     flat = np.array([part.min(axis=1) == part.max(axis=1) for part in parts])
+    flat &= ~recording.spoiled(np.column_stack([starts, starts + length]))
     usable = ~flat.any(axis=1)
     if 2 * usable.sum() < len(flat):
         worst = flat.sum(axis=0).argmax()
@@ -59,13 +60,16 @@ def usable_epochs(recording: Recording, epoch: float) -> tuple[Array, int]:
     return np.column_stack([starts, starts + length])[usable], int((~usable).sum())
 
 
-def band_phases(recording: Recording, band: Band, epochs: Array) -> Array:
-    """Phases in [−π, π], as epochs × channels × samples. Each stretch is filtered whole, and then cut."""
+def band_signals(recording: Recording, band: Band, epochs: Array) -> Array:
+    """Analytic signals, whose angles are the phases, as epochs × channels × samples.
+
+    Each stretch is filtered whole, and then cut.
+    """
     from scipy.signal import butter, hilbert, sosfiltfilt
 
     sections = butter(_FILTER_ORDER, (band.low, band.high), btype="bandpass", fs=recording.rate, output="sos")
     n_channels, length = len(recording.channels), int(epochs[0, 1] - epochs[0, 0])
-    phases = np.empty((len(epochs), n_channels, length), dtype=np.float32)
+    signals = np.empty((len(epochs), n_channels, length), dtype=np.complex64)
     for start, stop in recording.stretches:
         inside = np.arange(*np.searchsorted(epochs[:, 0], (start, stop)))
         if not len(inside):
@@ -76,8 +80,23 @@ def band_phases(recording: Recording, band: Band, epochs: Array) -> Array:
         for first in range(0, n_channels, step):
             block = recording.signals[first : first + step, start:stop].astype(np.float64)
             analytic = hilbert(sosfiltfilt(sections, block, padlen=padding))
-            phases[inside, first : first + step] = np.angle(analytic)[:, samples].swapaxes(0, 1)
-    return phases
+            signals[inside, first : first + step] = analytic[:, samples].swapaxes(0, 1)
+    return signals
+
+
+def with_stand_ins(epochs: Array, spoiled: Array, channels: Sequence[str]) -> Array:
+    """In place, a channel's spoiled epochs become copies of its sound ones, which are unrelated to the other channels.
+
+    So the others lose no epoch, and this channel's links can only be weakened.
+    """
+    for channel in np.flatnonzero(spoiled.any(axis=0)):
+        bad = spoiled[:, channel]
+        if bad.all():
+            raise InputError(
+                f"Channel {channels[channel]!r} is annotated as bad in every epoch. Leave the channel out."
+            )
+        epochs[bad, channel] = epochs[np.resize(np.flatnonzero(~bad), bad.sum()), channel]
+    return epochs
 
 
 def _check_finite(recording: Recording, start: int, stop: int) -> None:

@@ -1,8 +1,8 @@
 """A multichannel recording, and the frequency bands to look at in it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -62,6 +62,10 @@ class Recording:
     """Channels that are left out unless asked for: those that are not EEG, and those marked as bad."""
     notes: tuple[str, ...] = ()
     """What was found or assumed in reading the file."""
+    slower: Mapping[str, float] = field(default_factory=dict)
+    """The true rate of each channel that was resampled to `rate`."""
+    bad_spans: Mapping[str, Array] = field(default_factory=dict)
+    """By channel, the starts and stops of what is bad in that channel alone."""
 
     def __post_init__(self) -> None:
         if not 0 < self.rate < np.inf:
@@ -108,6 +112,14 @@ class Recording:
             elif usable.min() == usable.max():
                 faults[name] = "is flat"
         return faults
+
+    def spoiled(self, epochs: Array) -> Array:
+        """Epochs × channels: true where the epoch meets a bad span of that channel."""
+        found = np.zeros((len(epochs), len(self.channels)), dtype=bool)
+        for column, name in enumerate(self.channels):
+            for start, stop in self.bad_spans.get(name, ()):
+                found[:, column] |= (epochs[:, 0] < stop) & (start < epochs[:, 1])
+        return found
 
     def check_channels(self, channels: Sequence[str]) -> None:
         if missing := [name for name in channels if name not in self.channels]:

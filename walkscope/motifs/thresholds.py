@@ -1,4 +1,4 @@
-"""From weights to the binary networks G(τ), which keep the arcs above τ (Märtens et al. 2017).
+"""From weights to binary networks, which keep the arcs above a threshold (Märtens et al. 2017).
 
 `floor` is the highest weight that chance gives, where that is known, as it is from the surrogates of a recording.
 """
@@ -23,14 +23,16 @@ _BINS, _MATRIX_SIDE = 100, 256
 
 @dataclass(frozen=True)
 class Interval:
-    """The thresholds [τ_min, τ_max]."""
+    """The lower and the upper threshold."""
 
     low: float
     high: float
 
     def __post_init__(self) -> None:
         if not 0 <= self.low <= self.high < np.inf:
-            raise InputError(f"τ min is {self.low:.6g}, but it must lie between 0 and τ max, {self.high:.6g}.")
+            raise InputError(
+                f"The lower threshold is {self.low:.6g}, but it must lie between 0 and the upper, {self.high:.6g}."
+            )
 
     @property
     def middle(self) -> float:
@@ -91,15 +93,14 @@ def profile(weights: Sparse, floor: float = 0.0) -> Profile:
 
 
 def above(weights: Sparse, threshold: float) -> Sparse:
-    """G(τ): a 1 for each arc whose weight exceeds the threshold. At 0, every arc."""
+    """A 1 for each arc whose weight exceeds the threshold. At 0, every arc."""
     check_threshold(threshold)
     return csr_array(weights > threshold, dtype=np.float64)
 
 
 def needs_threshold(weights: Sparse, floor: float = 0.0) -> bool:
-    """Whether the network is nearly complete, or mixes real links with those of chance."""
-    is_mixed = floor > 0 and 0 < np.count_nonzero(weights.data > floor) < weights.nnz
-    return bool(is_mixed) or is_nearly_complete(weights)
+    """Whether the network is nearly complete, or has a flow, whose weaker links are mostly indirect."""
+    return bool(0 < floor < weights.data.max(initial=0)) or is_nearly_complete(weights)
 
 
 def can_aggregate(n_nodes: int) -> bool:
@@ -107,10 +108,11 @@ def can_aggregate(n_nodes: int) -> bool:
 
 
 def paper_interval(weights: Sparse, floor: float = 0.0) -> Interval:
-    """τ_min is the 30th percentile of the weights, and τ_max the highest weight that keeps G(τ) weakly connected.
+    """From the 30th percentile of the weights to the highest threshold that keeps the network weakly connected.
 
-    A network in pieces has its largest piece kept connected. Where that breaks below the percentile, τ_min is 0.
-    Neither lies below the floor, and only the links above it connect, unless there are none.
+    A network in pieces has its largest piece kept connected. Where that breaks below the percentile, it starts at 0.
+    Neither lies below the floor, and only the links above it connect, unless there are none. A network that holds
+    nothing below its floor has lost its weakest links already, and starts there.
     """
     if not weights.nnz:
         return Interval(0.0, 0.0)
@@ -120,12 +122,12 @@ def paper_interval(weights: Sparse, floor: float = 0.0) -> Interval:
     largest = np.flatnonzero(component_labels(pairs) == 0)
     bottleneck = -minimum_spanning_tree(-pairs[largest][:, largest]).data.max()
     high = float(weights.data[weights.data < bottleneck].max(initial=floor))
-    low = float(np.percentile(weights.data, LOW_PERCENTILE))
+    low = floor if 0 < floor < weights.data.min() else float(np.percentile(weights.data, LOW_PERCENTILE))
     return Interval(low if floor <= low <= high else floor, high)
 
 
 def changes(weights: Sparse, interval: Interval) -> Array:
-    """The thresholds in the interval at which G(τ) changes: the weights there, or τ_min if there is none."""
+    """The thresholds at which the network changes: the weights in the interval, or else its lower end."""
     inside = weights.data[(weights.data >= interval.low) & (weights.data <= interval.high)]
     return np.unique(inside) if len(inside) else np.array([interval.low])
 

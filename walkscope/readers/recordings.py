@@ -23,7 +23,11 @@ from walkscope.readers.vocabulary import plain
 from walkscope.settings import settings
 
 EEG_SUFFIXES = (".edf", ".bdf", ".fif", ".set")
-_NOT_EEG = re.compile(r"eog|e[ck]g|emg|^(sti|status|trig|mark|event|resp|gsr|eda$|acc|gyro|photic|pleth|spo2|battery)")
+_NOT_EEG = re.compile(
+    r"eog|e[ck]g|emg|^(status|trig|marker|event|resp|gyro|accel|photic|pleth|battery|chin|airflow|thora|abdo|snor|pulse)"
+    r"|^(stim?\d*|mark|gsr\d*|eda|acc[xyz]?|s[ap]o2|temp(erature|rectal|body)?|thor|flow|[lr]oc([am][12])?)$"
+)
+"""Short names must match whole, since depth electrodes have names such as ACC1 and STIL2."""
 _RATE_NAMES = ("fs", "srate", "sfreq", "fsample", "samplingrate", "samplerate", "rate")
 
 

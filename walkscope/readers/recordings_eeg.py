@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,13 @@ from walkscope.errors import InputError, WalkscopeError, import_extra
 from walkscope.motifs.recording import Recording, stretches_between
 from walkscope.readers.formats.arrays import mat_contents
 from walkscope.readers.recordings import check_values
+from walkscope.readers.recordings_edf import Signal, edf_signals, other_sensors
 
 _BRAIN_TYPES = ("eeg", "csd", "ecog", "seeg", "dbs", "mag", "grad")
 _BREAKS = ("boundary", "edge", "bad boundary")
+_EDF = (".edf", ".bdf")
 _FEWEST_REPEATS = 10
+_TOO_BAD = 0.25
 
 
 @contextmanager
@@ -49,21 +53,24 @@ def read_eeg(path: Path) -> Recording:
         places = 1000 * np.array([channel["loc"][:3] for channel in info["chs"]])
         places[~places.any(axis=1)] = np.nan
         recording = replace(recording, unwanted=unwanted, positions=places if np.isfinite(places).any() else None)
+        if path.suffix.lower() in _EDF:
+            recording = _with_edf_header(recording, edf_signals(path))
         return _with_stretches(recording, data.annotations, data.first_time) if continuous else recording
 
 
+def _with_edf_header(recording: Recording, signals: list[Signal]) -> Recording:
+    """MNE resamples every signal to the fastest one's rate."""
+    slower = {
+        name: each.rate for name, each in zip(recording.channels, signals, strict=True) if each.rate < recording.rate
+    }
+    others = compress(recording.channels, other_sensors(signals))
+    return replace(recording, slower=slower, unwanted=(*recording.unwanted, *others))
+
+
 def _open(mne: Any, path: Path) -> Any:
-    name = path.name.lower()
-    if name.endswith((".edf", ".bdf")):
-        _check_unbroken(path)
-        return mne.io.read_raw(path, infer_types=True)
+    if path.suffix.lower() in _EDF:
+        return mne.io.read_raw(path, infer_types=True, encoding="latin-1")  # only the ASCII of annotations is used
     return mne.read_epochs(path, preload=False) if mne.what(path) == "epochs" else mne.io.read_raw_fif(path)
-
-
-def _check_unbroken(path: Path) -> None:
-    with path.open("rb") as file:
-        if file.read(197)[192:] in (b"EDF+D", b"BDF+D"):
-            raise InputError(f"{path.name} is a discontinuous EDF+ file. Export its unbroken parts as separate files.")
 
 
 def _open_eeglab(mne: Any, path: Path) -> Any:
@@ -81,7 +88,7 @@ def _open_eeglab(mne: Any, path: Path) -> Any:
 
 
 def _with_stretches(recording: Recording, annotations: Any, first_time: float) -> Recording:
-    """Break at boundary events and at joins between epochs, and leave out what is annotated as bad."""
+    """Break at boundary events and at joins between epochs, and leave out what is annotated as bad in all channels."""
     length = recording.signals.shape[1]
     labels = np.array([label.lower() for label in annotations.description], dtype=object)
     starts = np.clip(np.ceil((annotations.onset - first_time) * recording.rate - 0.01), 0, length).astype(int)
@@ -89,6 +96,11 @@ def _with_stretches(recording: Recording, annotations: Any, first_time: float) -
     # A boundary's duration is that of the data that was cut out there.
     breaks = np.array([label.startswith(_BREAKS) for label in labels], dtype=bool)
     bad = np.array([label.startswith("bad") for label in labels], dtype=bool) & ~breaks
+    spans: dict[str, list[tuple[int, int]]] = {}
+    for place in np.flatnonzero(bad):
+        for name in annotations.ch_names[place]:
+            spans.setdefault(name, []).append((starts[place], stops[place]))
+            bad[place] = False
     joins = _unmarked_joins(recording.signals, [starts[labels == label] for label in dict.fromkeys(labels)])
 
     stretches = stretches_between(np.concatenate([starts[breaks], starts[bad], stops[bad], joins]), length)
@@ -106,7 +118,11 @@ def _with_stretches(recording: Recording, annotations: Any, first_time: float) -
             f"{recording.name} jumps every {joins[1] - joins[0]:,} samples, in step with its events. "
             "It is taken to be joined from epochs, and is cut at the joins."
         )
-    return replace(recording, stretches=stretches, notes=tuple(notes))
+    bad_spans = {name: np.array(own) for name, own in spans.items()}
+    if spoiled := [name for name, own in bad_spans.items() if np.diff(own).sum() > _TOO_BAD * length]:
+        notes.append(f"Annotated as bad for over {_TOO_BAD:.0%} of {recording.name}: {', '.join(spoiled)}.")
+    unwanted = (*recording.unwanted, *spoiled)
+    return replace(recording, stretches=stretches, bad_spans=bad_spans, unwanted=unwanted, notes=tuple(notes))
 
 
 def _unmarked_joins(signals: Array, events: list[Array]) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from walkscope.network import Network
+from walkscope.verdict import Verdict
 
 
 class Advice(BaseModel):
@@ -38,6 +39,9 @@ class Report(BaseModel):
     weight_range: tuple[float, float] | None = None
     """Before any threshold."""
     unused_columns: list[str] = []
+    method: str = ""
+    verdicts: list[Verdict] = []
+    """These two are for a network that was estimated from its file, as from recordings."""
     notes: list[str] = []
     advice: list[Advice] = []
 
@@ -49,7 +53,8 @@ class Report(BaseModel):
         kind = f"{'directed' if self.directed else 'undirected'} {'weighted ' if self.weighted else ''}edge"
         listed = counted(self.rows_read, "listed edge")
         summary = f"{self.format}: {counted(self.nodes, 'node')} and {counted(self.edges, kind)}, from {listed}."
-        return [summary, *self._columns(), *self.changes(), *self.remarks()]
+        estimate = [self.method, *map(str, self.verdicts)] if self.method else []
+        return [summary, *estimate, *self._columns(), *self.changes(), *self.remarks()]
 
     def remarks(self) -> list[str]:
         unused = f"Kept with the edges, but not used: {listed(self.unused_columns, _MOST_NAMED)}."

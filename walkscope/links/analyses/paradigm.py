@@ -10,7 +10,7 @@ from pydantic import Field
 from walkscope.analysis import Analysis, Context, Figures, Result, Seed
 from walkscope.arrays import Array
 from walkscope.links.analyses.prediction import LinkAnalysis, LinkResult, Repeats
-from walkscope.links.lcp import Decomposition, decompose, lcp_reading
+from walkscope.links.lcp import Decomposition, decompose
 from walkscope.links.random_maps import RandomMaps, erdos_renyi_maps
 
 
@@ -65,11 +65,7 @@ class LocalCommunitiesResult(LinkResult[Paradigm]):
         )
 
     def methods(self) -> str:
-        outcome = (
-            "is undefined"
-            if self.value.why_undefined
-            else f"is {self.value.correlation:.3f} ({lcp_reading(self.value.correlation)})"
-        )
+        outcome = "is undefined" if self.value.why_undefined else f"is {self.value.correlation:.3f}"
         return (
             f"In {self.what_was_read()}, the LCP-correlation, Pearson's r between a link's common neighbours and the "
             f"links among them over the {len(self.value.point_of_link):,} links that have a common neighbour, "

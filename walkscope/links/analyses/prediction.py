@@ -82,7 +82,7 @@ def _evaluation_methods(value: Evaluation, network: str, seed: int) -> str:
     shares, repeats = ", ".join(f"{level:.0%}" for level in value.levels), f"{value.repeats:,} repeats"
     if value.later_repeats != value.repeats:
         repeats += f" at the first level and {value.later_repeats:,} at the others"
-    outcome = "no index beat chance"
+    outcome = "no index clearly beat a random ranking"
     if best := value.best():
         column = value.indices.index(best)
         outcome = (

@@ -53,7 +53,7 @@ class Census(AtThreshold[pd.DataFrame]):
     title = "Motif counts"
 
     def run(self, context: Context) -> pd.DataFrame:
-        return motif_table(above(context.network.arcs, self.tau))
+        return motif_table(above(context.network.arcs, self.cutoff))
 
 
 class CensusResult(MotifResult[pd.DataFrame]):
@@ -64,11 +64,11 @@ class CensusResult(MotifResult[pd.DataFrame]):
         """With the comparison against the default null, where that is stored."""
         tested = Overexpression(threshold=self.analysis.threshold)
         table = self.context.get(tested).assign(null=tested.null) if self.context.has(tested) else self.value
-        return table.assign(threshold=self.analysis.tau) if self.dataset.manifest.weighted else table
+        return table.assign(threshold=self.analysis.cutoff) if self.dataset.manifest.weighted else table
 
     def methods(self) -> str:
         motifs = "The 13 directed motifs" if self.dataset.manifest.directed else "Open paths and triangles"
-        return f"{motifs} of three nodes were counted as induced subgraphs of {links_read(self.analysis.tau)}."
+        return f"{motifs} of three nodes were counted as induced subgraphs of {links_read(self.analysis.cutoff)}."
 
 
 class AgainstNull(MotifAnalysis[pd.DataFrame]):
@@ -106,7 +106,7 @@ class Overexpression(AgainstNull, AtThreshold[pd.DataFrame]):
         return (context.dataset.manifest.edges + context.dataset.manifest.nodes) * self.networks <= 300_000
 
     def run(self, context: Context) -> pd.DataFrame:
-        arcs = above(context.network.arcs, self.tau)
+        arcs = above(context.network.arcs, self.cutoff)
         return overexpression(arcs, null=self.null, networks=self.networks, seed=self.seed, progress=context.progress)
 
 
@@ -118,7 +118,7 @@ class OverexpressionResult(AgainstNullResult):
         return {"Motif z-scores": drawn.z_bars(possible(self.context, self.value))}
 
     def methods(self) -> str:
-        return f"Motif counts among {links_read(self.analysis.tau)} were {self.comparison()}"
+        return f"Motif counts among {links_read(self.analysis.cutoff)} were {self.comparison()}"
 
 
 class AcrossThresholds(AgainstNull, OverInterval[pd.DataFrame]):
@@ -173,7 +173,7 @@ class Instances(OfMotif[Whereabouts]):
     title = "The motif's instances"
 
     def run(self, context: Context) -> Whereabouts:
-        return whereabouts(above(context.network.arcs, self.tau), self.shape.id)
+        return whereabouts(above(context.network.arcs, self.cutoff), self.shape.id)
 
 
 class InstancesResult(MotifResult[Whereabouts]):
@@ -209,7 +209,7 @@ class OfMotifOverThresholds(OfMotif[Value]):
 
     @property
     def thresholds(self) -> float | Interval:
-        return Interval(self.low or 0.0, self.high or 0.0) if self.combined else self.tau
+        return Interval(self.low or 0.0, self.high or 0.0) if self.combined else self.cutoff
 
 
 class ApexRatios(OfMotifOverThresholds[Apex]):
@@ -289,7 +289,7 @@ class ClustersResult(MotifResult[MotifClusters]):
     def methods(self) -> str:
         analysis = self.analysis
         scope = analysis.thresholds
-        where = f"built from {links_read(analysis.tau)}"
+        where = f"built from {links_read(analysis.cutoff)}"
         if isinstance(scope, Interval):
             where = f"summed over every threshold from {scope.low:.6g} to {scope.high:.6g} at which the network changes"
         how = f"in two by a spectral sweep (conductance {self.value.conductances[0]:.3f})"

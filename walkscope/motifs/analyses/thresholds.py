@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from walkscope.analysis import Analysis, Context, Result, Value
+from walkscope.analysis import Analysis, Caution, Context, Result, Value
 from walkscope.dense import nearly_all_pairs
 from walkscope.errors import InputError
 from walkscope.motifs.flow import Origin, chance_level
 from walkscope.motifs.pte import SURROGATES, dpte
 from walkscope.motifs.thresholds import Interval, Profile, profile, properties
 from walkscope.store.dataset import Dataset
+from walkscope.verdict import Verdict
 
 Threshold = Annotated[float | None, Field(ge=0)]
 QUICK_EDGES = 50_000
@@ -37,6 +38,10 @@ class MotifResult(Result[Value]):
     analysis: MotifAnalysis[Value]
     cites: ClassVar[Sequence[str]] = (MAERTENS,)
 
+    def cautions(self) -> list[Caution]:
+        origin = Origin.of(self.dataset.manifest.report)
+        return [Caution(origin.doubt)] if origin and origin.doubt else []
+
 
 class Weights(MotifAnalysis[Profile]):
     name = "thresholds"
@@ -53,8 +58,8 @@ class WeightsResult(MotifResult[Profile]):
         if not self.value.needs_threshold:
             return ""
         return (
-            f"For links and motifs the weights were thresholded, by default from τ min = {self.value.interval.low:.6g} "
-            f"to τ max = {self.value.interval.high:.6g}, or at their middle. {interval_rules(self.dataset, self.value)}"
+            f"For links and motifs the weights were thresholded, by default from {self.value.interval.low:.6g} "
+            f"to {self.value.interval.high:.6g}, or at their middle. {interval_rules(self.dataset, self.value)}"
         )
 
 
@@ -87,16 +92,24 @@ class FlowLinksResult(MotifResult[pd.DataFrame]):
     def table(self) -> pd.DataFrame:
         return self.value
 
+    @property
+    def origin(self) -> Origin:
+        origin = Origin.of(self.dataset.manifest.report)
+        assert origin
+        return origin
+
+    def verdicts(self) -> list[Verdict]:
+        return list(self.origin.verdicts)
+
     def methods(self) -> str:
-        method, verdict = self.dataset.manifest.report["notes"][:2]
         correction = (
             f" Counts were pooled over epochs, and the mean of {SURROGATES} surrogates, whose source channel came "
             "from other epochs, was subtracted."
         )
         return (
             "Signals were band-passed (fourth-order Butterworth, forwards and backwards), and phase transfer entropy "
-            f"was estimated from their Hilbert phases ({method.rstrip('.')})."
-            f"{correction if 'exceeds_surrogates' in self.value else ''} {verdict}"
+            f"was estimated from their Hilbert phases ({self.origin.method.rstrip('.')})."
+            f"{'' if self.origin.noise_floor is None else correction}"
         )
 
 
@@ -108,7 +121,7 @@ class AtThreshold(MotifAnalysis[Value]):
         return self.model_copy(update={"threshold": resolved_threshold(context, self.threshold)})
 
     @property
-    def tau(self) -> float:
+    def cutoff(self) -> float:
         return self.threshold or 0.0
 
 
@@ -172,13 +185,13 @@ def resolved_interval(context: Context, low: float | None, high: float | None) -
 
 def interval_rules(dataset: Dataset, weights: Profile) -> str:
     rules = (
-        "As in Märtens et al., τ min is the 30th percentile of the weights, and τ max the highest threshold that "
-        "leaves the network in one piece."
+        "As in Märtens et al., the lower threshold is the 30th percentile of the weights, and the upper one the "
+        "highest that leaves the network in one piece."
     )
     if not weights.interval.low:
-        return f"{rules} This network breaks below that percentile, so τ min is 0."
+        return f"{rules} This network breaks below that percentile, so the lower threshold is 0."
     if weights.interval.low == chance_level(dataset.manifest.report):
-        return f"{rules} Here τ min is the surrogates' highest value instead, to leave out links that chance gives."
+        return f"{rules} Here the lower threshold is the highest value that chance gives instead."
     return rules
 
 

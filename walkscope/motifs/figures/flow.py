@@ -29,7 +29,7 @@ def strongest_links_scene(network: Network, threshold: float, colouring: Values)
     weights = np.ones(network.n_edges) if network.weights is None else network.weights
     kept = np.flatnonzero(weights > threshold)
     shown = kept[np.argsort(-weights[kept], kind="stable")[:MOST_LINKS]]
-    title = "Links above τ" if len(shown) == len(kept) else f"Strongest {len(shown)} links"
+    title = "Links above the threshold" if len(shown) == len(kept) else f"Strongest {len(shown)} links"
     return Scene(colouring, links=[Links(network.edges[shown], title, MUTED, network.directed)], show_edges=False)
 
 
@@ -77,10 +77,10 @@ def threshold_chart(profile: Profile, interval: Interval) -> go.Figure:
             mode="lines",
             line={"color": colour},
             customdata=[float(f"{each:.6g}") for each in profile.bin_edges],
-            hovertemplate=f"{name} at τ = %{{x:.4g}}: %{{y:,}}<extra></extra>",
+            hovertemplate=f"{name} at threshold %{{x:.4g}}: %{{y:,}}<extra></extra>",
         )
     right = {"title": "Isolated nodes", "overlaying": "y", "side": "right", "showgrid": False, "tickmode": "auto"}
-    figure.update_layout(xaxis_title="Threshold τ", yaxis_title="Links", yaxis2=right)
+    figure.update_layout(xaxis_title="Threshold", yaxis_title="Links", yaxis2=right)
     return _shaded(figure.update_yaxes(rangemode="tozero"), interval)
 
 

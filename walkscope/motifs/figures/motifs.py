@@ -88,11 +88,11 @@ def bubble_chart(table: pd.DataFrame) -> go.Figure:
             textfont={"size": 11},
             marker={"size": sizes, "color": colour, "opacity": 0.45 if is_over else 0.6, "line": {"width": 0}},
             customdata=rows[["threshold", "count"]].to_numpy().tolist(),
-            hovertemplate="Motif %{y} at τ = %{x:.4g}<br>z = %{text}, count %{customdata[1]:,}<extra></extra>",
+            hovertemplate="Motif %{y} at threshold %{x:.4g}<br>z = %{text}, count %{customdata[1]:,}<extra></extra>",
         )
     order = [str(motif) for motif in table["motif"].unique()]
     figure.update_yaxes(title="Motif", type="category", categoryarray=order, range=[-0.8, len(order) - 0.2])
-    return figure.update_layout(xaxis_title="Threshold τ", legend_itemsizing="constant")
+    return figure.update_layout(xaxis_title="Threshold", legend_itemsizing="constant")
 
 
 def _by_verdict(table: pd.DataFrame) -> list[tuple[str, str, pd.DataFrame]]:

@@ -1,0 +1,57 @@
+"""Yes-or-no questions about a network."""
+
+from typing import Any
+
+from walkscope.analysis import Analysis
+from walkscope.api.base import Base
+from walkscope.compare.analyses import Heterogeneous, MatchedNulls
+from walkscope.errors import InputError
+from walkscope.links.analyses.verdicts import Organised, Predictable, SupportedByOntology
+from walkscope.motifs.analyses.thresholds import FlowLinks
+from walkscope.verdict import Verdict
+
+VERDICTS: dict[str, tuple[type[Analysis[Any]], int]] = {
+    "heterogeneous": (Heterogeneous, 0),
+    "coherent": (MatchedNulls, 0),
+    "local-communities": (Organised, 0),
+    "links-predictable": (Predictable, 0),
+    "car-beats-classical": (Predictable, 1),
+    "go-supports-links": (SupportedByOntology, 0),
+    "flow": (FlowLinks, 0),
+    "flow-direction": (FlowLinks, 1),
+}
+"""The analysis behind each, and its place among that one's verdicts."""
+
+
+class Verdicts(Base):
+    def verdict(self, name: str, **parameters: Any) -> Verdict:
+        """Answer a question against a null that keeps all that is not being claimed.
+
+        Parameters
+        ----------
+        name : str
+            "heterogeneous" is judged against even meshes in the network's own outline. "coherent",
+            "local-communities", "links-predictable", "car-beats-classical" and "go-supports-links" are judged against
+            rewirings that keep each node's degree. "flow" and "flow-direction", for a network from recordings, are
+            judged against time reversal.
+        **parameters
+            Those of its analysis, such as ``seed=1``. An unknown one's message lists them.
+
+        Returns
+        -------
+        Verdict
+            Its ``answer`` is True, False, or None where it cannot be judged. It has ``p`` and a ``sentence`` too.
+
+        Examples
+        --------
+        >>> cliques = GraphObject.from_networkx(nx.ring_of_cliques(6, 5))
+        >>> found = cliques.verdict("local-communities")
+        >>> found.answer, found.p
+        (True, 0.025)
+        >>> print(karate.verdict("heterogeneous").answer)  # it has no coordinates
+        None
+        """
+        if name not in VERDICTS:
+            raise InputError(f"There is no verdict “{name}”. The verdicts are: {', '.join(VERDICTS)}.")
+        kind, place = VERDICTS[name]
+        return self.result(kind(**parameters)).verdicts()[place]
