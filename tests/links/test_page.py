@@ -153,7 +153,7 @@ def test_validation_by_terms_and_its_worst_case(tmp_path):
     assert "no annotations yet" in text("go_tab", dataset)
     files = [attach(dataset, path, ROLE) for path in write_demo_annotations(tmp_path)]
     areas = draw("go_areas", dataset).set_index("Index")
-    assert areas.loc["RA", "AUP"] > areas.loc["RA", "Chance"] > 0
+    assert areas.loc["RA", "AUP"] > areas.loc["RA", "Random pairs"] > 0
     worst = draw("worst_table", dataset, measure="aup", networks=f"{dataset.id},{half.id}").set_index("Index")
     assert worst["whole"].to_dict() == areas["AUP"].to_dict()
     assert worst["Worst case"].tolist() == worst[["whole", "half"]].min(axis=1).tolist()
