@@ -35,6 +35,7 @@ class _Numbers(Grid):
 
     def __init__(self, grid: Grid) -> None:
         self.grid, self.name, self.understood = grid, grid.name, grid.understood
+        self.options = grid.options
         rows = [cells for _, cells in grid.sample]
         first = next((at for at, cells in enumerate(rows) if 2 * sum(map(is_number, cells)) >= len(cells) > 1), None)
         if first is None:
