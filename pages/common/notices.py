@@ -12,7 +12,6 @@ from walkscope.communities.analyses.diffusion import ALTERNATES, DiffusionResult
 from walkscope.communities.analyses.walktrap import WeightedPartitioning
 from walkscope.compare.findings import CHAINS
 from walkscope.compare.junctions import is_mostly_chains
-from walkscope.walk.analyses.spectrum import Eigenpairs
 
 
 def cost_notice(visit: Visit, chooser: Chooser) -> Children:
