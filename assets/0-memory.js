@@ -4,7 +4,7 @@
   const prefix = JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix;
   // By page, what its settings belong to: "dataset" or "page". The other pages remember nothing.
   const SCOPES = JSON.parse(document.querySelector("meta[name=remembers]").content);
-  const TRAVELLING = ["node", "selection", "selection-name", "alone"];
+  const TRAVELLING = ["node", "selection", "selection-name", "alone", "microns"];
   const OF_THE_SHELL = ["page", "theme", "dataset", "study", "stop"];
 
   const only = (values, isWanted) => Object.fromEntries(Object.entries(values).filter(([key]) => isWanted(key)));

@@ -1,4 +1,4 @@
-"""Six measures of how central each node is."""
+"""Measures of how central each node is."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pages.common.notices import tracing_notice
+from pages.common.walking import chosen_walker, model_choice, walker_controls
 from pages.kit.charts import chart
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_control
@@ -22,11 +23,14 @@ from walkscope.centrality.analyses import Found, analysis_for
 from walkscope.centrality.eigenvector import HELD_SHARE, nodes_holding_most
 from walkscope.centrality.figures import histogram, plotted_nodes, scatter
 from walkscope.centrality.measures import (
+    DEGREES,
+    FOLLOW_ARROWS,
     LOW_IS_CENTRAL,
     MEASURES,
     PATH_MEASURES,
     centrality,
     is_uniform,
+    measures_of,
     min_max,
     ranks,
 )
@@ -34,22 +38,26 @@ from walkscope.centrality.result import Centrality
 from walkscope.errors import WalkscopeError
 from walkscope.figures.scene import Marks, Scene, Values
 from walkscope.network import Network
+from walkscope.walk.vessels import has_lengths
+from walkscope.walk.walker import Walker
 
 page = Page("/centralities", "Centralities", "Which nodes are central, by shortest paths and by the walk.", order=60)
 
-MEASURE = Choice("measure", "Measure", MEASURES, default="closeness")
-AGAINST = Choice("against", "Plot it against", MEASURES, default="gmfpt")
 DISTANCE = Choice("distance", "Shortest paths", {"lengths": "By length", "hops": "By hops"}, look="segments")
 SCALE = Choice("scaling", "Values", {"raw": "Raw", "min-max": "Scaled 0 to 1"}, look="segments")
 
 MARKED, LOCALISED_SHARE = 5, 0.02
 MEANINGS = {
     "degree": "The number of a node's neighbours.",
+    "in-degree": "The number of arrows that point to a node.",
+    "out-degree": "The number of arrows that leave a node.",
+    "pagerank": "The share of its time that a walker spends at a node, if it follows any arrows and "
+    "now and then jumps to a random node.",
     "betweenness": "How many shortest paths between other nodes pass through a node. High values mark thoroughfares.",
     "closeness": "One over a node's mean distance to the others. High values are few steps from the rest.",
     "remoteness": "The distance from a node to the one farthest from it. Low values are near to all.",
     "eigenvector": "High for a node whose neighbours score highly themselves. It marks the densest region.",
-    "gmfpt": "The global mean first passage time: the steps that a walker from anywhere takes to find a node. "
+    "gmfpt": "The global mean first passage time: how long a walker from anywhere takes to find a node. "
     "Nodes with low values are found first.",
 }
 IN_PIECES = {
@@ -59,10 +67,10 @@ IN_PIECES = {
 }
 
 
-@lru_cache(maxsize=2)
-def _degree(network: Network) -> Centrality:
+@lru_cache(maxsize=2 * len(DEGREES))
+def _degree(network: Network, name: str) -> Centrality:
     """One object, as a stored result is, so that what follows from it can be cached."""
-    return centrality(network, "degree")
+    return centrality(network, name)
 
 
 @lru_cache(maxsize=len(MEASURES))
@@ -83,18 +91,39 @@ def _correlation(first: Centrality, second: Centrality) -> str:
     return f"Spearman's rank correlation is {number(spearmanr(x, y).statistic, 2)}, over {counted(len(x), 'node')}."
 
 
+def _measures(visit: Visit) -> Choice:
+    return Choice("measure", "Measure", measures_of(visit.network), default="closeness")
+
+
+def _against(visit: Visit) -> Choice:
+    return Choice("against", "Plot it against", measures_of(visit.network), default="gmfpt")
+
+
+def measure(visit: Visit) -> str:
+    return _measures(visit)(visit)
+
+
+def _model(visit: Visit) -> str:
+    return model_choice()(visit) if has_lengths(visit.network) else "steps"
+
+
+def _walker(visit: Visit, name: str) -> Walker:
+    """Only GMFPT can follow a walk in real time."""
+    return chosen_walker(visit, _model(visit) if name == "gmfpt" else "steps")
+
+
 def _counts_hops(visit: Visit) -> bool:
     return visit.network.lengths is None or DISTANCE(visit) == "hops"
 
 
 def _analysis(visit: Visit, name: str, *, exact: bool = False) -> Analysis[Found]:
-    return analysis_for(name, exact=exact, hops=DISTANCE(visit) == "hops")
+    return analysis_for(name, exact=exact, hops=DISTANCE(visit) == "hops", walker=_walker(visit, name))
 
 
 def raw(visit: Visit, name: str) -> Centrality:
     """The exact values where they are stored, and else the estimate."""
-    if name == "degree":
-        return _degree(visit.network)
+    if name in DEGREES:
+        return _degree(visit.network, name)
     if visit.engine.has(_analysis(visit, name, exact=True).on(visit.dataset)):
         return visit.value(_analysis(visit, name, exact=True))[name]
     found = visit.value(_analysis(visit, name))[name]
@@ -115,8 +144,8 @@ def shown(visit: Visit, name: str) -> Centrality:
 
 def available(visit: Visit) -> dict[str, Centrality]:
     """The chosen measure first, and then those that are ready."""
-    found = {MEASURE(visit): shown(visit, MEASURE(visit))}
-    for name in MEASURES:
+    found = {measure(visit): shown(visit, measure(visit))}
+    for name in measures_of(visit.network):
         with suppress(WalkscopeError):
             found[name] = shown(visit, name)
     return found
@@ -126,19 +155,30 @@ def title(visit: Visit, name: str, found: Centrality) -> str:
     remarks = ["estimate"] * bool(found.accuracy) + ["scaled"] * (SCALE(visit) != "raw")
     if name in PATH_MEASURES and visit.network.lengths is not None:
         remarks.append(f"by {'hops' if _counts_hops(visit) else 'length'}")
+    if (walker := _walker(visit, name)).is_timed:
+        remarks.insert(0, walker.model if "scaled" in remarks else f"{walker.model}, s")
     return MEASURES[name] + (f" ({', '.join(remarks)})" if remarks else "")
 
 
 @page.body
 def body(visit: Visit) -> Children:
     distance = None if visit.network.lengths is None else DISTANCE.control(visit)
-    controls = card("Show", MEASURE.control(visit), distance, SCALE.control(visit), AGAINST.control(visit))
-    return workspace(picture(), [controls, about(), selected()], [distribution(), relation(), wide(ranking())])
+    controls = card(
+        "Show", _measures(visit).control(visit), distance, SCALE.control(visit), _against(visit).control(visit)
+    )
+    return workspace(picture(), [controls, walk(), about(), selected()], [distribution(), relation(), wide(ranking())])
+
+
+@page.panel
+def walk(visit: Visit) -> Children:
+    if not has_lengths(visit.network) or "gmfpt" not in (measure(visit), _against(visit)(visit)):
+        return None
+    return card("The walk behind GMFPT", model_choice().control(visit), *walker_controls(visit, _model(visit)))
 
 
 @page.scene
 def picture(visit: Visit) -> Scene:
-    name = MEASURE(visit)
+    name = measure(visit)
     found = shown(visit, name)
     best = np.flatnonzero(_ranked(visit.network, name, raw(visit, name))[0] <= MARKED)
     label = "Best estimates" if found.accuracy else "Most central"
@@ -148,7 +188,7 @@ def picture(visit: Visit) -> Scene:
 
 @page.panel
 def about(visit: Visit) -> Children:
-    name = MEASURE(visit)
+    name = measure(visit)
     found = raw(visit, name)
     return card(
         MEASURES[name],
@@ -161,6 +201,10 @@ def about(visit: Visit) -> Children:
 
 def _reading(visit: Visit, name: str) -> Children:
     network = visit.network
+    if (walker := _walker(visit, name)).is_timed:
+        return [note(walker.description(network)), reading(network, weights=None, largest_component=True)]
+    if name in FOLLOW_ARROWS:
+        return reading(network, weights=name == "pagerank", direction=True)
     if name in ("eigenvector", "gmfpt"):
         return reading(network, largest_component=True)
     if name == "degree":
@@ -183,7 +227,7 @@ def _cautions(visit: Visit, name: str, found: Centrality) -> list[Children]:
                 f"{nodes:,}. That marks one dense spot, and says nothing of the rest. Prefer closeness or GMFPT."
             )
             return [notice(text)]
-    counts_steps = name == "gmfpt" or (name in PATH_MEASURES and _counts_hops(visit))
+    counts_steps = (name == "gmfpt" and _model(visit) == "steps") or (name in PATH_MEASURES and _counts_hops(visit))
     return [tracing_notice(visit)] if counts_steps else []
 
 
@@ -218,7 +262,7 @@ def selected(visit: Visit) -> Children:
 
 @page.panel
 def distribution(visit: Visit) -> Children:
-    name = MEASURE(visit)
+    name = measure(visit)
     found = shown(visit, name)
     figure = histogram(found.values, title(visit, name, found), node=visit.node)
     side = "left" if name in LOW_IS_CENTRAL else "right"
@@ -227,7 +271,7 @@ def distribution(visit: Visit) -> Children:
 
 @page.panel
 def relation(visit: Visit) -> Children:
-    first, second = MEASURE(visit), AGAINST(visit)
+    first, second = measure(visit), _against(visit)(visit)
     if first == second:
         second = "closeness" if first != "closeness" else "degree"
     across, up = shown(visit, first), shown(visit, second)
@@ -242,7 +286,7 @@ def relation(visit: Visit) -> Children:
 
 @page.table("Nodes by centrality", select="node")
 def ranking(visit: Visit) -> pd.DataFrame:
-    network, chosen, measures = visit.network, MEASURE(visit), available(visit)
+    network, chosen, measures = visit.network, measure(visit), available(visit)
     places, order = _ranked(network, chosen, raw(visit, chosen))
     columns = {"Rank": places, "Node": pd.Series(network.names, dtype=object)}
     if (labels := annotated_network(visit.store, visit.dataset).labels) is not None:
@@ -253,5 +297,5 @@ def ranking(visit: Visit) -> pd.DataFrame:
             columns["Its standard error"] = found.standard_errors
     table = pd.DataFrame(columns, copy=False).take(order)
     table.attrs["method"] = title(visit, chosen, measures[chosen])
-    table.attrs["note"] = "GMFPT is the global mean first passage time: the steps that a walker takes to find the node."
+    table.attrs["note"] = "GMFPT is the global mean first passage time: how long a walker takes to find the node."
     return table

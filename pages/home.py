@@ -1,4 +1,4 @@
-"""The start: five studies, one for each method, that work offline."""
+"""The start: studies, one for each method, that work offline."""
 
 from dash import dcc, html
 
@@ -30,7 +30,7 @@ def body(visit: Visit) -> Children:
         ),
     ]
     studies = html.Div([_tile(visit, study) for study in STUDIES.values()], className="tiles")
-    return [html.Div(opening, className="welcome"), html.Section([html.H2("Five studies"), studies], className="shelf")]
+    return [html.Div(opening, className="welcome"), html.Section([html.H2("Studies"), studies], className="shelf")]
 
 
 def _tile(visit: Visit, study: Study) -> Children:
@@ -42,4 +42,8 @@ def _tile(visit: Visit, study: Study) -> Children:
         note(study.summary),
         html.P(study.paper, className="hint"),
     ]
+    if study.real_entry:
+        content.append(
+            dcc.Link("Open the real data", href=link("/walk", dataset=study.real_entry), className="text-button")
+        )
     return html.Article([*content, html.Footer(row(*building, label))], className="tile")

@@ -24,11 +24,11 @@ _ON_GITHUB = {
         "1. data/3. final_data/vascular_1.paths.csv",
         "2c07b46e3d57a3155ba00207de3bc45dcaefb7f53bdef74a65c0766818ca5fa3",
     ),
-    "spatial/Flow2Amira.am": (
+    "spatial/Flow2AmiraPressure.am": (
         "CABI-SWS/reanimate",
         "104da01d2d2b850e75fef750dd7f290a75481e11",
-        "data/Mesentery/Flow2Amira.am",
-        "35132a91a2445fa240da5fb2061be484772c7650a4bf8a86095e399d17c3c20e",
+        "data/Mesentery/Flow2AmiraPressure.am",
+        "a871901735f8ac8cc86362d48cf1518cb02f4b3ffa9b5b5fa0e9a304923771c5",
     ),
     "spatial/BG001.CNG.swc": (
         "BlueBrain/VessMorphoVis",

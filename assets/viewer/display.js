@@ -21,10 +21,10 @@ export class Display {
   }
 
   optionsFor(scene) {
-    const colouring = this.colouringOf(scene);
+    const colouring = this.colouringOf(scene) ?? scene.colouredEdges?.colouring;
     return {
       colour: 0,
-      edges: scene.showEdges && this.geometry.edges.length <= 2 * EDGES_BY_DEFAULT,
+      edges: Boolean(scene.colouredEdges) || (scene.showEdges && this.geometry.edges.length <= 2 * EDGES_BY_DEFAULT),
       names: scene.inFocus <= NAMES_BY_DEFAULT,
       size: 1,
       log: Boolean(colouring?.log),

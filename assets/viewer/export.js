@@ -33,5 +33,5 @@ export function fileName(viewer, what) {
 export async function savePicture(viewer, width) {
   const picture = viewer.picture();
   const canvas = await snapshot(viewer, picture, width / picture.view.width);
-  window.walkscope.save(await toBlob(canvas), `${fileName(viewer, picture.painted.title ?? "network")}.png`);
+  window.walkscope.save(await toBlob(canvas), `${fileName(viewer, picture.painted.title ?? picture.colouredEdges?.painted.title ?? "network")}.png`);
 }

@@ -66,7 +66,8 @@ export class Layers {
 
     gl.depthMask(false);
     this.#used.add(geometry.edges);
-    if (options.edges && !(draft && geometry.edges.length > 2 * MOST_RIBBONS)) this.#edges(picture, shared);
+    if (picture.colouredEdges) this.#colouredEdges(picture, shared, draft);
+    else if (options.edges && !(draft && geometry.edges.length > 2 * MOST_RIBBONS)) this.#edges(picture, shared);
     for (const links of picture.links) this.#links(links, picture, shared);
     gl.depthFunc(gl.ALWAYS);
     for (const { nodes, colour } of picture.marks) {
@@ -114,6 +115,23 @@ export class Layers {
       });
       this.#hold(geometry.edges, () => new Indices(this.gl, geometry.edges)).draw(this.gl.LINES);
     }
+  }
+
+  #colouredEdges({ colouredEdges: { pairs, shapes, painted, length }, view, theme }, shared, draft) {
+    const count = pairs.length / 2;
+    const tables = {
+      pairs: this.#table("pairs", pairs, count),
+      shapes: this.#table("codes", shapes, count),
+      edgeCodes: this.#table("codes", painted.codes, count),
+      edgePalette: this.#table("palette", painted.palette, 256),
+    };
+    if (draft && count > MOST_RIBBONS) return;
+    const { width } = lineStyle(length, view, 3.2);
+    const line = { lineColour: rgb(theme.edge), tint: 0, opacity: 1, bold: 0, corners: 9, head: 4 };
+    this.#use("colouredRibbons", { ...shared, ...tables, ...line, width });
+    this.gl.depthMask(true); // opaque lines cover one another by depth
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, 9 * count);
+    this.gl.depthMask(false);
   }
 
   #links({ pairs, length, colour, arrows, title }, { view }, shared) {

@@ -9,15 +9,28 @@ const WIDEST = 190;
 export const font = (size, weight = 400) => `${weight} ${size}px ${getComputedStyle(document.body).fontFamily}`;
 
 /** Draw the legend with its corner at (0, 0), in at most `height` pixels. Returns what it says, for screen readers. */
-export function drawLegend(context, { painted, links, marks, theme, peaks, options }, height, mostGroups) {
-  const { bar, groups = [] } = painted;
-  const others = [
-    ...painted.entries,
+export function drawLegend(context, picture, height, mostGroups) {
+  const { painted, colouredEdges, isOfEdges, links, marks, theme, peaks, options } = picture;
+  const overlays = [
     ...links.filter(({ title }) => title).map(({ title, colour }) => ({ shape: "line", colour, text: title })),
     ...marks.map(({ title, colour }) => ({ shape: "ring", colour, text: title })),
     ...(peaks ? [{ text: "Highest in front" }] : []),
     ...(options.edges || links.length ? [] : [{ text: "Edges hidden" }]),
   ];
+  const keys = [...(isOfEdges ? [] : [painted]), ...(colouredEdges ? [colouredEdges.painted] : [])];
+  context.save();
+  const said = keys.map((key, place) => {
+    const own = key.entries.filter(({ text }) => !overlays.some((overlay) => overlay.text === text));
+    const others = place === keys.length - 1 ? [...own, ...overlays] : own;
+    return drawKey(context, key, others, theme, height / keys.length, mostGroups);
+  });
+  context.restore();
+  return said.join("; ");
+}
+
+/** The key to one colouring, and then the other entries. It moves the context to below itself. */
+function drawKey(context, painted, others, theme, height, mostGroups) {
+  const { bar, groups = [] } = painted;
   context.font = font(12, 600);
   const title = wrap(context, painted.title ?? "", bar ? 124 : WIDEST);
   const titleWidth = Math.max(0, ...title.map((line) => context.measureText(line).width));
@@ -39,13 +52,8 @@ export function drawLegend(context, { painted, links, marks, theme, peaks, optio
   );
   context.fillStyle = `${theme.paper}d0`;
   context.beginPath();
-  context.roundRect(
-    0,
-    0,
-    2 * PADDING + Math.max(titleWidth, 20 + textWidth),
-    2 * PADDING + LINE * (title.length + entries.length) + (bar ? barHeight + 20 : 0),
-    8,
-  );
+  const drawnHeight = 2 * PADDING + LINE * (title.length + entries.length) + (bar ? barHeight + 20 : 0);
+  context.roundRect(0, 0, 2 * PADDING + Math.max(titleWidth, 20 + textWidth), drawnHeight, 8);
   context.fill();
 
   Object.assign(context, { textBaseline: "middle", textAlign: "left", fillStyle: theme.ink, font: font(12, 600) });
@@ -61,6 +69,7 @@ export function drawLegend(context, { painted, links, marks, theme, peaks, optio
     context.fillStyle = entry.shape ? theme.ink : theme.muted;
     context.fillText(texts[i], PADDING + 20, top + LINE * (i + 0.5));
   });
+  context.translate(0, drawnHeight);
   const range =
     bar && `${bar.log ? "log" : "linear"} scale from ${bar.span.map((end) => formatNumber(end)).join(" to ")}`;
   return [painted.title, range, ...entries.map(({ text }) => text)].filter(Boolean).join("; ");

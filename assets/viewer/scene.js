@@ -12,6 +12,7 @@ export function decodeScene(payload, geometry) {
     ...payload,
     payload,
     colouring: decodeColouring(payload.colouring),
+    colouredEdges: payload.colouredEdges && decodeEdges(payload.colouredEdges, geometry),
     ownFocus,
     ...focusOn(ownFocus, geometry),
     links: payload.links.map((links) => measured(geometry, { ...links, pairs: fromBase64(links.pairs, Uint32Array) })),
@@ -24,6 +25,14 @@ export function focusOn(focus, { nodes, degrees }) {
   const inFocus = focus ? sum(focus) : nodes;
   const nameable = inFocus <= MOST_NAMEABLE ? [...degrees.keys()].filter((node) => !focus || focus[node]) : [];
   return { focus, inFocus, byDegree: nameable.sort((a, b) => degrees[b] - degrees[a]) };
+}
+
+function decodeEdges({ pairs, colouring, shapes }, geometry) {
+  return measured(geometry, {
+    pairs: fromBase64(pairs, Uint32Array),
+    colouring: decodeColouring(colouring),
+    shapes: fromBase64(shapes, Uint8Array),
+  });
 }
 
 export function decodeColouring(sent) {

@@ -152,8 +152,9 @@ void main() {
 };
 
 // Two triangles per pair, and a third for an arrow's head. They stop at the rims of their nodes.
-const ribbons = {
-  vertex: `${NODE}${LINE}
+// `own` is GLSL that may change a pair's thickness, its head and, with `painted`, its colour.
+const ribbonsWith = (uniforms, own) => ({
+  vertex: `${NODE}${LINE}${uniforms}
 uniform highp usampler2D pairs;
 uniform int corners;
 uniform float width, head, bold;
@@ -161,26 +162,46 @@ const vec2 CORNERS[9] = vec2[](
   vec2(0, -1), vec2(0, 1), vec2(1, 1), vec2(0, -1), vec2(1, 1), vec2(1, -1), vec2(1, -1), vec2(1, 1), vec2(2, 0)
 );
 void main() {
-  uvec2 pair = texelFetch(pairs, cell(gl_VertexID / corners), 0).xy;
+  ivec2 number = cell(gl_VertexID / corners);
+  uvec2 pair = texelFetch(pairs, number, 0).xy;
   int corner = gl_VertexID % corners;
   Node from = lookUp(int(pair.x));
   Node to = lookUp(int(pair.y));
   float solid = max(bold, from.solid * to.solid);
   float span = max(distance(from.at, to.at), 1e-4);
+  float thickness = width, wantedHead = head;
+  vec4 painted = vec4(0.0);
+  ${own}
   vec2 along = (to.at - from.at) / span;
   float start = min(0.8 * from.radius, span / 2.0);
-  float tip = span - min((head > 0.0 ? 1.0 : 0.8) * to.radius, span / 2.0);
-  float headLength = min(head, 0.5 * (tip - start));
-  float halfWidth = corner < 6 ? (solid > 0.0 ? width : min(width, 1.0)) / 2.0 : 0.38 * headLength;
+  float tip = span - min((wantedHead > 0.0 ? 1.0 : 0.8) * to.radius, span / 2.0);
+  float headLength = min(wantedHead, 0.5 * (tip - start));
+  float halfWidth = corner < 6 ? (solid > 0.0 ? thickness : min(width, 1.0)) / 2.0 : 0.38 * headLength;
   vec2 spot = CORNERS[corner];
   float travelled = spot.x == 0.0 ? start : spot.x == 1.0 ? tip - headLength : tip;
   if (spot.x == 0.0) shade(from); else shade(to);
+  colour.rgb = mix(colour.rgb, painted.rgb, painted.a);
   fading.x = solid;
   across = vec2(spot.y * (halfWidth + 0.5 / pixel), halfWidth);
   vec2 at = from.at + travelled * along + across.x * vec2(-along.y, along.x);
   gl_Position = place(at, solid > 0.0 ? mix(from.z, to.z, travelled / span) : BEHIND);
 }`,
   fragment: lineFragment,
-};
+});
 
-export const SHADERS = { spheres, specks, rings, hairlines, ribbons };
+const ribbons = ribbonsWith("", "");
+
+// Each pair has a colour code, and a shape as pages/viewer/packets.py writes it. A short one has no room for a head.
+const colouredRibbons = ribbonsWith(
+  `
+uniform highp usampler2D edgeCodes, shapes;
+uniform highp sampler2D edgePalette;`,
+  `uint code = texelFetch(edgeCodes, number, 0).r, shape = texelFetch(shapes, number, 0).r;
+  solid *= float(code > 0u);
+  thickness *= 0.5 + 1.3 * float(shape & 127u) / 127.0;
+  wantedHead = head + 2.0 * thickness;
+  wantedHead *= float(shape > 127u && span > 2.0 * wantedHead);
+  painted = vec4(texelFetch(edgePalette, ivec2(code, 0), 0).rgb, 1.0);`,
+);
+
+export const SHADERS = { spheres, specks, rings, hairlines, ribbons, colouredRibbons };

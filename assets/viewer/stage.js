@@ -6,6 +6,12 @@ import { make } from "./dom.js";
 
 const KEYS = "Arrow keys turn it, with Shift they move it, plus and minus zoom, and 0 resets the view.";
 
+const aboutNode = ({ geometry, view, colouring }, node) => ({
+  title: geometry.names.get(node) || "…",
+  text: describe(colouring, node),
+  point: view.project(geometry.position(node)),
+});
+
 export class Stage {
   constructor() {
     this.canvas = make("canvas", { class: "viewer-network", "aria-hidden": true });
@@ -23,7 +29,7 @@ export class Stage {
     this.notice.toggleAttribute("data-error", error);
   }
 
-  write(picture, hovered, outline) {
+  write(picture, hovered, outline, edgeTip) {
     const { view, geometry, theme } = picture;
     const pixel = window.devicePixelRatio;
     Object.assign(this.surface, { width: Math.round(view.width * pixel), height: Math.round(view.height * pixel) });
@@ -36,18 +42,15 @@ export class Stage {
       "aria-label",
       `A network of ${geometry.nodes.toLocaleString("en")} nodes. ${legend}. ${KEYS}`,
     );
-    this.surface.toggleAttribute("data-over-node", hovered !== null);
-    this.tooltip.hidden = hovered === null;
-    if (hovered !== null) this.#showTooltip(picture, hovered);
+    const tip = hovered === null ? edgeTip : aboutNode(picture, hovered);
+    this.surface.toggleAttribute("data-over-node", Boolean(tip));
+    this.tooltip.hidden = !tip;
+    if (tip) this.#showTooltip(view, tip);
   }
 
-  #showTooltip({ geometry, view, colouring }, node) {
+  #showTooltip(view, { title, text, point: [x, y] }) {
     const { tooltip } = this;
-    tooltip.replaceChildren(
-      make("strong", {}, geometry.names.get(node) || "…"),
-      make("span", {}, describe(colouring, node)),
-    );
-    const [x, y] = view.project(geometry.position(node));
+    tooltip.replaceChildren(make("strong", {}, title), make("span", {}, text));
     const left = x + 16 + tooltip.offsetWidth < view.width ? x + 16 : Math.max(0, x - 16 - tooltip.offsetWidth);
     const top = y + 14 + tooltip.offsetHeight < view.height ? y + 14 : y - 14 - tooltip.offsetHeight;
     tooltip.style.translate = `${left}px ${top}px`;

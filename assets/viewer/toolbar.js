@@ -12,7 +12,8 @@ export class Toolbar {
   constructor(viewer) {
     this.viewer = viewer;
     const solid = () => !viewer.geometry.flat;
-    const valued = () => viewer.colouring?.kind === "values";
+    const scaled = () => viewer.colouring ?? viewer.scene.colouredEdges?.colouring;
+    const valued = () => scaled()?.kind === "values";
     const cut = () => solid() && viewer.options.slab > 0;
 
     this.colourBy = this.#bind("colour", make("select", { "aria-label": "Colour by", title: "Colour by" }));
@@ -32,9 +33,9 @@ export class Toolbar {
       this.#field("Edges", "edges", { type: "checkbox" }),
       this.#field("Names", "names", { type: "checkbox" }, () => viewer.scene.byDegree.length),
       this.#field("Node size", "size", { type: "range", min: 0.3, max: 2.5, step: 0.1 }),
-      this.#field("Log scale", "log", { type: "checkbox" }, () => valued() && viewer.colouring.logSpan),
+      this.#field("Log scale", "log", { type: "checkbox" }, () => valued() && scaled().logSpan),
       this.#field("Hide low values", "hide", { type: "range", min: 0, max: 0.98, step: 0.02 }, valued),
-      this.#field("High values in front", "peaks", { type: "checkbox" }, () => valued() && solid()),
+      this.#field("High values in front", "peaks", { type: "checkbox" }, () => valued() && viewer.colouring && solid()),
       this.#field(
         "Slab cut",
         "slab",
@@ -87,7 +88,7 @@ export class Toolbar {
   refresh() {
     const { geometry, options, scene, tool, hasSelection } = this.viewer;
     this.root.disabled = false;
-    const texts = [scene.colouring?.title ?? "One colour", ...geometry.attributes];
+    const texts = [(scene.colouring ?? scene.colouredEdges?.colouring)?.title ?? "One colour", ...geometry.attributes];
     if (texts.length !== this.colourBy.length || texts.some((text, i) => text !== this.colourBy[i].textContent)) {
       this.colourBy.replaceChildren(...choices([...texts.entries()]));
     }

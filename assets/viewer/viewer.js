@@ -5,6 +5,7 @@ import { Camera, clamp } from "./camera.js";
 import { paint } from "./colouring.js";
 import { Display, slabOf } from "./display.js";
 import { make } from "./dom.js";
+import { aboutEdge, edgeAt, paintEdges } from "./edges.js";
 import { Geometry } from "./geometry.js";
 import { listenToGestures } from "./gestures.js";
 import { Layers } from "./layers.js";
@@ -38,6 +39,7 @@ export class Viewer {
   #display = null;
   #pointer = null;
   #painted = null;
+  #paintedEdges = null;
   #stale = false;
   #frame = 0;
   #settling = 0;
@@ -127,7 +129,7 @@ export class Viewer {
 
   /** Change the colours and the clock alone, as an animation does. */
   recolour(colouring, caption) {
-    this.#display.noteTitle(colouring);
+    this.#display.noteTitle(colouring ?? this.scene.colouredEdges?.colouring);
     this.scene.colouring = colouring;
     this.caption = caption;
     this.#repaint();
@@ -227,17 +229,23 @@ export class Viewer {
     const paintWith = (chosen) => paint(chosen, scene.focus, geometry.nodes, palette, options);
     const painted = colouring ? paintWith(colouring) : (this.#painted ??= paintWith(this.colouring));
     const view = this.#view(size);
+    const edges = options.edges && scene.colouredEdges;
+    // Where only the edges have colours, the nodes step back.
+    const isOfEdges = Boolean(edges) && !(colouring ?? this.colouring);
+    if (edges) this.#paintedEdges ??= paintEdges(edges, palette, isOfEdges ? options : null);
     return {
       geometry,
       view,
       theme,
       options,
       painted,
+      isOfEdges,
+      colouredEdges: edges ? { ...edges, painted: this.#paintedEdges } : null,
       slab: slabOf(options, geometry),
       selected,
       colouring: colouring ?? this.colouring,
       caption: caption ?? this.caption,
-      style: nodeStyle(geometry, scene.inFocus, view, clamp(options.size, 0.3, 2.5)),
+      style: nodeStyle(geometry, scene.inFocus, view, clamp(options.size, 0.3, 2.5) * (isOfEdges ? 0.3 : 1)),
       peaks: Boolean(options.peaks && painted.bar),
       labelled: options.names ? scene.byDegree : [],
       links:
@@ -260,7 +268,7 @@ export class Viewer {
   }
 
   #repaint() {
-    this.#painted = null;
+    this.#painted = this.#paintedEdges = null;
     this.attempt(async () => (await this.#display.learnAttribute(this.closed)) && this.#repaint());
     this.toolbar.refresh();
     this.redraw();
@@ -286,10 +294,11 @@ export class Viewer {
       this.root.toggleAttribute("data-drawn", inFull && this.scene.payload === this.payload);
       this.#stale = false;
     }
-    const hovered = this.#pointer && nodeAt(picture, ...this.#pointer, 8);
-    this.stage.write(picture, hovered, this.outline);
-    if (!this.#settling)
-      this.attempt(() => this.#learnNames([...nodesToName(picture), ...(hovered === null ? [] : [hovered])]));
+    const hovered = this.#pointer && nodeAt(picture, ...this.#pointer, picture.isOfEdges ? 1 : 8);
+    const edge = this.#pointer && hovered === null ? edgeAt(picture, ...this.#pointer, 8) : null;
+    this.stage.write(picture, hovered, this.outline, edge === null ? null : aboutEdge(picture, edge));
+    const pointedAt = edge === null ? [hovered ?? []].flat() : picture.colouredEdges.pairs.slice(2 * edge, 2 * edge + 2);
+    if (!this.#settling) this.attempt(() => this.#learnNames([...nodesToName(picture), ...pointedAt]));
   }
 
   #refine() {

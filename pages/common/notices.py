@@ -64,6 +64,9 @@ def tracing_notice(visit: Visit) -> Children:
 def reading_of(chosen: Chosen) -> Children:
     analysis = chosen.analysis
     weights = not isinstance(analysis, WeightedPartitioning) or analysis.weighted
+    if chosen.walker.is_timed:
+        network = chosen.visit.network
+        return stack(note(chosen.walker.description(network)), reading(network, weights=None, largest_component=True))
     shown = reading(chosen.visit.network, weights=weights, largest_component=chosen.is_by_k_means)
     single = int((chosen.summary.sizes == 1).sum())
     return stack(note(f"The count includes {counted(single, 'single node')}."), shown) if single else shown

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pages.common.walking import chosen_walker, model_choice, walker_controls
 from pages.kit.controls import Choice, Control, Number, Toggle, Whole
 from pages.kit.page import Children
 from pages.kit.parts import more, row
@@ -21,6 +22,7 @@ from walkscope.communities.analyses.diffusion import Diffusion
 from walkscope.communities.analyses.measures import CommunitySummary, OfPartition
 from walkscope.communities.analyses.node2vec import Node2vec
 from walkscope.communities.analyses.partition import Partitioning, as_partition, groups
+from walkscope.communities.analyses.timed import TimedDiffusion
 from walkscope.communities.analyses.walktrap import Leiden, Louvain, Walktrap
 from walkscope.communities.partition import Partition, Summary
 from walkscope.communities.walktrap import DEFAULT_STEPS, Cost, walktrap_cost
@@ -29,6 +31,8 @@ from walkscope.figures.scene import Scene
 from walkscope.network import Network
 from walkscope.settings import settings
 from walkscope.store.dataset import Dataset
+from walkscope.walk.vessels import has_lengths
+from walkscope.walk.walker import Walker
 
 METHODS = {
     "diffusion": "Diffusion communities",
@@ -75,7 +79,12 @@ class Chosen:
     @property
     def is_by_k_means(self) -> bool:
         """These methods divide only the largest component, into as many groups as they are asked for."""
-        return self.analysis.name in ("communities", "node2vec")
+        return self.analysis.name in ("communities", "timed-communities", "node2vec")
+
+    @property
+    def walker(self) -> Walker:
+        """The walk that found the communities, if it is one in real time; else plain steps."""
+        return self.analysis.walker if isinstance(self.analysis, TimedDiffusion) else Walker()
 
     @property
     def community(self) -> int | None:
@@ -106,6 +115,7 @@ class Chooser:
         self.default, self.prefix, self.label = default, prefix, label
         self.k: Whole[int | None] = Whole(f"{prefix}k", "Communities k", None)
         self.t: Whole[int | None] = Whole(f"{prefix}t", "Time t, in steps", None, placeholder="τ")
+        self.seconds = Number[float | None]("time", "Time t, in seconds", None, minimum=1e-12, placeholder="τ")
         self.walk = Choice(f"{prefix}walk", "Walk", WALKS, look="segments")
         self.seed = Whole(f"{prefix}seed", "Seed", 0, minimum=0, maximum=2**31 - 1)
         self.steps = Whole(f"{prefix}steps", "Walk length", DEFAULT_STEPS)
@@ -120,6 +130,14 @@ class Chooser:
     def method(self, visit: Visit) -> str:
         return self.default if isinstance(self.default, str) else self._choice(visit, self.default)(visit)
 
+    def model(self, visit: Visit) -> str:
+        """Of the walk in diffusion communities. Only a page's main partition has a choice, and only with lengths."""
+        return model_choice()(visit) if self._offers_models(visit) else "steps"
+
+    def _offers_models(self, visit: Visit) -> bool:
+        is_main = not self.prefix and not isinstance(self.default, str)
+        return is_main and self.method(visit) == "diffusion" and has_lengths(visit.network)
+
     def controls(self, visit: Visit, *, folded: bool = False) -> Children:
         """They read no number, so that they stay when one is impossible."""
         method = self.method(visit)
@@ -130,10 +148,13 @@ class Chooser:
             "louvain": [[self.resolution, self.seed]],
             "node2vec": [[self.p, self.q], [self.length, self.dimension], [self.k, self.seed]],
         }.get(method, [])  # type: ignore[assignment]
+        if (model := self.model(visit)) != "steps":
+            rows = [[self.k, self.seconds], [self.seed]]
         if method in ("walktrap", "leiden", "louvain") and visit.dataset.manifest.weighted:
             rows.append([self.weighted])
         shown = [row(*(control.control(visit) for control in each), fill=True) for each in rows]
         menu = [] if isinstance(self.default, str) else [self._choice(visit, self.default).control(visit)]
+        menu += [model_choice().control(visit), *walker_controls(visit, model)] if self._offers_models(visit) else []
         return [*menu, *([more("Parameters", *shown)] if folded and shown else shown)]
 
     def diffusion(self, visit: Visit) -> Diffusion:
@@ -143,6 +164,9 @@ class Chooser:
         """Work that is past a limit is refused here, before a button offers it."""
         dataset = visit.dataset
         match method := self.method(visit):
+            case "diffusion" if (model := self.model(visit)) != "steps":
+                parameters = {"k": self.k(visit), "t": self.seconds(visit), "seed": self.seed(visit)}
+                return chosen_walker(visit, model).asking(TimedDiffusion, **parameters).on(dataset)
             case "diffusion":
                 return self.diffusion(visit).on(dataset)
             case "walktrap":

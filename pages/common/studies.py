@@ -1,4 +1,4 @@
-"""The five studies of the Home page: each a few finished views, with a sentence on what to see in them."""
+"""The studies of the Home page: each a few finished views, with a sentence on what to see in them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ class Study:
     entry: str
     """A catalogue entry that needs no download."""
     stops: Sequence[Stop]
+    real_entry: str | None = None
+    """The download of which `entry` is a simulated twin."""
 
     def address(self, stop: int) -> str:
         state = {"dataset": self.entry, **self.stops[stop].state}
@@ -50,6 +52,32 @@ _STUDIES = [
                 {"compared": "conduit-small,hcn,pcn", "k": 4},
             ),
         ],
+    ),
+    Study(
+        "flow",
+        "Where does the blood go?",
+        "See pressure and flow in a bed of microvessels, time a tracer through it, and block a vessel.",
+        "Poiseuille flow in a mesentery.",
+        "mesentery-demo",
+        [
+            Stop("/walk", "Colour is the flow in each vessel, and arrows point downstream.", {"model": "flow"}),
+            Stop(
+                "/walk",
+                "Press play. A tracer enters with the blood, and most of it is through long before the last.",
+                {"model": "flow", "show": "field"},
+            ),
+            Stop(
+                "/walk",
+                "An arteriole is blocked: blue vessels lose flow, and red ones gain it. Click others to block them.",
+                {"model": "flow", "blocked": "522"},
+            ),
+            Stop(
+                "/walk",
+                "Without flow, a protein would take many hours to spread as far, by diffusion.",
+                {"model": "diffusion", "diffusivity": 100},
+            ),
+        ],
+        real_entry="mesentery",
     ),
     Study(
         "modules",

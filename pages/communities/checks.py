@@ -7,7 +7,7 @@ from pages.communities.page import page
 from pages.communities.spaces import folded_method, selection
 from pages.kit.charts import chart
 from pages.kit.page import Children
-from pages.kit.parts import card, facts, note, number, wide, workspace
+from pages.kit.parts import card, facts, note, number, sets, wide, workspace
 from pages.kit.visit import Visit
 from walkscope.communities.analyses.measures import CheegerAgainstK, OtherSeeds, TruncationError, is_seeded
 from walkscope.communities.diffusion import resolve
@@ -67,6 +67,11 @@ def stable_communities(visit: Visit) -> Children:
 
 @page.panel
 def cheeger_against_k(visit: Visit) -> Children:
+    if MAIN.model(visit) != "steps":
+        return card(
+            None,
+            note("The checks against k and against truncation are those of steps. ", sets("Use steps", model="steps")),
+        )
     analysis = MAIN.diffusion(visit)
     ks, mixing = visit.value(CheegerAgainstK(t=analysis.t, lazy=analysis.lazy, seed=analysis.seed))
     k = resolve(visit.value(Eigenpairs()), analysis.k, analysis.t, analysis.lazy)[0]
@@ -79,6 +84,8 @@ def cheeger_against_k(visit: Visit) -> Children:
 
 @page.panel
 def truncation(visit: Visit) -> Children:
+    if MAIN.model(visit) != "steps":
+        return None
     spectrum = visit.value(Eigenpairs())
     if len(spectrum.values) == len(spectrum.nodes):
         return card(

@@ -23,6 +23,7 @@ CHEEGER = (
 MODULARITY = "Modularity is 0 for groups drawn by lot, but even a random network has a division with more."
 MEANINGS = {
     "communities": "Each colour is a group of nodes from which walks of t steps end up in the same places.",
+    "timed-communities": "Each colour is a group of nodes from which walkers end up in the same places at time t.",
     "walktrap": "Each colour is a group of nodes in which short walks tend to stay.",
     "node2vec": "Each colour is a group of nodes that walks often visit together.",
     "labels": "Each colour is one of your own groups.",
@@ -91,7 +92,9 @@ def headline(chosen: Chosen) -> Children:
         "Mean Cheeger mixing": summary.mean_cheeger,
     }
     if isinstance(chosen.value, DiffusionCommunities):
-        figures |= {"Time t": chosen.value.t, "Walk": "lazy" if chosen.value.lazy else "plain"}
+        walker, t = chosen.walker, chosen.value.t
+        in_steps = {"Time t": t, "Walk": "lazy" if chosen.value.lazy else "plain"}
+        figures |= {"Time t": walker.duration(t), "Walk": walker.summary()} if walker.is_timed else in_steps
     return facts(figures)
 
 

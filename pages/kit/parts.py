@@ -65,7 +65,8 @@ def notice(*text: Children, kind: Literal["info", "caution", "error"] = "caution
 
 def cautions(result: Result[Any], remedies: Mapping[str | None, Children] | None = None) -> list[Children]:
     """A notice for each of a result's cautions, with the control that `remedies` has for it."""
-    return [notice(f"{each.text} ", (remedies or {}).get(each.remedy)) for each in result.cautions()]
+    shown = [each for each in result.cautions() if each.remedy != "direction"]  # `reading` says that
+    return [notice(f"{each.text} ", (remedies or {}).get(each.remedy)) for each in shown]
 
 
 def cause_notice(cause: str, *remedies: Children, kind: Literal["info", "caution", "error"] = "error") -> Component:
@@ -109,15 +110,19 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def reading(network: Network, *, weights: bool = True, largest_component: bool = False) -> Component:
-    """Says which reading of the network a page shows, for an analysis that ignores direction."""
+def reading(
+    network: Network, *, weights: bool | None = True, direction: bool = False, largest_component: bool = False
+) -> Component:
+    """Says which reading of the network a page shows. `weights` is None where another note says how edges count."""
     sentences = ["Edge weights are used as strengths." if weights else "Edge weights are ignored."]
     if network.weights is None:
         sentences = ["All edges count equally."]
+    if weights is None:
+        sentences = []
     if network.signs is not None and (network.signs < 0).any():
         sentences.append("Negative links count like positive ones.")
     if network.directed:
-        sentences.append("Direction is ignored.")
+        sentences.append("It follows the arrows." if direction else "Direction is ignored.")
     if largest_component and (outside := int((network.components > 0).sum())):
         sentences.append(f"The largest component is analysed; it leaves out {counted(outside, 'node')}.")
     return note(" ".join(sentences))

@@ -10,7 +10,7 @@ import numpy as np
 from walkscope.arrays import Array
 from walkscope.figures import palette
 from walkscope.figures.framing import bounds, is_flat
-from walkscope.figures.scene import Groups, Scene, Values
+from walkscope.figures.scene import ColouredEdges, Groups, Scene, Values
 from walkscope.network import Network
 from walkscope.selection import node_attributes
 
@@ -63,6 +63,7 @@ def encode_scene(scene: Scene) -> dict[str, Any]:
             {"nodes": _base64(marks.nodes, "<u4"), "title": marks.title, "colour": next(colours)}
             for marks in scene.marks
         ],
+        "colouredEdges": scene.edges and _encode_edges(scene.edges),
         "showEdges": scene.show_edges,
         "palette": {
             "grey": palette.GREY,
@@ -94,6 +95,17 @@ def encode_colouring(colouring: Values | Groups) -> dict[str, Any]:
         "diverging": colouring.diverging,
         "linearSpan": colouring.span(log=False),
         "logSpan": None if colouring.diverging and not colouring.log else colouring.span(log=True),
+    }
+
+
+def _encode_edges(edges: ColouredEdges) -> dict[str, Any]:
+    """A pair's shape is one byte: its width from 0 to 127, on a log scale, and 128 more if it has an arrow."""
+    widths = np.zeros(len(edges.pairs)) if edges.widths is None else np.log(edges.widths)
+    levels = 127 * (widths - widths.min()) / np.ptp(widths) if widths.size and np.ptp(widths) else widths * 0 + 50
+    return {
+        "pairs": _base64(edges.pairs, "<u4"),
+        "colouring": encode_colouring(edges.colouring),
+        "shapes": _base64(np.rint(levels) + 128 * np.asarray(edges.arrows), "u1"),
     }
 
 

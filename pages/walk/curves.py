@@ -1,5 +1,6 @@
-"""The two charts beside the picture. The browser has the frames, so it adds the curves to these axes."""
+"""The charts of a walk over time. The browser has the frames, so it adds the curves to these axes."""
 
+from contextlib import suppress
 from typing import Any
 
 import plotly.graph_objects as go
@@ -7,52 +8,81 @@ from dash import html
 
 from pages.kit.charts import chart
 from pages.kit.page import Children
-from pages.kit.parts import card, note
-from pages.kit.visit import Visit
-from pages.walk.page import PAGE, SHOW
-from pages.walk.plan import Plan
+from pages.kit.visit import Awaited, Visit
+from pages.walk.asked import AskedWalk
+from pages.walk.asked_flow import asked_for
+from pages.walk.frames import film_key
+from pages.walk.page import PAGE
+from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS, group_colour
 from walkscope.figures.theme import MUTED
+
+DISPLACEMENT = (
+    "The mean square of the straight distance from a walker's start, as cell trackers measure it. It levels off as "
+    "the walkers fill the network. Start from every node to average over the whole."
+)
+
+
+def _animated(visit: Visit) -> AskedWalk | None:
+    """None where there is no animation. Other panels say why."""
+    with suppress(InputError, Awaited):
+        asked = asked_for(visit)
+        asked.ready()
+        asked.marks()
+        return asked if asked.is_animated else None
+    return None
 
 
 @PAGE.panel
 def progress_chart(visit: Visit) -> Children:
-    plan = Plan(visit)
-    if not plan.outlets:
-        axis = {"title": "distance", "rangemode": "tozero"}
-        return _axes(plan, "measure", "Distance to the stationary field", axis)
-    visit.value(plan.outlet_times)
-    if SHOW(visit) == "time":
-        text = "How long a walker from each node takes, on average, to reach an outlet. Grey nodes reach none."
-        return card("Time to an outlet", note(text))
-    return _axes(plan, "measure", "Share arrived at an outlet", {"range": [-0.02, 1.04], "tickformat": ".0%"})
+    if (asked := _animated(visit)) is None:
+        return None
+    if asked.drains:
+        return _axes(asked, "measure", "Share arrived at an outlet", {"range": [-0.02, 1.04], "tickformat": ".0%"})
+    if not asked.prepared().has_limits:
+        return None
+    return _axes(asked, "measure", "Distance to the stationary field", {"title": "distance", "rangemode": "tozero"})
 
 
 @PAGE.panel
 def history_chart(visit: Visit) -> Children:
-    plan = Plan(visit)
-    if plan.outlets and (SHOW(visit) == "time" or visit.stored(plan.outlet_times) is None):
+    if (asked := _animated(visit)) is None:
         return None
-    name = plan.network.display_names[plan.first_followed if visit.node is None else visit.node]
-    return _axes(plan, "history", f"Probability at node {name}", {"title": "p", "rangemode": "tozero"})
+    name = asked.network.display_names[asked.followed if visit.node is None else visit.node]
+    return _axes(asked, "history", f"Probability at node {name}", {"title": "p", "rangemode": "tozero"})
 
 
-def _axes(plan: Plan, curve: str, title: str, y_axis: dict[str, Any]) -> Children:
-    line = {"color": group_colour(0), "width": 2}
-    figure = go.Figure(go.Scatter(mode="lines", line=line, hovertemplate="t = %{x:,}<br>%{y:.3~g}<extra></extra>"))
+@PAGE.panel
+def displacement_chart(visit: Visit) -> Children:
+    if (asked := _animated(visit)) is None or asked.displaced_from is None:
+        return None
+    axis = {"title": "µm²", "type": "log", "dtick": 1, "exponentformat": "power"}
+    return _axes(asked, "displacement", "Mean squared displacement", axis, explanation=DISPLACEMENT, height=220)
+
+
+def _axes(
+    asked: AskedWalk,
+    curve: str,
+    title: str,
+    y_axis: dict[str, Any],
+    *,
+    explanation: str | None = None,
+    height: int = 150,
+) -> Children:
+    figure = go.Figure()
+    # Where walkers alternate between two sets of nodes, a node's odd steps have a curve of their own.
+    for place, name in enumerate(["even steps", "odd steps"] if curve == "history" else [""]):
+        line = {"color": group_colour(place), "width": 2}
+        figure.add_scatter(mode="lines", name=name, line=line, hovertemplate="t = %{text}<br>%{y:.3~g}<extra></extra>")
     upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1}
     figure.add_shape(upright, x0=1, x1=1, visible=False, line={"color": EMPHASIS[0], "width": 1.5})  # the time shown
-    tau = plan.spectrum.relaxation_time
-    label = {"text": "τ", "textposition": "end", "textangle": 0, "yanchor": "bottom", "padding": 0}
-    figure.add_shape(upright, x0=tau, x1=tau, line={"color": MUTED, "width": 1, "dash": "dot"}, label=label)
-    x_axis = {
-        "type": "log",
-        "title": {"text": "t (steps)", "standoff": 7},
-        "dtick": 1,
-        "tickformat": "~s",
-        "range": [0, 3],
-    }
+    if tau := asked.relaxation_time:
+        label = {"text": "τ", "textposition": "end", "textangle": 0, "yanchor": "bottom", "padding": 0}
+        figure.add_shape(upright, x0=tau, x1=tau, line={"color": MUTED, "width": 1, "dash": "dot"}, label=label)
+    x_title = {"text": "t (steps)" if asked.in_steps else "t", "standoff": 7}
+    x_axis = {"type": "log", "title": x_title, "dtick": 1, "tickformat": "~s", "range": [0, 3]}
     figure.update_layout(xaxis=x_axis, yaxis=y_axis, hovermode="x", dragmode=False, font_size=11, uirevision=None)
     figure.update_layout(modebar_remove=["zoom", "pan", "resetScale"], margin={"t": 16, "b": 0, "l": 0, "r": 4})
-    attributes: dict[str, Any] = {"data-walk-chart": curve}
-    return html.Div(chart(plan.visit, title, figure, select="t", height=150), **attributes)
+    figure.update_layout(showlegend=False, legend={"x": 1, "xanchor": "right", "y": 1, "yanchor": "top"})
+    attributes: dict[str, Any] = {"data-walk-chart": curve, "data-film": film_key(asked)}
+    return html.Div(chart(asked.visit, title, figure, explanation=explanation, select="t", height=height), **attributes)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 from flask import Response, request
@@ -10,13 +11,15 @@ from pages.server.errors import message_for
 from pages.server.visitor import visit_for
 from pages.viewer.packets import packet
 from pages.viewer.routes import BINARY, routes
-from pages.walk.plan import Plan
+from pages.walk.asked import AskedWalk
+from pages.walk.asked_flow import asked_for
 from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError
 from walkscope.settings import settings
-from walkscope.walk.drainage import Drainage
-from walkscope.walk.field import Walk, log_times
-from walkscope.walk.series import checked_times
+from walkscope.store.result import digest
+from walkscope.walk.course import Moment, course
+from walkscope.walk.field import log_times
+from walkscope.walk.model import Start, WalkModel, checked_nodes
 
 TOP_CODE = 65_535
 FRAMES, FRAMES_IF_SMALL, SMALL_NODES = 60, 120, 50_000
@@ -44,15 +47,22 @@ def encode(field: Array) -> Array:
     return (np.rint(TOP_CODE - (TOP_CODE - 1) * heights) * (field >= floor)).astype("<u2")
 
 
-def fields_at(walk: Walk | Drainage, start: Array, times: Sequence[int] | Array) -> Iterator[tuple[int, Array]]:
-    """The fields at rising times, or a LimitError once they have taken too long. Input is checked at the call."""
-    wanted = checked_times(times)
-    # The clock can be read only between fields, so a few far times get others on the way to them.
-    route = wanted if len(wanted) > WAYPOINTS else np.union1d(wanted, log_times(wanted[-1], WAYPOINTS))
-    route = route[route <= wanted[-1]]
-    fields, seconds = walk.frames(start, route), settings().stream_seconds
+def film_key(asked: AskedWalk) -> str:
+    """By which a chart knows that the frames in the browser are those of its own walk."""
+    return digest(asked.frames_address)
 
-    def within_time() -> Iterator[tuple[int, Array]]:
+
+def moments_at(
+    walk: WalkModel, start: Start, times: Sequence[float] | Array, positions: Array | None = None
+) -> Iterator[Moment]:
+    """At rising times, or a LimitError once they have taken too long. The times are checked at the call."""
+    route = wanted = walk.checked_times(times)
+    if walk.in_steps and len(wanted) <= WAYPOINTS:
+        # The clock can be read only between fields, so a few far times get others on the way to them.
+        route = np.union1d(wanted, np.minimum(log_times(wanted[-1], WAYPOINTS), wanted[-1]))
+    moments, seconds = course(walk, start, route, positions), settings().stream_seconds
+
+    def within_time() -> Iterator[Moment]:
         spent = 0.0
         for t in route.tolist():
             if spent > seconds:
@@ -60,64 +70,72 @@ def fields_at(walk: Walk | Drainage, start: Array, times: Sequence[int] | Array)
                     f"The walk was stopped before t = {t:,}: it had taken the {seconds:g} s that are allowed."
                 )
             began = time.monotonic()
-            field = next(fields)
+            moment = next(moments)
             spent += time.monotonic() - began
             if t in wanted:
-                yield t, field
+                yield moment
 
     return within_time()
 
 
-@routes.get("/data/walk/frames")
+@routes.route("/data/walk/frames", methods=["GET", "POST"])
 def frames() -> Response:
-    """The page's state keys name the walk. Without `times`, the first packet has the animation's own."""
-    plan = Plan(visit_for(request.args.to_dict()))
-    walk, start = plan.prepared(), plan.start_nodes
+    """The page's state keys name the walk. Without `times`, the first packet has the animation's own.
+
+    With `follow`, a node's number, a packet has that node's probability in place of the field.
+    """
+    values = request.values
+    asked = asked_for(visit_for(values.to_dict()))
+    walk, start = asked.prepared(), asked.walk_start
     count = frame_count(walk.n_nodes)
-    if "times" in request.args:
-        times, first = _parsed_times(request.args["times"], count), b""
+    if "times" in values:
+        times, first, positions = _parsed_times(values["times"], count), b"", None
     else:
-        times = walk.frame_times(start, count).tolist()
+        times, positions = walk.frame_times(start, count).tolist(), asked.displaced_from
         first = packet({"times": times})
-    return Response(
-        _packets(first, walk, start, fields_at(walk, start, times)),
-        mimetype=BINARY,
-        headers={"X-Accel-Buffering": "no"},
-    )
+    moments = moments_at(walk, start, times, positions)
+    if "follow" in values:
+        (node,) = checked_nodes(values.get("follow", -1, type=int), walk.n_nodes, "followed node")
+        packets = (packet({"t": each.t, "p": float(each.field[node])}) for each in moments)
+    else:
+        packets = _frames(walk, moments, times[len(times) // 2], asked.units.length**2)
+    return Response(_stream(first, packets), mimetype=BINARY, headers={"X-Accel-Buffering": "no"})
 
 
-def _packets(first: bytes, walk: Walk | Drainage, start: Array, fields: Iterator[tuple[int, Array]]) -> Iterator[bytes]:
+def _stream(first: bytes, packets: Iterator[bytes]) -> Iterator[bytes]:
     yield first
-    limits = walk.limits(start) if isinstance(walk, Walk) else None
-    has_opened, first_measure = False, None
     try:
-        for t, field in fields:
-            # The share that has arrived at an outlet, or else the distance to the stationary field.
-            measure = float(
-                np.clip(1 - field.sum() if limits is None else np.abs(field - limits[t % 2]).sum() / 2, 0, 1)
-            )
-            first_measure = measure if first_measure is None else first_measure
-            has_moved = (
-                measure >= first_measure + OPENING_ARRIVED
-                if limits is None
-                else measure <= OPENING_DISTANCE * first_measure + 1e-6
-            )
-            opening = not has_opened and has_moved and t >= OPENING_STEPS
-            has_opened |= opening
-            header = {
-                "t": t,
-                "measure": measure,
-                "low": float(field.min()),
-                "high": float(field.max()),
-                "opening": opening,
-            }
-            yield packet(header, encode(field))
+        yield from packets
     except Exception as error:  # the response has begun, so its status cannot say this
         yield packet({"error": message_for(error)})
 
 
-def _parsed_times(text: str, most: int) -> list[int]:
-    parts = text.split(",")
-    if len(parts) > most or not all(part.isdecimal() and len(part) < 18 for part in parts):
-        raise InputError(f"Ask for at most {most} times, each a whole number of steps.")
-    return sorted(set(map(int, parts)))
+def _frames(walk: WalkModel, moments: Iterator[Moment], middle: float, square_microns: float) -> Iterator[bytes]:
+    has_opened, initial = False, None
+    for moment in moments:
+        t, field, progress = moment.t, moment.field, moment.progress
+        initial = progress if initial is None else initial
+        if progress is None or initial is None:
+            has_moved = t >= middle
+        elif walk.outlets is None:
+            has_moved = progress <= OPENING_DISTANCE * initial + 1e-6
+        else:
+            has_moved = progress >= initial + OPENING_ARRIVED
+        opening = not has_opened and has_moved and (t >= OPENING_STEPS if walk.in_steps else t > 0)
+        has_opened |= opening
+        header = {
+            "t": t,
+            "measure": progress,
+            "displacement": moment.displacement and moment.displacement * square_microns,
+            "low": float(field.min()),
+            "high": float(field.max()),
+            "opening": opening,
+        }
+        yield packet(header, encode(field))
+
+
+def _parsed_times(text: str, most: int) -> list[float]:
+    with suppress(ValueError):
+        if len(parts := text.split(",")) <= most:
+            return sorted(set(map(float, parts)))
+    raise InputError(f"Ask for at most {most} times, each a number.")

@@ -51,11 +51,12 @@ ENTRIES = [
     Entry(
         "mesentery",
         "Mesentery vessels",
-        "Microvessels of a mesentery, from an Amira SpatialGraph.",
-        "Example data of REANIMATE (CABI-SWS/reanimate).",
+        "Microvessels of a rat mesentery, with their radii, and the flows and pressures of a simulation.",
+        "Pries and Secomb's network, as example data of REANIMATE (CABI-SWS/reanimate).",
         SPATIAL,
         (388, 539),
-        downloads={"network": source("spatial/Flow2Amira.am")},
+        downloads={"network": source("spatial/Flow2AmiraPressure.am")},
+        options=ReadOptions(unit="µm"),
     ),
     Entry(
         "brain-arteries",

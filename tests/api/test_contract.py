@@ -43,6 +43,7 @@ PARAMETERS = {
     "link-experiment": {"repeats": 3, "levels": [0.1]},
     "motif-nulls-by-threshold": {"networks": 100},
     "node2vec-search": {"trials": 2},
+    "outlet-modes": {"outlets": "1"},
     "outlets": {"outlets": "1"},
 }
 """Those without a default, and smaller experiments."""

@@ -11,6 +11,7 @@ from tests.browser.viewing import (
     as_number,
     await_state,
     click_node,
+    curve,
     display,
     drawn,
     hover,
@@ -19,6 +20,8 @@ from tests.browser.viewing import (
     pixels,
     search,
     spots,
+    time_shown,
+    type_time,
 )
 from tests.harness import add_dataset, download, set_state
 from tests.walks import exact_field
@@ -35,24 +38,6 @@ def level_of(pixel):
     """A pixel's place on the colour bar, allowing for a sphere's shading and the haze of distance."""
     shaded = [(SCALE * light) * (1 - haze) + 255 * haze for light in (0.9, 1, 1.08) for haze in (0, 0.08, 0.16, 0.25)]
     return LEVELS[np.linalg.norm(np.array(shaded) - pixel, axis=2).min(axis=0).argmin()]
-
-
-def time_shown(page):
-    return int(page.get_by_label("Time in steps").input_value().replace(",", ""))
-
-
-def type_time(page, t):
-    page.get_by_label("Time in steps").fill(str(t))
-    page.keyboard.press("Enter")
-    await_state(page, "t", f"^{t}$")
-    drawn(page)
-
-
-def curve(page, name):
-    plot = f"document.querySelector('[data-walk-chart={name}] .js-plotly-plot')"
-    page.wait_for_function(f"{plot}?.data?.[0].x?.length > 3")
-    page.wait_for_timeout(300)  # charts follow the frames at intervals
-    return page.evaluate(f"Object.fromEntries({plot}.data[0].x.map((t, i) => [t, {plot}.data[0].y[i]]))")
 
 
 def assert_shows(page, network, exact):
@@ -85,6 +70,7 @@ def pick_and_play(page, dashboard, dataset, start, typed):
     page.keyboard.press("Escape")
 
     assert curve(page, "history").keys() == curve(page, "measure").keys()
+    curve(page, "history", 1)  # the odd steps are the last thing to be fetched
     opening, requests = time_shown(page), []
     page.on("request", lambda request: requests.append(request.url))
     page.get_by_label("Play", exact=True).click()
@@ -149,7 +135,7 @@ def test_starts_curves_and_exports(page, dashboard):
     np.testing.assert_allclose(values.probability, exact_field(adjacency, [3, 16], 5), atol=1e-7)
     page.get_by_label("Times", exact=True).fill("1, 3 1,001")
     strip = Image.open(download(page, page.get_by_text("Save strip"))).convert("RGB")
-    assert strip.size == (2400, round(400 * 2400 / (150 + 3 * 400)))
+    assert strip.size == (2400, round(424 * 2400 / (150 + 3 * 412)))
     panels = np.split(np.asarray(strip, dtype=int)[:, -2130:], 3, axis=1)
     coloured = [(np.ptp(panel, axis=2) > 60).sum() for panel in panels]
     assert 0 < coloured[0] < coloured[2]  # the walkers spread
@@ -223,9 +209,7 @@ def test_outlets_by_click_box_and_attribute(page, dashboard):
     expect(page.locator("[data-walk-chart=measure] .xtitle")).to_have_text("t (even steps)")
     assert arrived == pytest.approx(1 - exact_field(network.adjacency, [17], int(t), outlets).sum(), abs=1e-4)
 
-    set_state(page, attribute="z coordinate", low=np.quantile(network.positions[:, 2], 0.9))
-    page.get_by_text("Use as outlets").click()
-    await_state(page, "outlets", "range")
+    set_state(page, outlets=f"range:z%20coordinate:{np.quantile(network.positions[:, 2], 0.9)}:")
     page.get_by_text("Time to an outlet", exact=True).click()
     await_state(page, "show", "time")
     drawn(page)

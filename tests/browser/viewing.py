@@ -79,3 +79,21 @@ def await_state(page, key, pattern):
     page.wait_for_function(
         "([key, pattern]) => RegExp(pattern).test(walkscope.state.get(key) ?? '')", arg=[key, pattern]
     )
+
+
+def time_shown(page):
+    return int(page.get_by_label("Time in steps").input_value().replace(",", ""))
+
+
+def type_time(page, t):
+    page.get_by_label("Time in steps").fill(str(t))
+    page.keyboard.press("Enter")
+    await_state(page, "t", f"^{t}$")
+    drawn(page)
+
+
+def curve(page, name, trace=0):
+    plot = f"document.querySelector('[data-walk-chart={name}] .js-plotly-plot')"
+    page.wait_for_function(f"{plot}?.data?.[{trace}].x?.length > 3")
+    page.wait_for_timeout(300)  # charts follow the frames at intervals
+    return page.evaluate(f"Object.fromEntries({plot}.data[{trace}].x.map((t, i) => [t, {plot}.data[{trace}].y[i]]))")

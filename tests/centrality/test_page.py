@@ -1,5 +1,7 @@
 """The Centralities page and its steps, without a browser."""
 
+from itertools import cycle
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -31,7 +33,7 @@ def in_pieces():
 @pytest.mark.parametrize("graph", [nx.path_graph(2), nx.cycle_graph(7), in_pieces()])
 def test_every_panel_draws_on_awkward_networks(graph):
     dataset = add_dataset(graph)
-    for measure, scaling in zip(MEASURES, ["raw", "min-max"] * 3, strict=True):
+    for measure, scaling in zip(MEASURES, cycle(["raw", "min-max"])):
         for panel in PANELS:
             assert drawn(panel, dataset, measure=measure, scaling=scaling, node="0") is not None
 

@@ -8,7 +8,7 @@ from walkscope.errors import InputError
 from walkscope.generators.voronoi import conduit
 from walkscope.readers.read import read_network
 from walkscope.walk import decay
-from walkscope.walk.displacement import with_displacement
+from walkscope.walk.course import course
 from walkscope.walk.medium import medium_of, slowest_modes
 from walkscope.walk.timed import TimedWalk
 from walkscope.walk.vessels import NoLengthsError
@@ -95,7 +95,7 @@ def test_the_mean_squared_displacement(start):
     initial, positions = timed(network, "crawl").field(start, 0), network.positions
     squares = ((positions[:, None] - positions) ** 2).sum(axis=2)
     exact = [initial @ (expm(t * generator(network, "crawl")[0]) * squares).sum(axis=1) for t in times]
-    found = [value for _, value in with_displacement(timed(network, "crawl"), positions, start, times)]
+    found = [moment.displacement for moment in course(timed(network, "crawl"), start, times, positions)]
     np.testing.assert_allclose(found, exact, atol=1e-6)
 
 
@@ -120,7 +120,7 @@ def test_faults_are_named():
         medium_of(tubes([(0, 1)], positions=np.zeros((2, 3))), "crawl")
     with pytest.raises(InputError, match="from 1 to 2 has no radius"):
         medium_of(tubes([(0, 1), (1, 2)], 1, [1, np.nan]), "diffusion")
-    with pytest.raises(InputError, match="other pieces"):
+    with pytest.raises(InputError, match="another piece"):
         timed(awkward(0), "crawl", outlets=[41]).frame_times(0)
     for t in (-1, np.nan, "soon"):
         with pytest.raises(InputError, match="The time t"):

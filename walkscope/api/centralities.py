@@ -3,7 +3,7 @@
 from walkscope.api.base import Base
 from walkscope.arrays import Array
 from walkscope.centrality.analyses import analysis_for
-from walkscope.centrality.measures import centrality
+from walkscope.centrality.measures import DEGREES, centrality
 from walkscope.centrality.result import Centrality
 
 
@@ -15,9 +15,10 @@ class Centralities(Base):
 
         Parameters
         ----------
-        name : {"degree", "betweenness", "closeness", "remoteness", "eigenvector", "gmfpt"}
-            Remoteness is the distance to the farthest node. GMFPT is the mean number of steps in which a walker from
-            anywhere first finds the node.
+        name : str
+            "degree", "betweenness", "closeness", "remoteness", "eigenvector" or "gmfpt", which ignore direction; or
+            "in-degree", "out-degree" or "pagerank", which follow it. Remoteness is the distance to the farthest node.
+            GMFPT is the mean number of steps in which a walker from anywhere first finds the node.
         exact : bool
             Ask for exact values at any size.
         seed : int
@@ -55,7 +56,8 @@ class Centralities(Base):
         >>> print(karate.centrality_with_error("closeness").accuracy)
         None
         """
-        if name == "degree":
+        name = str(name).replace("_", "-")
+        if name in DEGREES:
             return centrality(self.network, name)
         exact = exact or self._engine.has(self._placed(analysis_for(name, exact=True, hops=hops)))
         return self._value(analysis_for(name, exact=exact, seed=seed, hops=hops))[name]

@@ -1,19 +1,31 @@
-"""The six centralities. Degree needs no analysis."""
+"""The centralities. The degrees need no analysis."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self
+from dataclasses import replace
+from typing import Literal, Self
 
 import pandas as pd
 
 from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed, added
 from walkscope.arrays import Array
-from walkscope.centrality.measures import MEASURES, PATH_MEASURES, centrality, check_measure
+from walkscope.centrality.measures import (
+    DAMPING,
+    FOLLOW_ARROWS,
+    MEASURES,
+    PATH_MEASURES,
+    centrality,
+    check_measure,
+    measures_of,
+    search_times,
+)
 from walkscope.centrality.result import Centrality
 from walkscope.figures.scene import Scene, Values
 from walkscope.settings import settings
 from walkscope.walk.analyses.spectrum import SONG
+from walkscope.walk.walker import Walker, direction_cautions
 
 QUICK_NODES, QUICK_EDGES = 1_000, 10_000
+QUICK_PAGERANK_EDGES, QUICK_TIMED_EDGES = 400_000, 20_000
 Found = dict[str, Centrality]
 """By the measure's name."""
 
@@ -26,6 +38,9 @@ class _Measures(Analysis[Found]):
 class _MeasuresResult(Result[Found]):
     analysis: _Measures
     cites = (SONG,)
+
+    def cautions(self) -> list[Caution]:
+        return [] if self.value.keys() & FOLLOW_ARROWS else direction_cautions(self.network)
 
     def node_columns(self) -> dict[str, Array]:
         return columns(self.value)
@@ -50,7 +65,8 @@ class EstimableResult(_MeasuresResult):
 
     def cautions(self) -> list[Caution]:
         estimated = {name: each.accuracy for name, each in self.value.items() if each.accuracy}
-        return [Caution(f"{MEASURES[name]}: {accuracy}", "exact") for name, accuracy in estimated.items()]
+        stated = [Caution(f"{MEASURES[name]}: {accuracy}", "exact") for name, accuracy in estimated.items()]
+        return [*stated, *super().cautions()]
 
     def accuracy(self) -> str:
         stated = [
@@ -124,6 +140,69 @@ class GmfptResult(EstimableResult):
         return summed + self.accuracy()
 
 
+class TimedGmfpt(Walker, Estimable):
+    name = "timed-gmfpt"
+    title = "Global mean first passage time in real time"
+    uses_node_table = True
+
+    model: Literal["crawl", "diffusion"] = "crawl"
+
+    def resolved(self, context: Context) -> Self:
+        return super().resolved(context).settled(context.network)
+
+    def is_quick(self, context: Context) -> bool:
+        manifest = context.dataset.manifest
+        is_near_a_tree = manifest.edges <= min(QUICK_TIMED_EDGES, 2 * manifest.nodes)
+        return is_near_a_tree or super().is_quick(context)
+
+    def run(self, context: Context) -> Found:
+        found = search_times(self.medium(context.network), exact=self.exact, seed=self.seed, progress=context.progress)
+        errors = None if found.standard_errors is None else found.standard_errors / self.rate
+        return {"gmfpt": replace(found, values=found.values / self.rate, standard_errors=errors)}
+
+
+class TimedGmfptResult(GmfptResult):
+    analysis: TimedGmfpt  # type: ignore[assignment]
+    table_name = "timed-gmfpt"
+
+    def node_columns(self) -> dict[str, Array]:
+        walker = self.analysis
+        return {walker.time_column(f"{walker.model}_{name}"): values for name, values in columns(self.value).items()}
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame({"name": self.network.names, **self.node_columns()})
+
+    def figures(self) -> Figures:
+        title = self.analysis.time_title("GMFPT")
+        return {f"GMFPT for {self.analysis.summary()}": Scene(Values(self.value["gmfpt"].values, title))}
+
+    def methods(self) -> str:
+        return f"{self.analysis.description(self.network)} {super().methods()}"
+
+
+class PageRank(_Measures):
+    name = "pagerank"
+    title = "PageRank"
+
+    def is_quick(self, context: Context) -> bool:
+        return context.dataset.manifest.edges <= QUICK_PAGERANK_EDGES
+
+    def run(self, context: Context) -> Found:
+        return {"pagerank": centrality(context.network, "pagerank")}
+
+
+class PageRankResult(_MeasuresResult):
+    analysis: PageRank
+    cites = ()
+
+    def methods(self) -> str:
+        arrows = " along the arrows" if self.network.directed else ""
+        return (
+            f"PageRank is the stationary field of a walk{arrows} that jumps to a random node with probability "
+            f"{1 - DAMPING:.2g} at each step, and always from a dead end."
+        )
+
+
 class Centralities(Analysis[None]):
     """All of them, as one table."""
 
@@ -151,15 +230,21 @@ class CentralitiesResult(Result[None]):
         for analysis in self.analysis.needs(self.context):
             exact = analysis.model_copy(update={"exact": True}) if isinstance(analysis, Estimable) else analysis
             found |= self.context.get(exact if self.context.has(exact) else analysis)
+        found |= {name: centrality(self.network, name) for name in FOLLOW_ARROWS if name in measures_of(self.network)}
         return pd.DataFrame({"name": self.network.names, "degree": self.network.degrees, **columns(found)})
 
 
-def analysis_for(measure: str, *, exact: bool = False, seed: int = 0, hops: bool = False) -> Analysis[Found]:
+def analysis_for(
+    measure: str, *, exact: bool = False, seed: int = 0, hops: bool = False, walker: Walker | None = None
+) -> Analysis[Found]:
+    """Only GMFPT depends on the walker, and only on one in real time."""
     check_measure(measure)
-    if measure == "eigenvector":
-        return EigenvectorCentrality()
+    if measure in ("eigenvector", "pagerank"):
+        return EigenvectorCentrality() if measure == "eigenvector" else PageRank()
     if measure in PATH_MEASURES:
         return PathCentralities(exact=exact, seed=seed, hops=hops)
+    if walker and walker.is_timed:
+        return walker.asking(TimedGmfpt, exact=exact, seed=seed)
     return Gmfpt(exact=exact, seed=seed)
 
 
@@ -167,7 +252,7 @@ def columns(found: Mapping[str, Centrality]) -> dict[str, Array]:
     """An estimate says so in its name, and has its standard error beside it."""
     named = {}
     for name, each in found.items():
-        named[f"{name}_estimate" if each.accuracy else name] = each.values
+        named[f"{name}_estimate" if each.accuracy else name.replace("-", "_")] = each.values
         if each.standard_errors is not None:
             named[f"{name}_standard_error"] = each.standard_errors
     return named

@@ -1,4 +1,4 @@
-"""The six measures by name, on a network that may be in pieces."""
+"""The measures by name, on a network that may be in pieces."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,16 +10,23 @@ from walkscope.centrality.result import Centrality
 from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.progress import Progress, silent
+from walkscope.walk.medium import Medium
 
 PATH_MEASURES = ("betweenness", "closeness", "remoteness")
 MEASURES = {
     "degree": "Degree",
+    "in-degree": "In-degree",
+    "out-degree": "Out-degree",
     "betweenness": "Betweenness",
     "closeness": "Closeness",
     "remoteness": "Maximal remoteness",
     "eigenvector": "Eigenvector",
+    "pagerank": "PageRank",
     "gmfpt": "GMFPT",
 }
+DEGREES = ("degree", "in-degree", "out-degree")
+FOLLOW_ARROWS = ("in-degree", "out-degree", "pagerank")
+DAMPING = 0.85
 LOW_IS_CENTRAL = ("remoteness", "gmfpt")
 
 
@@ -28,7 +35,8 @@ def centrality(
 ) -> Centrality:
     """One measure, not rescaled. `exact` asks for exact values at any size.
 
-    Degree counts neighbours. Shortest paths count hops, or the network's lengths, within each component. Eigenvector
+    Degree counts neighbours; in- and out-degree and PageRank alone follow the arrows.
+    Shortest paths count hops, or the network's lengths, within each component. Eigenvector
     centrality and GMFPT use the weights on the largest component, and are NaN elsewhere.
     """
     from walkscope.centrality.eigenvector import leading_eigenvector
@@ -38,6 +46,15 @@ def centrality(
     check_measure(name)
     if name == "degree":
         return Centrality(network.degrees.astype(np.float64))
+    if name in DEGREES:
+        arcs = network.arcs if name == "out-degree" else network.arcs.T.tocsr()
+        return Centrality(np.diff(arcs.indptr).astype(np.float64))
+    if name == "pagerank":
+        import igraph
+
+        graph = igraph.Graph(network.n_nodes, network.edges, directed=network.directed)
+        weights = None if network.weights is None else network.weights.tolist()
+        return Centrality(np.array(graph.pagerank(damping=DAMPING, weights=weights)))
     if name == "eigenvector":
         return _on_largest_component(network, lambda adjacency: Centrality(leading_eigenvector(adjacency)))
     if name == "gmfpt":
@@ -51,6 +68,21 @@ def centrality(
 def check_measure(name: str) -> None:
     if name not in MEASURES:
         raise InputError(f"There is no centrality named {name!r}. Choose from: {', '.join(MEASURES)}.")
+
+
+def measures_of(network: Network) -> dict[str, str]:
+    """Those that differ on this network, with their titles."""
+    return {name: title for name, title in MEASURES.items() if network.directed or name not in DEGREES[1:]}
+
+
+def search_times(medium: Medium, *, exact: bool = False, seed: int = 0, progress: Progress = silent) -> Centrality:
+    """The GMFPT of a walk in real time, at a speed or a diffusivity of 1; NaN outside the largest component."""
+    from walkscope.centrality.gmfpt import gmfpt
+
+    part = medium.among(np.flatnonzero(medium.pieces == 0))
+    return _padded(
+        gmfpt(part.conductances, part.capacities, exact=exact, seed=seed, progress=progress), medium.pieces == 0
+    )
 
 
 def min_max(values: Array) -> Array:
@@ -82,10 +114,12 @@ def _on_largest_component(network: Network, measure: Callable[[Sparse], Centrali
     if not network.n_edges:
         raise InputError("This network has no edges, so nothing can walk on it.")
     inside = np.flatnonzero(network.components == 0)
-    found = measure(network.adjacency[inside][:, inside])
+    return _padded(measure(network.adjacency[inside][:, inside]), network.components == 0)
 
+
+def _padded(found: Centrality, inside: Array) -> Centrality:
     def padded(values: Array) -> Array:
-        whole = np.full(network.n_nodes, np.nan)
+        whole = np.full(len(inside), np.nan)
         whole[inside] = values
         return whole
 

@@ -38,8 +38,8 @@ class Heterogeneity:
 
     sd_in: float
     sd_out: float
-    t_in: int
-    t_out: int
+    t_in: float
+    t_out: float
     n_nodes: int
 
     @property
@@ -72,10 +72,13 @@ class Crossing:
         for row in np.flatnonzero(steps <= handover):
             coefficients = power_coefficients(int(steps[row]), ERROR)
             staying[row], arriving[row] = coefficients @ self.moments[:, : len(coefficients)]
-        pairs = self.sizes * (n_nodes - self.sizes)
-        pairs[pairs == 0] = np.nan
+        entering, leaving = mean_probabilities(staying, arriving, self.sizes, n_nodes)
         moved = steps[:, None] > 0
-        return np.maximum(arriving - staying, 0) * moved / pairs, np.maximum(self.sizes - staying, 0) * moved / pairs
+        return entering * moved, leaving * moved
+
+    @property
+    def relaxation_time(self) -> float:
+        return float(self.scales[2])
 
     def times(self) -> Array:
         """Log-spaced times from the first step until the walk has mixed; even, if the curves would otherwise zigzag."""
@@ -84,14 +87,22 @@ class Crossing:
         return log_times(last, CURVE_POINTS, even=bool(self.values.min() < -0.99))[1:]
 
     def heterogeneity(self) -> Heterogeneity:
-        times = self.times()
-        entering, leaving = self.at(times)
-        measured = np.isfinite(entering[0])
-        if measured.sum() < 2:
-            raise InputError("Heterogeneity needs at least two communities in the network's largest piece.")
-        sd_in, sd_out = entering[:, measured].std(axis=1), leaving[:, measured].std(axis=1)
-        peaks = int(times[sd_in.argmax()]), int(times[sd_out.argmax()])
-        return Heterogeneity(float(sd_in.max()), float(sd_out.max()), *peaks, int(self.scales[0]))
+        return greatest_spread(self.times(), *self.at(self.times()), int(self.scales[0]))
+
+
+def mean_probabilities(staying: Array, arriving: Array, sizes: Array, n_nodes: float) -> tuple[Array, Array]:
+    pairs = sizes * (float(n_nodes) - sizes)
+    pairs[pairs == 0] = np.nan
+    return np.maximum(arriving - staying, 0) / pairs, np.maximum(sizes - staying, 0) / pairs
+
+
+def greatest_spread(times: Array, entering: Array, leaving: Array, n_nodes: int) -> Heterogeneity:
+    measured = np.isfinite(entering[0])
+    if measured.sum() < 2:
+        raise InputError("Heterogeneity needs at least two communities in the network's largest piece.")
+    sd_in, sd_out = entering[:, measured].std(axis=1), leaving[:, measured].std(axis=1)
+    peaks = times[sd_in.argmax()].item(), times[sd_out.argmax()].item()
+    return Heterogeneity(float(sd_in.max()), float(sd_out.max()), *peaks, n_nodes)
 
 
 def compute_crossing(adjacency: Sparse, spectrum: Spectrum, labels: Array, *, progress: Progress = silent) -> Crossing:

@@ -32,7 +32,7 @@ class DiffusionCommunities:
     coordinates: Array
     """(n, 3): the widest axes of the diffusion space, scaled together to fit ±1; 0 outside the largest component."""
     k: int
-    t: int
+    t: float
     lazy: bool
     projected: bool
     """Whether a random projection of the exact walk was clustered, because the stored eigenpairs miss too much."""
@@ -45,9 +45,8 @@ def default_k(n_nodes: int) -> int:
     return min(max(round(n_nodes / 500), 4), 100, n_nodes // 2)
 
 
-def resolve(spectrum: Spectrum, k: int | None, t: int | None, lazy: bool | None) -> tuple[int, int, bool]:
-    """Checked parameters. By default t is τ, and the walk is lazy where the plain one would split nodes by parity."""
-    size = len(spectrum.nodes)
+def checked_k(size: int, k: int | None) -> int:
+    """For a largest piece of this size."""
     if size < 3:
         raise InputError(f"Communities need at least 3 connected nodes, and this network's largest piece has {size}.")
     k = max(2, default_k(size)) if k is None else k
@@ -58,12 +57,18 @@ def resolve(spectrum: Spectrum, k: int | None, t: int | None, lazy: bool | None)
         )
     if k > settings().max_communities:
         raise LimitError(f"The number of communities k can be at most {settings().max_communities:,}.")
+    return int(k)
+
+
+def resolve(spectrum: Spectrum, k: int | None, t: int | None, lazy: bool | None) -> tuple[int, int, bool]:
+    """Checked parameters. By default t is τ, and the walk is lazy where the plain one would split nodes by parity."""
+    k = checked_k(len(spectrum.nodes), k)
     if t is None:
         t = min(max(1, round(spectrum.relaxation_time)), settings().max_walk_steps)
     (steps,) = checked_times(t)
     if steps < 1:
         raise InputError("The time t must be at least 1 step: at t = 0 all nodes are equally unlike.")
-    return int(k), int(steps), bool(spectrum.lambda_min < LAZY_BELOW if lazy is None else lazy)
+    return k, int(steps), bool(spectrum.lambda_min < LAZY_BELOW if lazy is None else lazy)
 
 
 def diffusion_communities(
@@ -84,7 +89,7 @@ def diffusion_communities(
     k, t, lazy = resolve(spectrum, k, t, lazy)
     adjacency, spectrum, back = _by_name(adjacency, spectrum, names)
     space = diffusion_space(adjacency, spectrum, t, lazy=lazy, seed=seed, progress=portion(progress, 0, 0.5))
-    (labels,) = _partitions(adjacency, spectrum, space, [(k, seed)], portion(progress, 0.5, 1))
+    (labels,) = partitions(adjacency.shape[0], spectrum.nodes, space, [(k, seed)], portion(progress, 0.5, 1))
     coordinates = np.zeros((adjacency.shape[0], 3), np.float32)
     coordinates[spectrum.nodes] = space.widest_axes()
     return DiffusionCommunities(labels[back], coordinates[back], k, t, lazy, space.projected, space.missed)
@@ -105,8 +110,10 @@ def labels_over_seeds(
     k, t, lazy = resolve(spectrum, k, t, lazy)
     adjacency, spectrum, back = _by_name(adjacency, spectrum, names)
     space = diffusion_space(adjacency, spectrum, t, lazy=lazy, seed=seeds[0], progress=portion(progress, 0, 0.2))
-    partitions = _partitions(adjacency, spectrum, space, [(k, seed) for seed in seeds], portion(progress, 0.2, 1))
-    return np.array([labels[back] for labels in partitions])
+    found = partitions(
+        adjacency.shape[0], spectrum.nodes, space, [(k, seed) for seed in seeds], portion(progress, 0.2, 1)
+    )
+    return np.array([labels[back] for labels in found])
 
 
 def cheeger_against_k(
@@ -128,8 +135,8 @@ def cheeger_against_k(
     runs = [(resolve(spectrum, k, t, lazy)[0], seed) for k in ks]
     adjacency, spectrum, _ = _by_name(adjacency, spectrum, names)
     space = diffusion_space(adjacency, spectrum, t, lazy=lazy, seed=seed, progress=portion(progress, 0, 0.2))
-    partitions = _partitions(adjacency, spectrum, space, runs, portion(progress, 0.2, 1))
-    return np.array(ks), np.array([cheeger_mixing(adjacency, labels).mean() for labels in partitions])
+    found = partitions(adjacency.shape[0], spectrum.nodes, space, runs, portion(progress, 0.2, 1))
+    return np.array(ks), np.array([cheeger_mixing(adjacency, labels).mean() for labels in found])
 
 
 def _by_name(adjacency: Sparse, spectrum: Spectrum, names: Array | None) -> tuple[Sparse, Spectrum, Array | slice]:
@@ -142,14 +149,14 @@ def _by_name(adjacency: Sparse, spectrum: Spectrum, names: Array | None) -> tupl
     return adjacency[order][:, order].sorted_indices(), renumbered, back
 
 
-def _partitions(
-    adjacency: Sparse, spectrum: Spectrum, space: DiffusionSpace, runs: Sequence[tuple[int, int]], progress: Progress
+def partitions(
+    n_nodes: int, nodes: Array, space: DiffusionSpace, runs: Sequence[tuple[int, int]], progress: Progress
 ) -> list[Array]:
-    """Labels for the whole network, for each (k, seed)."""
+    """Labels for the whole network, for each (k, seed). The space has a point for each of the `nodes`."""
     from sklearn.exceptions import ConvergenceWarning
 
-    labels = np.full((len(runs), adjacency.shape[0]), -1)
+    labels = np.full((len(runs), n_nodes), -1)
     with warnings.catch_warnings(), threadpool_limits(1, user_api="blas"):
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than k gives fewer communities
-        labels[:, spectrum.nodes] = list(spread(partial(k_means, space.points), runs, progress))
+        labels[:, nodes] = list(spread(partial(k_means, space.points), runs, progress))
     return [by_falling_size(row) for row in labels]

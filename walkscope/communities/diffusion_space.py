@@ -58,12 +58,12 @@ def diffusion_space(
             others = ((vector / scale).astype(np.float32) for vector in spread(walk, seeds[PROBES:], progress))
             points = np.column_stack([*probes, *others])
             points /= (operator.roots[operator.rows] / operator.roots.mean())[:, None]
-            return DiffusionSpace(_normalised(points), True, missed)
+            return DiffusionSpace(normalised(points), True, missed)
 
     order = np.argsort(squares)
     modes = 1 + np.sort(order[np.cumsum(squares[order]) >= NEGLIGIBLE * squares.sum()])
     points = _right_eigenvectors(adjacency, spectrum, modes) * np.sqrt(squares[modes - 1])
-    return DiffusionSpace(_normalised(points), False, float(missed))
+    return DiffusionSpace(normalised(points), False, float(missed))
 
 
 def projection_products(spectrum: Spectrum, t: int, lazy: bool) -> float:
@@ -87,7 +87,7 @@ def _mode_weights(spectrum: Spectrum, t: int, lazy: bool) -> tuple[Array, float,
     return squares[:-1], slowest, at_most / max(squares[:-1].sum() + at_most, 1e-300)
 
 
-def _normalised(points: Array) -> Array:
+def normalised(points: Array) -> Array:
     if points.shape[1] == 0:
         return np.zeros((len(points), 1), np.float32)
     return np.ascontiguousarray(points / (np.abs(points).max() or 1), dtype=np.float32)

@@ -9,7 +9,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.framing import bounds, is_flat
 from walkscope.figures.palette import DIVERGING, GREY, SEQUENTIAL, group_colour
-from walkscope.figures.scene import Groups, Scene, Values
+from walkscope.figures.scene import ColouredEdges, Groups, Scene, Values
 from walkscope.figures.theme import plain
 from walkscope.network import Network
 from walkscope.settings import settings
@@ -41,7 +41,9 @@ def scene_figure(network: Network, positions: Array, scene: Scene, *, seed: int 
         notes.append(f"{most:,} of {len(pairs):,} {what}")
         return random.choice(pairs, most, replace=False)
 
-    if scene.show_edges:
+    if scene.edges:
+        drawing.coloured_lines(scene.edges, bounded(np.arange(len(scene.edges.pairs)), "edges"))
+    elif scene.show_edges:
         drawing.lines(bounded(network.edges[drawn[network.edges].all(axis=1)], "edges"), GREY, width=1.5, opacity=0.45)
     drawing.points(np.flatnonzero(drawn & ~in_focus), {"color": GREY}, size=0.6, opacity=0.2)
     nodes = np.flatnonzero(drawn & in_focus)
@@ -49,6 +51,8 @@ def scene_figure(network: Network, positions: Array, scene: Scene, *, seed: int 
         drawing.values(nodes, colouring)
     elif isinstance(colouring, Groups):
         drawing.groups(nodes, colouring)
+    elif scene.edges:
+        drawing.points(nodes, {"color": GREY}, size=0.4)
     else:
         drawing.points(nodes, {"color": group_colour(0)})
 
@@ -100,18 +104,24 @@ class _Drawing:
         placed = np.isfinite(values) & (values > 0 if colouring.log else True)
         missing = "0 or no value" if colouring.log and (values <= 0).any() else colouring.missing
         self.points(nodes[~placed], {"color": GREY}, size=0.7, legend=missing)
-        span = colouring.span(log=colouring.log)
-        if span is None:
-            return
-        scaled = np.log10 if colouring.log else np.asarray
-        low, high = scaled(span)
-        bar: dict[str, Any] = {"title": {"text": plain(colouring.title), "side": "right"}, "thickness": 12, "len": 0.6}
-        if colouring.log:
-            ticks = np.linspace(low, high, 5)
-            bar |= {"tickvals": ticks, "ticktext": [f"{10**tick:.3g}" for tick in ticks]}
-        scale = list(DIVERGING if colouring.diverging else SEQUENTIAL)
-        marker = {"color": scaled(values[placed]), "colorscale": scale, "cmin": low, "cmax": high, "colorbar": bar}
-        self.points(nodes[placed], marker, details=[f"{colouring.title}: {value:.4g}" for value in values[placed]])
+        if marker := _on_bar(colouring, values[placed]):
+            self.points(nodes[placed], marker, details=[f"{colouring.title}: {value:.4g}" for value in values[placed]])
+
+    def coloured_lines(self, edges: ColouredEdges, rows: Array) -> None:
+        colouring, pairs = edges.colouring, np.asarray(edges.pairs)[rows]
+        if isinstance(colouring, Groups):
+            labels = np.asarray(colouring.labels)[rows]
+            for place, label in enumerate(np.unique(labels).tolist()):
+                legend = colouring.name_of(label) if place < _LEGEND_GROUPS else ""
+                self.lines(pairs[labels == label], group_colour(label), width=4, legend=legend)
+        else:
+            values = np.asarray(colouring.values, dtype=np.float64)[rows]
+            placed = np.isfinite(values) & (values > 0 if colouring.log else True)
+            self.lines(pairs[~placed], GREY, width=2)
+            if line := _on_bar(colouring, np.repeat(values[placed], 3)):
+                self._add(self._path(pairs[placed]), "", mode="lines", line={"width": 4, **line}, hoverinfo="skip")
+        if len(pointing := pairs[np.broadcast_to(edges.arrows, len(edges.pairs))[rows]]):
+            self.arrow_heads(pointing, GREY)
 
     def groups(self, nodes: Array, colouring: Groups) -> None:
         """A trace for each group in the legend, and one for all the rest, since every trace slows Plotly down."""
@@ -131,10 +141,13 @@ class _Drawing:
         self.points(nodes, {"color": colour, "symbol": "circle-open"}, size=2, legend=title, mode=mode)
 
     def lines(self, pairs: Array, colour: str, *, width: float, opacity: float = 1, legend: str = "") -> None:
+        line = {"color": colour, "width": width}
+        self._add(self._path(pairs), legend, mode="lines", line=line, opacity=opacity, hoverinfo="skip")
+
+    def _path(self, pairs: Array) -> Array:
         path = np.full((len(pairs), 3, 3), np.nan)  # NaN lifts the pen between two edges
         path[:, :2] = self.positions[pairs]
-        line = {"color": colour, "width": width}
-        self._add(path.reshape(-1, 3), legend, mode="lines", line=line, opacity=opacity, hoverinfo="skip")
+        return path.reshape(-1, 3)
 
     def arrow_heads(self, pairs: Array, colour: str) -> None:
         """Plotly's 3D lines have no heads, so a diamond sits near each target."""
@@ -145,6 +158,21 @@ class _Drawing:
     def _add(self, points: Array, legend: str, **options: Any) -> None:
         x, y, z = points.astype(np.float32).T
         self.traces.append(go.Scatter3d(x=x, y=y, z=z, name=plain(legend), showlegend=bool(legend), **options))
+
+
+def _on_bar(colouring: Values, values: Array) -> dict[str, Any] | None:
+    """The colours of markers or of a line, with their bar."""
+    span = colouring.span(log=colouring.log)
+    if span is None:
+        return None
+    scaled = np.log10 if colouring.log else np.asarray
+    low, high = scaled(span)
+    bar: dict[str, Any] = {"title": {"text": plain(colouring.title), "side": "right"}, "thickness": 12, "len": 0.6}
+    if colouring.log:
+        ticks = np.linspace(low, high, 5)
+        bar |= {"tickvals": ticks, "ticktext": [f"{10**tick:.3g}" for tick in ticks]}
+    scale = list(DIVERGING if colouring.diverging else SEQUENTIAL)
+    return {"color": scaled(values), "colorscale": scale, "cmin": low, "cmax": high, "colorbar": bar}
 
 
 def _layout(positions: Array) -> go.Layout:

@@ -16,7 +16,7 @@ def _differ(low: float, high: float) -> bool:
 
 @dataclass(frozen=True)
 class Values:
-    """One number per node, on a colour bar. NaN is grey."""
+    """One number per node, or per edge, on a colour bar. NaN is grey."""
 
     values: Array
     title: str
@@ -51,7 +51,7 @@ class Values:
 
 @dataclass(frozen=True)
 class Groups:
-    """One label per node, in a legend. Label −1 is grey."""
+    """One label per node, or per edge, in a legend. Label −1 is grey."""
 
     labels: Array
     title: str
@@ -63,6 +63,19 @@ class Groups:
         if label < 0:
             return self.ungrouped
         return str(label + 1 if self.names is None else self.names[label])
+
+
+@dataclass(frozen=True)
+class ColouredEdges:
+    """Takes the place of the network's plain edges. The pairs are usually `network.segments.ends`."""
+
+    pairs: Array
+    colouring: Values | Groups
+    """A value or a label for each pair."""
+    arrows: Array | bool = False
+    """Whether each pair, or every one, points from its first node to its second."""
+    widths: Array | None = None
+    """Positive numbers, such as radii, by which lines are thicker and thinner."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +106,7 @@ class Scene:
     marks: Sequence[Marks] = ()
     show_edges: bool = True
     """False where `links` take the place of the network's own edges."""
+    edges: ColouredEdges | None = None
 
     def overlay_colours(self) -> list[str]:
         """The colour of each of `links`, then of each of `marks`."""

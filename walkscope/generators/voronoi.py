@@ -1,6 +1,7 @@
 """3D Voronoi meshes: HVor and PVor of Song et al., and a synthetic stand-in for a lymph node's conduits."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
@@ -44,7 +45,7 @@ def pvor(nodes: int | None = None, *, mean_degree: float | None = None, seed: in
 def conduit(nodes: int | None = None, *, seed: int = 0) -> Network:
     """A bean-shaped Voronoi mesh thinned to mean degree 2.8, by default with as many nodes as the lymph node.
 
-    It is synthetic. Edges are about 10 units long, as the conduits are in micrometres.
+    It is synthetic. Edges are about 10 µm long, as the conduits are.
     """
 
     def mesh(cells: int) -> Mesh:
@@ -57,7 +58,7 @@ def conduit(nodes: int | None = None, *, seed: int = 0) -> Network:
         positions, edges = positions[joined], edges_among(joined, edges)
         return 26 * radius * _bean(_relaxed(positions, edges) / radius), edges
 
-    return _network(mesh, 0, CONDUIT_NODES if nodes is None else nodes, CONDUIT_DEGREE, seed)
+    return replace(_network(mesh, 0, CONDUIT_NODES if nodes is None else nodes, CONDUIT_DEGREE, seed), unit="µm")
 
 
 def _network(

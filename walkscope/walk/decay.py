@@ -19,7 +19,7 @@ from walkscope.walk.solver import Factors, Laplacian, Solve
 
 # Rung 0 ends after so many hops, each rung is so many times longer than the last, and γ is this share of its end.
 FIRST_RUNG_HOPS, RUNG_RATIO, SHIFT_SHARE = 400, 600, 1 / 60
-MOST_SOLVES, COMPARED_BACK, FRAME_BATCH, MOST_KEPT = 200, 2, 16, 6
+FEWEST_SOLVES, MOST_SOLVES, FRAME_BATCH, MOST_KEPT = 8, 200, 16, 6
 # A large network's solves are bound by memory, so its factors are float32, and it stops at a larger error.
 LARGE_NODES, ERROR, ERROR_IF_LARGE = 20_000, 1e-8, 1e-5
 
@@ -32,7 +32,7 @@ class Decay:
         self._laplacian = Laplacian(medium.conductances)
         self._first_end = FIRST_RUNG_HOPS * hop_time
         self._is_large = len(leaks) > LARGE_NODES
-        self._error = ERROR_IF_LARGE if self._is_large else ERROR
+        self._error, self._check_every = (ERROR_IF_LARGE, 2) if self._is_large else (ERROR, 5)
         self._solvers: dict[int, Solve] = dict(enumerate(known))
 
     def factors_until(self, last: float, progress: Progress = silent) -> list[Factors]:
@@ -80,7 +80,7 @@ class Decay:
         length = float(np.linalg.norm(deviation / self._roots))
         basis = np.empty((MOST_SOLVES + 1, len(deviation)))  # only the rows that are used take memory
         basis[0] = deviation / length
-        diagonal, beside, sizes, earlier = [], [0.0], [], []
+        diagonal, beside, sizes, earlier = [], [0.0], [], np.zeros((len(times), 0))
         for count in range(1, MOST_SOLVES + 1):
             current = basis[count - 1]
             sizes.append(np.abs(current).sum())
@@ -90,15 +90,15 @@ class Decay:
             product -= np.dot([beside[-1], diagonal[-1]][-count:], basis[max(0, count - 2) : count])
             beside.append(math.sqrt(product @ (product * inverse_capacities)))
 
-            values, vectors = eigh_tridiagonal(diagonal, beside[1:-1])
-            rates = np.maximum(1 / np.maximum(values, 1e-200) - 1, 0) / shift
-            weights = np.zeros((len(times), MOST_SOLVES))
-            weights[:, :count] = length * (np.exp(-np.outer(times, rates)) * vectors[0]) @ vectors.T
-            earlier.append(weights)
-            change = np.abs(weights - earlier[max(0, count - 1 - COMPARED_BACK)])[:, :count] @ sizes
-            if beside[-1] < 1e-13 * values[-1] or (count > 4 * COMPARED_BACK and change.max() < self._error):
-                for first in range(0, len(times), FRAME_BATCH):
-                    yield from weights[first : first + FRAME_BATCH, :count] @ basis[:count]
-                return
+            is_exhausted = beside[-1] < 1e-13 * max(diagonal)
+            if is_exhausted or count % self._check_every == 0:
+                values, vectors = eigh_tridiagonal(diagonal, beside[1:-1])
+                rates = np.maximum(1 / np.maximum(values, 1e-200) - 1, 0) / shift
+                weights = length * (np.exp(-np.outer(times, rates)) * vectors[0]) @ vectors.T
+                change, earlier = np.abs(weights - np.pad(earlier, ((0, 0), (0, count - earlier.shape[1])))), weights
+                if is_exhausted or (count > FEWEST_SOLVES and (change @ sizes).max() < self._error):
+                    for first in range(0, len(times), FRAME_BATCH):
+                        yield from weights[first : first + FRAME_BATCH] @ basis[:count]
+                    return
             product /= beside[-1]
         raise ConvergenceError("The walk did not converge: the segments' sizes span too many orders of magnitude.")

@@ -6,12 +6,12 @@ from contextlib import suppress
 import numpy as np
 
 from walkscope.arrays import Array, Sparse
-from walkscope.errors import ConvergenceError, InputError
+from walkscope.errors import ConvergenceError
 from walkscope.progress import Progress, silent
 from walkscope.settings import settings
 from walkscope.walk.field import Part, Spread, log_times
 from walkscope.walk.lanczos import Lanczos
-from walkscope.walk.model import IN_OTHER_PIECES, MEAN_TIMES_SHOWN, Nodes, Start, checked_outlets, start_nodes
+from walkscope.walk.model import MEAN_TIMES_SHOWN, Nodes, Start, checked_outlets, start_nodes
 from walkscope.walk.solver import summed_powers
 from walkscope.walk.spectrum import DENSE_NODES, SlowModes
 from walkscope.walk.subspace import largest_eigenpairs
@@ -48,12 +48,17 @@ class Drainage(Spread):
             self._mean_times = times
         return self._mean_times
 
-    def slow_modes(self, progress: Progress = silent) -> SlowModes | None:
-        """Those of the walkers still on their way, which give the late frames. None where they are of no use."""
+    @property
+    def needs_modes(self) -> bool:
         nodes = self._draining.nodes
         last = MEAN_TIMES_SHOWN * self.mean_times[nodes].max(initial=0)
-        if len(nodes) <= DENSE_NODES or 7 * math.sqrt(last) * self._adjacency.nnz < QUICK_ANIMATION:
+        return len(nodes) > DENSE_NODES and 7 * math.sqrt(last) * self._adjacency.nnz > QUICK_ANIMATION
+
+    def slow_modes(self, progress: Progress = silent) -> SlowModes | None:
+        """Those of the walkers still on their way, which give the late frames. None where they are of no use."""
+        if not self.needs_modes:
             return None
+        nodes = self._draining.nodes
         operator, known, random = self._draining.operator, np.empty((0, len(nodes))), np.random.default_rng(0)
         with suppress(ConvergenceError):
             pairs = largest_eigenpairs(operator, MODES, known, Lanczos(operator, known, random), random, progress)
@@ -63,8 +68,7 @@ class Drainage(Spread):
     def frame_times(self, start: Start, count: int = 60) -> Array:
         """Even times, until nearly all who can arrive have."""
         nodes = start_nodes(start, self.n_nodes)
-        if np.isinf(self.mean_times[nodes]).all():
-            raise InputError(IN_OTHER_PIECES)
+        self.check_arrivals(start)
         reached = np.isin(self._pieces, self._pieces[nodes]) & np.isfinite(self.mean_times)
         last = math.ceil(MEAN_TIMES_SHOWN * self.mean_times[reached].max())
         return log_times(min(last, settings().max_walk_steps - 2), count, even=True)

@@ -19,7 +19,6 @@ Start: TypeAlias = Nodes | Mapping[int, float]
 
 # Arrival times have an exponential tail, so an animation this many mean times long sees nearly all arrive.
 MEAN_TIMES_SHOWN = 5
-IN_OTHER_PIECES = "No outlet can be reached from these inlets: they lie in other pieces of the network."
 
 
 class WalkModel(ABC):
@@ -30,6 +29,8 @@ class WalkModel(ABC):
     """Whether time is a whole number of steps. Otherwise it is any number."""
     outlets: Array | None = None
     """The nodes at which walkers leave. A field holds those still on their way, so the rest have arrived."""
+    has_limits = True
+    """False where the long-run fields would take too long to find."""
 
     def field(self, start: Start, t: float) -> Array:
         """The probability of each node at time t."""
@@ -45,13 +46,18 @@ class WalkModel(ABC):
             raise InputError("The times must be in rising order.")
         return checked
 
+    def check_arrivals(self, start: Start) -> None:
+        """For a walk with outlets: raises an InputError if no walker from this start can reach one."""
+        if np.isinf(self.mean_times[start_nodes(start, self.n_nodes)]).all():
+            raise InputError("These inlets reach no outlet: they lie in another piece of the network.")
+
     @abstractmethod
     def evolve(self, initial: Array, times: Array) -> Iterator[Array]:
         """As `frames`, from a field that sums to 1, at times that have been checked."""
 
     @abstractmethod
-    def limits(self, start: Start) -> Array | None:
-        """(2, n): the long-run fields of even and of odd steps. None where they would take too long to find."""
+    def limits(self, start: Start) -> Array:
+        """(2, n): the long-run fields of even and of odd steps. They differ only where the walkers alternate."""
 
     @abstractmethod
     def frame_times(self, start: Start, count: int = 60) -> Array:
@@ -117,8 +123,8 @@ def checked_durations(times: ArrayLike) -> Array:
 
 
 def log_durations(first: float, last: float, count: int) -> Array:
-    """0 and then times evenly spaced in log t, `count` at most."""
-    return np.r_[0, np.geomspace(min(first, last / 30), last, count - 1)]
+    """0 and then times evenly spaced in log t, rounded to three digits; `count` at most."""
+    return np.unique([0, *(float(f"{t:.3g}") for t in np.geomspace(min(first, last / 30), last, count - 1))])
 
 
 def relaxations_to_mix(n_nodes: int) -> float:

@@ -77,15 +77,13 @@ class SteeredWalk(WalkModel):
         # Walkers stay at an outlet, where the field no longer counts them.
         self._steps = _row_shares(diags_array(1.0 * ~self._at_outlet) @ chain.steps)
         self._forwards, self._step_work = self._steps.T.tocsr(), self._steps.nnz + STEP_OVERHEAD
-        self._mean_times = mean_times
+        self._mean_times, self.has_limits = mean_times, self._steps.nnz <= MOST_ENTRIES_FOR_LIMITS
 
     def evolve(self, initial: Array, times: Array) -> Iterator[Array]:
         return map(self._on_nodes, self._states_at(self._in_states(initial), times))
 
-    def limits(self, start: Start) -> Array | None:
+    def limits(self, start: Start) -> Array:
         """Walkers end in the closed classes of the chain whose states also note whether t is even or odd."""
-        if self._steps.nnz > MOST_ENTRIES_FOR_LIMITS:
-            return None
         both, classes, is_closed, shares = self._long_run
         mass, passing = np.pad(self._start_states(start), (0, len(classes) // 2)), np.flatnonzero(~is_closed)
         visits = summed_powers(both[passing][:, passing].T.tocsr(), mass[passing])
@@ -93,12 +91,16 @@ class SteeredWalk(WalkModel):
         limits = 2 * np.bincount(classes, mass)[classes] * shares
         return np.array([self._on_nodes(states) for states in limits.reshape(2, -1)])
 
+    def check_arrivals(self, start: Start) -> None:
+        if not self._start_states(start)[self._can_arrive].any():
+            raise InputError("These inlets reach no outlet: no path leads from them to one.")
+
     def frame_times(self, start: Start, count: int = 60) -> Array:
         """Until the field, averaged over its last steps, has settled; on a large network, as far as is affordable."""
         states = self._start_states(start)
-        if self.outlets is not None and not states[self._can_arrive].any():
-            raise InputError("No outlet can be reached from these inlets: no path leads from them to one.")
-        limits = self.limits(start) if self.outlets is None else None
+        if self.outlets is not None:
+            self.check_arrivals(start)
+        limits = self.limits(start) if self.outlets is None and self.has_limits else None
         last, steps, mean = int(ANIMATION_WORK / self._step_work), 2, np.zeros(self.n_nodes)
         while 2 * steps * self._step_work < PROBE_WORK:
             total = np.zeros(len(states))

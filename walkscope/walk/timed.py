@@ -9,12 +9,10 @@ from typing import Self
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.errors import InputError
 from walkscope.progress import Progress, portion, silent
 from walkscope.walk.decay import Decay
 from walkscope.walk.medium import Medium, slowest_modes
 from walkscope.walk.model import (
-    IN_OTHER_PIECES,
     MEAN_TIMES_SHOWN,
     Nodes,
     Start,
@@ -68,13 +66,15 @@ class TimedWalk(WalkModel):
 
     def prepare(self, progress: Progress = silent) -> Prepared:
         if self.outlets is None:
-            tau = self._relaxation_times[0] = slowest_modes(
-                self.medium, 1, progress=portion(progress, 0, 0.4)
-            ).relaxation_time
+            tau = slowest_modes(self.medium, 1, progress=portion(progress, 0, 0.4)).relaxation_time
             last = tau * relaxations_to_mix(self.n_nodes)
             return Prepared(tau, None, self._decay.factors_until(last, portion(progress, 0.4, 1)))
         last = max(MEAN_TIMES_SHOWN * self._unit_mean_times[self._drained].max(), self.medium.hop_time)
         return Prepared(None, self._unit_mean_times, self._decay.factors_until(last, progress))
+
+    @property
+    def hop_time(self) -> float:
+        return self.medium.hop_time / self._rate
 
     def relaxation_time(self, piece: int = 0) -> float:
         """τ = 1/μ₁, by default of the largest piece."""
@@ -117,13 +117,12 @@ class TimedWalk(WalkModel):
         return next(self._decay(deviation - self._limit(deviation), np.array([t * self._rate])))
 
     def frame_times(self, start: Start, count: int = 60) -> Array:
-        pieces, first = self.medium.pieces, FIRST_FRAME_HOPS * self.medium.hop_time / self._rate
+        pieces, first = self.medium.pieces, FIRST_FRAME_HOPS * self.hop_time
         started = pieces[start_nodes(start, self.n_nodes)]
         if self.outlets is None:
             size = np.count_nonzero(pieces == started.min())
             last = self.relaxation_time(int(started.min())) * relaxations_to_mix(size) if size > 1 else first
-        elif (reached := np.isin(pieces, started) & self._drained).any():
-            last = MEAN_TIMES_SHOWN * self.mean_times[reached].max() or first
         else:
-            raise InputError(IN_OTHER_PIECES)
+            self.check_arrivals(start)
+            last = MEAN_TIMES_SHOWN * self.mean_times[np.isin(pieces, started) & self._drained].max() or first
         return log_durations(first, last, count)

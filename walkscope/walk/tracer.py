@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import spsolve_triangular
 
@@ -68,8 +69,13 @@ class Tracer(WalkModel):
             raise InputError("Nothing flows: the blocked segments cut every path from an inlet to an outlet.")
         return {int(node): float(self.flow.inflows[node]) for node in np.flatnonzero(self.flow.inflows > 0)}
 
-    def frames(self, start: Start, times: object) -> Iterator[Array]:
-        return super().frames(self.inflow if start is None else start, np.asarray(times))
+    @property
+    def relaxation_time(self) -> float:
+        """The generator is triangular, so its slowest rate is that of one node."""
+        return float(1 / self._rates[self._rates > 0].min(initial=math.inf))
+
+    def frames(self, start: Start, times: ArrayLike) -> Iterator[Array]:
+        return super().frames(self.inflow if start is None else start, times)
 
     def limits(self, start: Start) -> Array:
         return np.tile((self._initial(start) * self._is_still)[self._place], (2, 1))
@@ -97,10 +103,15 @@ class Tracer(WalkModel):
         mean = float(initial @ self._means)
         return Transit(mean, math.sqrt(max(0, initial @ squares - mean**2)), np.sort(self._particles(initial, seed)))
 
-    def frame_times(self, start: Start, count: int = 60) -> Array:
-        times = self._particles(self._moving(start), 0, 1_000)
-        if not len(times := times[times > 0]):
+    def check_arrivals(self, start: Start) -> None:
+        if not self._moving(start)[self._holds].any():
             raise InputError("The tracer starts at an outlet, so it leaves at once. Choose another start.")
+
+    def frame_times(self, start: Start, count: int = 60) -> Array:
+        self.check_arrivals(start)
+        initial = self._moving(start) * self._holds
+        times = self._particles(initial / initial.sum(), 0, 1_000)
+        times = times[times > 0] if times.any() else 1 / self._rates[initial > 0]
         return log_durations(np.quantile(times, 0.05) / 50, 3 * np.quantile(times, 1 - LAST_SHARE), count)
 
     def evolve(self, initial: Array, times: Array) -> Iterator[Array]:

@@ -36,6 +36,13 @@ def segment_lengths(network: Network) -> Array:
     return _checked(network, np.linalg.norm(second - first, axis=1), "length", ": both ends have the same coordinates")
 
 
+def length_source(network: Network) -> str:
+    """A sentence."""
+    if network.segments.lengths is not None:
+        return "The segments' lengths are the network's own."
+    return "The segments' lengths were measured from the coordinates."
+
+
 def segment_radii(network: Network, radius: float | None = None) -> Array:
     """One `radius` for every segment, or else the file's."""
     if radius is not None:

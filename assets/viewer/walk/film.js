@@ -6,6 +6,7 @@ import { packets } from "../transport.js";
 
 const TOP_CODE = 65535;
 const FILM_MS = 10_000;
+const LEAST_FRAME_MS = 105; // each frame's time goes in the address, which Safari lets change 100 times in 10 s
 
 export class Film {
   /** The planned times. `frames` fills in the same order. */
@@ -13,6 +14,7 @@ export class Film {
   frames = [];
   loading = true;
   #stopping = new AbortController();
+  #odd = null;
 
   constructor(walk, closed) {
     this.walk = walk;
@@ -40,19 +42,40 @@ export class Film {
   /** The frames at any rising times. Only those that the film lacks are fetched. */
   async framesAt(times) {
     const missing = times.filter((t) => !this.frames.some((frame) => frame.t === t));
-    const fetched = missing.length ? await Array.fromAsync(this.#stream(`${this.walk.frames}&times=${missing}`)) : [];
+    const fetched = missing.length ? await this.#fetch({ times: missing }) : [];
     return times.map((t) => [...this.frames, ...fetched].find((frame) => frame.t === t));
+  }
+
+  get skipsOddSteps() {
+    return this.walk.inSteps && this.times.length > 1 && !this.times.some((t) => t % 2);
+  }
+
+  /** One node's probability at the steps just before the frames, as points { t, y }. Empty until they arrive. */
+  oddSteps(node, onArrival) {
+    if (!this.skipsOddSteps || this.loading) return [];
+    if (this.#odd?.node !== node) {
+      const odd = (this.#odd = { node, points: [] });
+      this.#fetch({ follow: node, times: this.times.slice(1).map((t) => t - 1) }).then(
+        (found) => {
+          odd.points = found.map(({ t, p }) => ({ t, y: p }));
+          onArrival();
+        },
+        () => {}, // the curve of even steps stands, and is named as that
+      );
+    }
+    return this.#odd.points;
   }
 
   /** A time's place in the film, from 0 to 1, in log time. */
   placeOf(t) {
-    return Math.min(1, Math.log1p(t) / Math.log1p(this.times.at(-1) || 1));
+    const unit = this.walk.inSteps ? 1 : (this.times[1] ?? 1);
+    return Math.min(1, Math.log1p(t / unit) / Math.log1p((this.times.at(-1) || 1) / unit));
   }
 
   /** How long a frame stays, so that the film moves evenly through log time. */
   millisecondsOf({ t }) {
     const next = this.times.find((time) => time > t) ?? t;
-    return clamp(FILM_MS * (this.placeOf(next) - this.placeOf(t)), 50, 380);
+    return clamp(FILM_MS * (this.placeOf(next) - this.placeOf(t)), LEAST_FRAME_MS, 380);
   }
 
   stop() {
@@ -80,6 +103,10 @@ export class Film {
       logSpan: isEven ? [high / 2, high * 2] : [low, high],
       linearSpan: isEven ? [0, high * 2] : [least, high],
     };
+  }
+
+  #fetch(query) {
+    return Array.fromAsync(this.#stream(`${this.walk.frames}&${new URLSearchParams(query)}`));
   }
 
   async *#stream(url) {

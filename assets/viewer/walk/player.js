@@ -4,7 +4,7 @@ import { field, make } from "../dom.js";
 import { action } from "../toolbar.js";
 import { Charts } from "./charts.js";
 import { chooseNodes } from "./choosing.js";
-import { clockLines, parseTime, steps } from "./clock.js";
+import { clockLines, parseTime, timeText } from "./clock.js";
 import { Film } from "./film.js";
 import { saveStrip, suggestedTimes } from "./strip.js";
 import { Timeline } from "./timeline.js";
@@ -49,7 +49,10 @@ class Player {
   }
 
   update(walk) {
+    // A number of steps is not a number of seconds.
+    const isNewClock = this.walk && this.walk.model !== walk.model;
     this.walk = walk;
+    if (isNewClock) this.state.set({ t: null });
     chooseNodes(this.viewer, walk);
     this.viewer.toolbar.refresh();
     if (walk.frames !== (this.film?.walk.frames ?? null)) this.#begin();
@@ -81,7 +84,7 @@ class Player {
   pause() {
     this.#halt();
     this.timeline.refresh();
-    if (this.frame) this.state.set({ t: (this.#wanted = String(this.frame.t)) });
+    this.#writeTime();
   }
 
   scrub(frame) {
@@ -96,13 +99,14 @@ class Player {
     this.timeline.refresh();
     const request = (this.request = {});
     return viewer.attempt(async () => {
-      const t = parseTime(text, this.walk.mostSteps);
-      viewer.stage.say(`Computing t = ${steps(t)}…`);
+      const t = parseTime(text, this.walk);
+      viewer.stage.say(`Computing t = ${timeText(t, this.walk)}…`);
       const [frame] = await film.framesAt([t]);
       if (film !== this.film || viewer.closed.aborted) return;
       viewer.stage.say("");
       if (request !== this.request) return;
       this.#show(frame);
+      this.charts.replot();
       this.pause();
     });
   }
@@ -126,7 +130,7 @@ class Player {
     const { frames, loading } = this.film;
     const newest = frames.at(-1);
     const opensHere = newest && (newest.opening || !loading);
-    if (opensHere) this.stripTimes.value ||= suggestedTimes(newest.t);
+    if (opensHere) this.stripTimes.value ||= suggestedTimes(newest.t, this.walk);
     if (newest && (this.#catchingUp || !this.frame)) this.#show(newest);
     else if (this.frame && !loading) this.#show(this.frame); // the colour bar now spans every frame
     if (opensHere) this.#catchingUp = false;
@@ -139,11 +143,16 @@ class Player {
     const next = frames.find(({ t }) => t > (this.frame?.t ?? -1));
     if (!next && !loading) return this.pause();
     if (next) this.#show(next);
+    this.#writeTime();
     // Waiting for the screen as well means that a slow computer plays slowly, and skips nothing.
     const timer = (this.#timer = setTimeout(
       () => requestAnimationFrame(() => timer === this.#timer && this.#advance()),
       next ? this.film.millisecondsOf(next) - 8 : 50,
     ));
+  }
+
+  #writeTime() {
+    if (this.frame) this.state.set({ t: (this.#wanted = String(this.frame.t)) });
   }
 
   #halt() {
@@ -181,7 +190,7 @@ class Player {
       this.#saving = false;
     };
     const saveValues = () => window.walkscope.run("walk.save_values", { t: this.frame?.t ?? 0 });
-    this.stripTimes = make("input", { type: "text", title: "Steps, with spaces between them" });
+    this.stripTimes = make("input", { type: "text", title: "Times, with spaces or semicolons between them" });
     this.exports = make(
       "div",
       { class: "viewer-more" },
@@ -197,6 +206,10 @@ class Player {
         saving(() => saveVideo(this)),
       ),
       action("Save values at this time (CSV)", saving(saveValues)),
+      action(
+        "Save curves (CSV)",
+        saving(() => window.walkscope.run("walk.save_curves", {})),
+      ),
     );
     viewer.toolbar.exports.panel.append(this.exports);
   }

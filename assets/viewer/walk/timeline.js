@@ -2,7 +2,7 @@
 
 import { button, icon, make } from "../dom.js";
 import { formatNumber } from "../numbers.js";
-import { steps } from "./clock.js";
+import { explanation, roundTimes, timeText } from "./clock.js";
 
 export class Timeline {
   #marked = null;
@@ -25,9 +25,7 @@ export class Timeline {
     this.marks = make("div", { class: "viewer-marks", "aria-hidden": true });
     this.typed = make("input", {
       type: "text",
-      inputmode: "numeric",
-      "aria-label": "Time in steps",
-      title: "Type any number of steps, and press Enter",
+      title: "Type any time, and press Enter",
       input: () => (this.#isTyping = true),
       change: () => {
         this.#isTyping = false;
@@ -35,7 +33,9 @@ export class Timeline {
       },
     });
     const track = make("div", { class: "viewer-track" }, this.slider, this.marks);
-    this.root = make("div", { class: "viewer-timeline" }, this.toggle, track, make("label", {}, "t =", this.typed));
+    this.explanation = make("p", { class: "hint" });
+    const field = make("label", {}, "t =", this.typed);
+    this.root = make("div", { class: "viewer-timeline" }, this.toggle, track, field, this.explanation);
   }
 
   refresh() {
@@ -49,11 +49,13 @@ export class Timeline {
     }
     this.root.setAttribute("aria-busy", film.loading);
     this.slider.value = film.placeOf(frame?.t ?? 0);
-    this.slider.setAttribute("aria-valuetext", `${steps(frame?.t ?? 0)} steps`);
+    this.slider.setAttribute("aria-valuetext", timeText(frame?.t ?? 0, walk) + (walk.inSteps ? " steps" : ""));
+    this.typed.setAttribute("aria-label", walk.inSteps ? "Time in steps" : "Time and its unit");
+    this.explanation.textContent = explanation(walk);
     this.slider.style.setProperty("--played", `${100 * this.slider.value}%`);
     this.slider.style.setProperty("--loaded", `${100 * film.placeOf(film.frames.at(-1)?.t ?? 0)}%`);
-    if (frame && !this.#isTyping) this.typed.value = steps(frame.t);
-    if (this.#marked !== film.times) this.#mark(film.times, walk.relaxation);
+    if (frame && !this.#isTyping) this.typed.value = timeText(frame.t, walk);
+    if (this.#marked?.times !== film.times || this.#marked.walk !== walk) this.#mark(film.times, walk);
   }
 
   #frameNear(place) {
@@ -72,19 +74,20 @@ export class Timeline {
     this.player.pause();
   }
 
-  #mark(times, relaxation) {
-    this.#marked = times;
+  #mark(times, walk) {
+    this.#marked = { times, walk };
+    const { relaxation, inSteps } = walk;
     const end = times.at(-1) ?? 0;
     const mark = (t, text, attributes) => {
       const element = make("span", attributes, text);
       element.style.left = `${100 * this.player.film.placeOf(t)}%`;
       return element;
     };
-    const decades = Array.from({ length: Math.max(0, Math.floor(Math.log10(end))) }, (_, power) => 10 ** (power + 1));
-    const spaced = decades.filter((_, i) => decades.length < 7 || i % 2);
-    const marks = end ? [0, ...spaced].map((t) => mark(t, formatNumber(t))) : [];
-    if (relaxation && relaxation <= end)
-      marks.push(mark(relaxation, `τ = ${formatNumber(relaxation)}`, { class: "viewer-relaxation" }));
+    const marks = (end ? [[0, "0"], ...roundTimes(2 * times[1], end, walk)] : []).map((each) => mark(...each));
+    if (relaxation && relaxation <= end) {
+      const text = `τ = ${inSteps ? formatNumber(relaxation) : timeText(relaxation, walk)}`;
+      marks.push(mark(relaxation, text, { class: "viewer-relaxation" }));
+    }
     this.marks.replaceChildren(...marks);
   }
 }

@@ -13,18 +13,22 @@ export async function saveVideo(player) {
   if (!mimeType) throw new Error("This browser cannot record video. A recent Chrome, Edge, Firefox or Safari can.");
   if (film.loading) throw new Error("The animation is still arriving. Save the video once it is whole.");
 
+  // A view that the user has framed keeps the shape of the screen, with margins in the video.
+  const size = viewer.camera.atHome ? { width: WIDTH, height: HEIGHT } : {};
   // A recorder runs in real time, so every frame is drawn first, however long that takes.
   const stills = [];
   for (const frame of film.frames) {
     film.signal.throwIfAborted();
     viewer.stage.say(`Drawing frame ${stills.length + 1} of ${film.frames.length}…`);
-    const picture = viewer.picture({ width: WIDTH, height: HEIGHT, ...player.look(frame) });
-    stills.push(await toBlob(await snapshot(viewer, picture, PIXEL), "image/jpeg", 0.96));
+    const picture = viewer.picture({ ...size, ...player.look(frame) });
+    const pixel = PIXEL * Math.min(WIDTH / picture.view.width, HEIGHT / picture.view.height);
+    stills.push(await toBlob(await snapshot(viewer, picture, pixel), "image/jpeg", 0.96));
   }
 
   viewer.stage.say("Recording the video. Keep this tab in view…");
   const canvas = make("canvas", { width: WIDTH * PIXEL, height: HEIGHT * PIXEL });
   const context = canvas.getContext("2d");
+  context.fillStyle = viewer.picture().theme.paper;
   const recorder = new MediaRecorder(canvas.captureStream(), { mimeType, videoBitsPerSecond: 16e6 });
   const recorded = new Promise((resolve, reject) => {
     recorder.ondataavailable = ({ data }) => resolve(data);
@@ -39,7 +43,8 @@ export async function saveVideo(player) {
       i === stills.length - 1 ? LAST_FRAME_MS : film.millisecondsOf(film.frames[i] ?? film.frames.at(-1)),
     );
     const bitmap = await createImageBitmap(still);
-    context.drawImage(bitmap, 0, 0);
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    context.drawImage(bitmap, (canvas.width - bitmap.width) >> 1, (canvas.height - bitmap.height) >> 1);
     bitmap.close();
     await Promise.all([shown, Promise.race([started, wait(1000)])]);
   }

@@ -21,6 +21,7 @@ from walkscope.errors import InputError
 from walkscope.progress import portion
 from walkscope.walk.analyses.spectrum import SONG, Eigenpairs
 from walkscope.walk.truncation import truncation_error
+from walkscope.walk.walker import Walker
 
 OTHER_SEEDS = 4
 QUICK_CROSSING = 3e7
@@ -76,17 +77,37 @@ class EntryAndExitResult(Result[Crossing]):
     table_name = "entry-exit"
     cites = (SONG,)
 
+    @property
+    def walker(self) -> Walker:
+        return Walker()
+
+    @property
+    def usual_time(self) -> float:
+        """τ, as a time at which the walk can be."""
+        tau = self.value.relaxation_time
+        return tau if self.walker.is_timed else max(1, round(tau))
+
     def table(self) -> pd.DataFrame:
-        t = max(1, round(self.context.get(Eigenpairs()).relaxation_time))
+        t = self.usual_time
         (entering,), (leaving,) = self.value.at([t])
         return pd.DataFrame(
-            {"community": self.analysis.communities(self.context).shown(), "t": t, "p_in": entering, "p_out": leaving}
+            {
+                "community": self.analysis.communities(self.context).shown(),
+                self.walker.time_column("t"): t,
+                "p_in": entering,
+                "p_out": leaving,
+            }
         )
 
     def figures(self) -> Figures:
-        times, marks = self.value.times(), {"τ": self.context.get(Eigenpairs()).relaxation_time}
+        times, marks = self.value.times(), {"τ": self.value.relaxation_time}
         curves = crossing_curves(
-            times, self.value.at(times)[0], self.analysis.communities(self.context), title=ENTRY, marks=marks
+            times,
+            self.value.at(times)[0],
+            self.analysis.communities(self.context),
+            title=ENTRY,
+            marks=marks,
+            time_title=self.walker.time_title("Time t"),
         )
         return {f"Mean entry probability of each community ({self.analysis.partition.label()})": curves}
 

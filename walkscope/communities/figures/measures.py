@@ -66,6 +66,7 @@ def crossing_curves(
     *,
     title: str,
     marks: dict[str, float],
+    time_title: str = "Time t (steps)",
     bright: Sequence[int] = (),
 ) -> go.Figure:
     """One curve for each of the largest communities and each `bright` one; with any of those, the others fade."""
@@ -84,14 +85,16 @@ def crossing_curves(
             opacity=0.35 if faded else 1,
             customdata=[label] * len(times),
             name=plain(partition.name_of(label)),
-            hovertemplate="%{y:.3e} at t = %{x:,}",
+            hovertemplate="%{y:.3e} at t = %{x:,.6~r}",
         )
     for place, (text, t) in enumerate(marks.items()):
         figure.add_vline(t, line={"dash": "dot" if place else "dash", "width": 1})
         figure.add_annotation(
             x=np.log10(t), y=1 - 0.08 * place, yref="paper", text=text, showarrow=False, xanchor="left"
         )
-    return figure.update_layout(xaxis=log_axis("Steps t", times[-1]), yaxis_title=title, showlegend=False)
+    return figure.update_layout(
+        xaxis=log_axis(time_title, times[-1] / min(1, times[0])), yaxis_title=title, showlegend=False
+    )
 
 
 def ranked(values: Array, partition: Partition, *, title: str, bright: Sequence[int]) -> go.Figure:

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from pydantic import PositiveInt
 
-from walkscope.analysis import Analysis, Context, Result, Seed
+from walkscope.analysis import Analysis, Caution, Context, Result, Seed
 from walkscope.settings import settings
 from walkscope.walk.spectrum import Spectrum, compute_spectrum
+from walkscope.walk.walker import direction_cautions
 
 SONG = (
     "Song S, Senoussi M, Escande P, Villoutreix P. Random walk informed community detection reveals heterogeneities "
@@ -39,6 +40,9 @@ class EigenpairsResult(Result[Spectrum]):
     table_name = "spectrum"
     cites = (SONG,)
 
+    def cautions(self) -> list[Caution]:
+        return direction_cautions(self.network)
+
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(
             {
@@ -50,6 +54,7 @@ class EigenpairsResult(Result[Spectrum]):
 
     def methods(self) -> str:
         weights = "with equal probability" if self.network.weights is None else "in proportion to the edge's weight"
+        weights += ", whatever the direction of the edge" if self.network.directed else ""
         return (
             f"A random walker steps to a neighbour {weights}. On the largest component ({len(self.value.nodes):,} "
             f"nodes), the {len(self.value.values):,} eigenpairs of largest magnitude of the symmetrised transition "

@@ -1,0 +1,92 @@
+"""Choosing a model of the walk, on the pages that can follow one."""
+
+from collections.abc import Sequence
+
+from dash import dcc
+
+from pages.kit.addresses import link
+from pages.kit.controls import Choice, Number
+from pages.kit.page import Children
+from pages.kit.parts import note, row, sets
+from pages.kit.visit import Visit
+from walkscope.errors import InputError
+from walkscope.walk.steered import MOST_BIAS
+from walkscope.walk.units import known_unit
+from walkscope.walk.vessels import has_lengths, segment_lengths
+from walkscope.walk.walker import DIFFUSIVITY, DIRECTION, MODELS, SPEED, Walker
+
+REVERSIBLE = ("steps", "crawl", "diffusion")
+MICRONS = Number[float | None](
+    "microns", "One unit of length, in µm", None, minimum=1e-6, maximum=1e12, placeholder="such as 1"
+)
+CELL_SPEED = Number("speed", "Speed (µm/min)", SPEED, minimum=1e-9, maximum=1e12, hint="A T cell crawls at about 13.")
+SPREADING = Number(
+    "diffusivity",
+    "Diffusivity (µm²/s)",
+    DIFFUSIVITY,
+    minimum=1e-9,
+    maximum=1e12,
+    hint="A protein in water has about 100.",
+)
+ARROWS = Choice(
+    "direction", "Arrows", {"along": "Follow", "against": "Go against", "ignore": "Ignore"}, DIRECTION, look="segments"
+)
+TURNING = Number(
+    "turning",
+    "Turning bias",
+    0.0,
+    minimum=-MOST_BIAS,
+    maximum=MOST_BIAS,
+    step=0.5,
+    hint="Above 0 the walker tends to go straight on.",
+)
+
+
+def model_choice(models: Sequence[str] = REVERSIBLE, default: str = "steps") -> Choice:
+    return Choice("model", "Model", {name: MODELS[name] for name in models}, default, look="segments")
+
+
+def length_unit(visit: Visit) -> float:
+    """In µm. What the network lacks for a model in real time is said first."""
+    if not has_lengths(visit.network):
+        segment_lengths(visit.network)
+    if (unit := known_unit(visit.network) or MICRONS(visit)) is None:
+        raise InputError("The file does not say what unit its lengths are in. Give it under Model.")
+    return unit
+
+
+def chosen_walker(visit: Visit, model: str, *, steered: bool = False) -> Walker:
+    """Without `steered`, steps are the plain ones that ignore arrows."""
+    if model == "crawl":
+        walker = Walker(model=model, speed=CELL_SPEED(visit), unit=length_unit(visit))
+    elif model == "diffusion":
+        walker = Walker(model=model, diffusivity=SPREADING(visit), unit=length_unit(visit))
+    elif steered:
+        walker = Walker(direction=ARROWS(visit), turning=0 if visit.network.positions is None else TURNING(visit))
+    else:
+        walker = Walker(direction="ignore")
+    return walker.settled(visit.network)
+
+
+def walker_controls(visit: Visit, model: str, *, steered: bool = False) -> list[Children]:
+    """They read no number, so that they stay when one is impossible."""
+    network = visit.network
+    if model == "steps":
+        arrows = ARROWS.control(visit) if network.directed else None
+        return [arrows, None if network.positions is None else TURNING.control(visit)] if steered else []
+    if not has_lengths(network):
+        reread = dcc.Link("Read the file again", link("/upload", upload=visit.dataset.id), className="text-button")
+        offers = [
+            note("This needs a column of lengths, or coordinates."),
+            reread if visit.dataset.manifest.files else None,
+        ]
+        return [*offers, sets("Use steps, which need neither", model="steps")]
+    own = {"crawl": [CELL_SPEED], "diffusion": [SPREADING]}.get(model, [])
+    return [*_unit_question(visit), *(control.control(visit) for control in own)]
+
+
+def _unit_question(visit: Visit) -> list[Children]:
+    if known_unit(visit.network):
+        return []
+    usual = [sets(name, microns=size) for name, size in (("nm", 0.001), ("µm", 1), ("mm", 1000))]
+    return [MICRONS.control(visit), row(note("Lengths are in"), *usual)]
