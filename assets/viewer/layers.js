@@ -134,8 +134,8 @@ export class Layers {
     this.gl.depthMask(false);
   }
 
-  #links({ pairs, length, colour, arrows, title }, { view }, shared) {
-    const { width, opacity } = lineStyle(length, view, title ? 2.6 : 1.5);
+  #links({ pairs, length, colour, arrows, title }, { view, colouredEdges }, shared) {
+    const { width, opacity } = lineStyle(length, view, !title ? 1.5 : colouredEdges && pairs.length < 100 ? 6 : 2.6);
     this.gl.depthFunc(pairs.length > 600 ? this.gl.LEQUAL : this.gl.ALWAYS); // a few links show through the network
     this.#ribbons(pairs, arrows, {
       ...shared,

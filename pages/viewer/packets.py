@@ -91,6 +91,7 @@ def encode_colouring(colouring: Values | Groups) -> dict[str, Any]:
         "values": _base64(colouring.values, "<f4"),
         "log": colouring.log,
         "whole": not (colouring.values > np.floor(colouring.values)).any(),
+        "capped": bool(colouring.limits and (colouring.values > colouring.limits[1]).any()),
         "missing": colouring.missing,
         "diverging": colouring.diverging,
         "linearSpan": colouring.span(log=False),

@@ -10,6 +10,6 @@ from pages.walk.picture import picture
 
 @PAGE.body
 def body(visit: Visit) -> Children:
-    side = [choices.model(), choices.walkers(), findings.figures()]
-    charts = [curves.progress_chart(), curves.history_chart(), curves.displacement_chart(), findings.transit_times()]
-    return workspace(picture(), side, [*charts, choices.settings(), findings.guide(), wide(findings.segments_if_any())])
+    side = [choices.model(), choices.walkers(), findings.figures(), curves.history_chart()]
+    charts = [curves.progress_chart(), curves.displacement_chart(), findings.transit_times()]
+    return workspace(picture(), side, [*charts, findings.guide(), wide(findings.segments_if_any())])

@@ -6,11 +6,11 @@ from dash import html
 
 from pages.common.walking import walker_controls
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, more, note, row, sets
+from pages.kit.parts import card, counted, more, note, row, sets, stack
 from pages.kit.visit import Visit
 from pages.walk.asked import AskedWalk
 from pages.walk.asked_flow import AT_INLETS, AT_OUTLETS, INFLOW, RADIUS, SINGLE, THICKNESS, AskedFlow, asked_for
-from pages.walk.page import DURATION, FITTED, PAGE, SOURCE, UNIT, model_control
+from pages.walk.page import DURATION, PAGE, SOURCE, UNIT, model_control
 from walkscope.errors import InputError
 from walkscope.selection import describe_term, listed_nodes, terms_of
 from walkscope.walk.vessels import has_lengths
@@ -23,10 +23,10 @@ QUESTIONS = {
     "flow": "Where does an injected tracer go, and how long does it take?",
 }
 HINTS = {
-    "start": "The walk starts from the node that you click or search.",
+    "start": "Click or search a node to start from it.",
     "add": "Adds a start, as Shift-click does, or removes it.",
-    "inlet": "Click a node to make it an inlet, or to undo that.",
-    "outlet": "Click a node to make it an outlet, where walkers leave, or to undo that.",
+    "inlet": "Flow enters at an inlet. Click again to undo.",
+    "outlet": "Walkers leave at an outlet. Click again to undo.",
     "follow": "Charts a node's probability over time.",
     "block": "Click a segment to block it, or to open it again.",
 }
@@ -37,8 +37,13 @@ def model(visit: Visit) -> Children:
     choice = model_control(visit)
     chosen = choice(visit)
     controls = walker_controls(visit, chosen, steered=True)
-    if chosen == "flow" and visit.network.segments.radii is None and has_lengths(visit.network):
-        controls.append(RADIUS.control(visit))
+    if not has_lengths(visit.network):
+        controls += [row(DURATION.control(visit), UNIT.control(visit), fill=True)] if chosen == "steps" else []
+    elif chosen == "flow":
+        controls += [RADIUS.control(visit)] if visit.network.segments.radii is None else []
+        controls.append(
+            more("Pressures, inflows and viscosity", driving(), SINGLE.control(visit), THICKNESS.control(visit))
+        )
     return card(None, choice.control(visit), html.Div(QUESTIONS[chosen], className="hint"), *controls)
 
 
@@ -108,20 +113,9 @@ def _listed(visit: Visit, label: str, key: str, selection: str, describe: Callab
 
 
 @PAGE.panel
-def settings(visit: Visit) -> Children:
-    asked = asked_for(visit)
-    fitted = FITTED.control(visit) if asked.model != "flow" or asked.is_animated else None
-    if not isinstance(asked, AskedFlow):
-        is_clocked = asked.in_steps and not has_lengths(visit.network)
-        return card(
-            "Clock and colours",
-            row(DURATION.control(visit), UNIT.control(visit), fill=True) if is_clocked else None,
-            fitted,
-        )
-    if asked.uses_file_values:
-        values = [note("The boundary values are the file's. Choose other inlets or outlets to set your own.")]
+def driving(visit: Visit) -> Children:
+    if AskedFlow(visit, "flow").uses_file_values:
+        values = [note("Those of the file are used, as mmHg and nl/min, until you choose other inlets or outlets.")]
     else:
-        values = [row(AT_INLETS.control(visit), INFLOW.control(visit), AT_OUTLETS.control(visit), fill=True)]
-    return card(
-        "What drives the flow", *values, THICKNESS.control(visit), more("Single nodes", SINGLE.control(visit)), fitted
-    )
+        values = [row(AT_INLETS.control(visit), AT_OUTLETS.control(visit), fill=True), INFLOW.control(visit)]
+    return stack(*values)

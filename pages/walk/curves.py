@@ -49,7 +49,7 @@ def history_chart(visit: Visit) -> Children:
     if (asked := _animated(visit)) is None:
         return None
     name = asked.network.display_names[asked.followed if visit.node is None else visit.node]
-    return _axes(asked, "history", f"Probability at node {name}", {"title": "p", "rangemode": "tozero"})
+    return _axes(asked, "history", f"Probability at node {name}", {"title": "p", "rangemode": "tozero"}, height=150)
 
 
 @PAGE.panel
@@ -57,7 +57,7 @@ def displacement_chart(visit: Visit) -> Children:
     if (asked := _animated(visit)) is None or asked.displaced_from is None:
         return None
     axis = {"title": "µm²", "type": "log", "dtick": 1, "exponentformat": "power"}
-    return _axes(asked, "displacement", "Mean squared displacement", axis, explanation=DISPLACEMENT, height=220)
+    return _axes(asked, "displacement", "Mean squared displacement", axis, explanation=DISPLACEMENT)
 
 
 def _axes(
@@ -67,7 +67,7 @@ def _axes(
     y_axis: dict[str, Any],
     *,
     explanation: str | None = None,
-    height: int = 150,
+    height: int = 220,
 ) -> Children:
     figure = go.Figure()
     # Where walkers alternate between two sets of nodes, a node's odd steps have a curve of their own.

@@ -12,7 +12,7 @@ from pages.kit.parts import card, cautions, counted, facts, note, number, readin
 from pages.kit.visit import Awaited, Visit
 from pages.walk.asked import AskedWalk
 from pages.walk.asked_flow import AskedFlow, asked_for
-from pages.walk.page import PAGE
+from pages.walk.page import FITTED, PAGE
 from precompute.action import Compute
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -138,8 +138,10 @@ def guide(visit: Visit) -> Children:
         asked = asked_for(visit)
         if isinstance(asked, AskedFlow):
             arrows = note("The file's direction is ignored: pressure decides.") if visit.network.directed else None
-            return card("How to read it", note(TRACER), note(asked.result.methods()), arrows)
-        return card("How to read it", note(FIELD), *_about_the_walk(asked))
+            parts = [note(TRACER), note(asked.result.methods()), arrows]
+        else:
+            parts = [note(FIELD), *_about_the_walk(asked)]
+        return card("How to read it", *parts, FITTED.control(visit) if asked.is_animated else None)
     return None
 
 

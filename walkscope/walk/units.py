@@ -85,4 +85,4 @@ def readable_unit(seconds: float) -> str:
 
 
 def significant(value: float) -> str:
-    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:,.4g}"
+    return (f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:,.4g}").replace("-", "−", value < 0)

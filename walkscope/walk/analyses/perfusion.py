@@ -13,6 +13,7 @@ from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS, GREY
 from walkscope.figures.scene import ColouredEdges, Links, Marks, Scene, Values
 from walkscope.network import Network
+from walkscope.readers.report import counted
 from walkscope.walk.boundary import VISCOSITY, file_boundary
 from walkscope.walk.figures import transit_histogram
 from walkscope.walk.flow import Flow, solve_flow
@@ -144,7 +145,7 @@ class PerfusionResult(Result[Flow]):
         edges = colouring and ColouredEdges(pairs, colouring, arrows=flow.flows != 0, widths=widths)
         lines = [
             Links(pairs[(flow.flows == 0) & ~is_blocked], NO_FLOW, GREY),
-            Links(pairs[is_blocked], "Blocked", EMPHASIS[0]),
+            Links(pairs[is_blocked], "Blocked", EMPHASIS[2]),
         ]
         ends = [
             Marks(np.flatnonzero(flow.inflows > 0), "Inlets", EMPHASIS[0]),
@@ -188,17 +189,17 @@ class PerfusionResult(Result[Flow]):
     def methods(self) -> str:
         analysis, units, flow = self.analysis, self.analysis.units, self.value
         pressures, inflows = analysis.boundary(self.network)
-        origin = "given" if analysis.pressures or analysis.inflows else "taken from the file"
+        origin = "as given" if analysis.pressures or analysis.inflows else "as in the file"
         set_values = [
-            f"{what} at {len(given):,} of the nodes ({_extent(list(given.values()), units, unit)})"
+            f"{what} at {counted(len(given), 'node')} ({_extent(list(given.values()), units, unit)})"
             for what, given, unit in (("pressures", pressures, "mmHg"), ("inflows", inflows, "nl/min"))
             if given
         ]
         radius = f" Every radius was set to {units.amount(analysis.radius, 'µm')}." if analysis.radius else ""
-        blocked = f" {len(analysis.blocked):,} of the segments were blocked." if analysis.blocked else ""
+        blocked = f" Flow was blocked in {counted(len(analysis.blocked), 'segment')}." if analysis.blocked else ""
         return (
             f"Steady flow was computed by Poiseuille's law, with one viscosity of "
-            f"{units.amount(analysis.viscosity, 'cP')}, and with {' and '.join(set_values)} {origin}.{radius}{blocked} "
+            f"{units.amount(analysis.viscosity, 'cP')}, and with {' and '.join(set_values)}, {origin}.{radius}{blocked} "
             f"{length_source(self.network)} {units.sentence()} The total inflow is "
             f"{units.amount(flow.total * units.flow, 'nl/min')}, and {np.count_nonzero(flow.flows == 0):,} of "
             f"{len(flow.flows):,} segments carry no flow."
