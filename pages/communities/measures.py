@@ -1,6 +1,7 @@
 """Entry and exit probabilities over time, any measure on the network, and the heterogeneity."""
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,19 +13,26 @@ from pages.communities.page import page
 from pages.communities.spaces import CHEEGER, folded_method, selection
 from pages.kit.addresses import link
 from pages.kit.charts import chart
-from pages.kit.controls import Choice, Whole
+from pages.kit.controls import Choice, Number, Whole
 from pages.kit.jobs import job_control
 from pages.kit.page import Children
 from pages.kit.parts import card, facts, note, number, row, wide, workspace
 from pages.kit.visit import Awaited, Visit
 from precompute.action import Compute
 from walkscope.arrays import Array
-from walkscope.communities.analyses.measures import ENTRY, EXIT, EntryAndExit, HeterogeneityOverSeeds, is_seeded
+from walkscope.communities.analyses.measures import (
+    ENTRY,
+    EXIT,
+    EntryAndExit,
+    EntryAndExitResult,
+    HeterogeneityOverSeeds,
+    is_seeded,
+)
+from walkscope.communities.analyses.timed import TimedEntryAndExit
 from walkscope.communities.crossing import Heterogeneity
 from walkscope.communities.figures import measures as figures
 from walkscope.errors import InputError
 from walkscope.figures.scene import Scene, Values
-from walkscope.walk.analyses.spectrum import Eigenpairs
 
 MEASURES = {
     "in": f"Entry {ENTRY}",
@@ -35,6 +43,7 @@ MEASURES = {
 }
 MEASURE = Choice("measure", "Colour by", MEASURES)
 TIME: Whole[int | None] = Whole("at", "At time t", None, minimum=1, placeholder="τ")
+SECONDS = Number[float | None]("at-time", "At t, in seconds", None, minimum=1e-12, placeholder="τ")
 SHOW = Choice("show", "Show", {"all": "All", "lowest": "Lowest five", "highest": "Highest five"}, look="segments")
 
 
@@ -43,20 +52,36 @@ def layout() -> Children:
     return workspace(measure_picture(), side, [entering(), leaving(), ranking(), degrees(), wide(measure_table())])
 
 
-def time_of(visit: Visit) -> int:
-    return TIME(visit) or max(1, round(visit.value(Eigenpairs()).relaxation_time))
+def crossing_of(chosen: Chosen) -> EntryAndExitResult:
+    """By the walk in real time that found the communities, or else by steps."""
+    kind: Any = TimedEntryAndExit if chosen.walker.is_timed else EntryAndExit
+    result = chosen.visit.result(chosen.measure(kind))
+    assert isinstance(result, EntryAndExitResult)
+    return result
+
+
+def typed_time(chosen: Chosen) -> float | None:
+    return (SECONDS if chosen.walker.is_timed else TIME)(chosen.visit)
+
+
+def time_of(chosen: Chosen) -> float:
+    return typed_time(chosen) or crossing_of(chosen).usual_time
+
+
+def at_time(chosen: Chosen, t: float) -> str:
+    return f"at t = {chosen.walker.duration(t)}" if chosen.walker.is_timed else f"at t = {t:,.0f}"
 
 
 def crossing_now(chosen: Chosen) -> dict[str, Array]:
-    (entry,), (exit_,) = chosen.visit.value(chosen.measure(EntryAndExit)).at([time_of(chosen.visit)])
+    (entry,), (exit_,) = crossing_of(chosen).value.at([time_of(chosen)])
     return {"in": entry, "out": exit_}
 
 
 def measured(chosen: Chosen) -> tuple[Array, str]:
     """The chosen measure of each community, and its title."""
-    visit, key = chosen.visit, MEASURE(chosen.visit)
+    key = MEASURE(chosen.visit)
     if key in ("in", "out"):
-        return crossing_now(chosen)[key], f"{MEASURES[key]} at t = {time_of(visit):,}"
+        return crossing_now(chosen)[key], f"{MEASURES[key]} {at_time(chosen, time_of(chosen))}"
     summary = chosen.summary
     return {"cheeger": summary.cheeger, "degree": summary.mean_degrees, "size": summary.sizes}[key], MEASURES[key]
 
@@ -81,7 +106,8 @@ def measure_picture(visit: Visit) -> Scene:
 
 @page.panel
 def measure_controls(visit: Visit) -> Children:
-    return card(None, row(MEASURE.control(visit), TIME.control(visit), fill=True), SHOW.control(visit))
+    time = TIME if MAIN.model(visit) == "steps" else SECONDS
+    return card(None, row(MEASURE.control(visit), time.control(visit), fill=True), SHOW.control(visit))
 
 
 @page.panel
@@ -90,8 +116,8 @@ def heterogeneity(visit: Visit) -> Children:
     runs, remarks = over_seeds(chosen)
     entry, exit_, t_in, t_out = np.array([(run.sd_in, run.sd_out, run.t_in, run.t_out) for run in runs]).T
     values = {
-        f"Entry, at t = {np.median(t_in):,.0f}": number(entry.mean(), 2),
-        f"Exit, at t = {np.median(t_out):,.0f}": number(exit_.mean(), 2),
+        f"Entry, {at_time(chosen, np.median(t_in))}": number(entry.mean(), 2),
+        f"Exit, {at_time(chosen, np.median(t_out))}": number(exit_.mean(), 2),
         "Entry × nodes": number(runs[0].n_nodes * entry.mean(), 2),
         "Exit × nodes": number(runs[0].n_nodes * exit_.mean(), 2),
     }
@@ -109,15 +135,15 @@ def heterogeneity(visit: Visit) -> Children:
 def over_seeds(chosen: Chosen) -> tuple[list[Heterogeneity], list[Children]]:
     """The heterogeneity for as many seeds as there are, and what to say of them."""
     visit, analysis = chosen.visit, chosen.measure(HeterogeneityOverSeeds)
-    own = visit.value(chosen.measure(EntryAndExit)).heterogeneity()
+    own = crossing_of(chosen).value.heterogeneity()
     if not is_seeded(chosen.analysis):
         return [own], []
+    one_seed = note("This is one seed's value. Another seed can change it by as much as networks differ.")
+    if chosen.walker.is_timed:
+        return [own], [one_seed]
     if (runs := visit.stored(analysis)) is None:
         button = job_control(visit, Compute.of(analysis), "Average over five seeds", primary=False)
-        return [own], [
-            note("This is one seed's value. Another seed can change it by as much as networks differ."),
-            button,
-        ]
+        return [own], [one_seed, button]
     entry, exit_ = (
         f"{min(each):.3g} to {max(each):.3g}" for each in np.array([(run.scaled_in, run.scaled_out) for run in runs]).T
     )
@@ -126,11 +152,19 @@ def over_seeds(chosen: Chosen) -> tuple[list[Heterogeneity], list[Children]]:
 
 def curves(visit: Visit, side: int, title: str, explanation: str) -> Children:
     chosen = MAIN(visit)
-    crossing, partition = visit.value(chosen.measure(EntryAndExit)), chosen.partition
-    marks = {"τ": visit.value(Eigenpairs()).relaxation_time} | ({"t": time_of(visit)} if TIME(visit) else {})
+    crossing, partition = crossing_of(chosen).value, chosen.partition
+    marks = {"τ": crossing.relaxation_time} | ({"t": time_of(chosen)} if typed_time(chosen) else {})
     times = crossing.times()
     values, name = crossing.at(times)[side], (ENTRY, EXIT)[side]
-    figure = figures.crossing_curves(times, values, partition, title=name, marks=marks, bright=isolated(chosen))
+    figure = figures.crossing_curves(
+        times,
+        values,
+        partition,
+        title=name,
+        marks=marks,
+        time_title=chosen.walker.time_title("Time t"),
+        bright=isolated(chosen),
+    )
     if partition.count > figures.MOST_CURVES:
         explanation += f" The {figures.MOST_CURVES} largest communities are drawn."
     return chart(visit, title, figure, explanation=explanation, select="community")
@@ -138,15 +172,13 @@ def curves(visit: Visit, side: int, title: str, explanation: str) -> Children:
 
 @page.panel
 def entering(visit: Visit) -> Children:
-    explanation = (
-        "The mean chance that a walker from a node outside a community is at a given node in it after t steps."
-    )
+    explanation = "The mean chance that a walker from a node outside a community is at a given node in it at time t."
     return curves(visit, 0, "Entry probability over time", explanation)
 
 
 @page.panel
 def leaving(visit: Visit) -> Children:
-    explanation = "The same from inside to outside. Both follow the dataset's own walk, in its largest component."
+    explanation = "The same from inside to outside. Both are taken within the largest component."
     return curves(visit, 1, "Exit probability over time", explanation)
 
 
@@ -184,6 +216,6 @@ def measure_table(visit: Visit) -> pd.DataFrame:
     table.insert(3, "Degree z-score", chosen.summary.draws.z_scores)
     with suppress(Awaited, InputError):  # the charts above say why
         for key, values in crossing_now(chosen).items():
-            table[f"{MEASURES[key]} at t = {time_of(visit):,}"] = values
+            table[f"{MEASURES[key]} {at_time(chosen, time_of(chosen))}"] = values
     table.attrs["note"] = CHEEGER
     return table

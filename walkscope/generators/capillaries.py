@@ -42,7 +42,9 @@ def capillary_bed(*, seed: int = 0) -> Network:
     flow = solve_flow(network, {roots[0]: INLET_PRESSURE, roots[1]: OUTLET_PRESSURE}, {}, VISCOSITY / units.viscosity)
     values = {"Pressure": flow.pressures[ends.ravel()], "Flow": np.repeat(np.abs(flow.flows) * units.flow, 2)}
     lines = CentreLines(positions[ends.ravel()], 2 * np.arange(len(ends) + 1), values)
-    return Network.of_segments(network.names, replace(segments, centre_lines=lines), False, positions=positions, unit="µm")
+    return Network.of_segments(
+        network.names, replace(segments, centre_lines=lines), False, positions=positions, unit="µm"
+    )
 
 
 def _served(ends: Array, lengths: Array, roots: list[int]) -> Array:

@@ -199,7 +199,8 @@ class PerfusionResult(Result[Flow]):
         blocked = f" Flow was blocked in {counted(len(analysis.blocked), 'segment')}." if analysis.blocked else ""
         return (
             f"Steady flow was computed by Poiseuille's law, with one viscosity of "
-            f"{units.amount(analysis.viscosity, 'cP')}, and with {' and '.join(set_values)}, {origin}.{radius}{blocked} "
+            f"{units.amount(analysis.viscosity, 'cP')}, and with {' and '.join(set_values)}, {origin}."
+            f"{radius}{blocked} "
             f"{length_source(self.network)} {units.sentence()} The total inflow is "
             f"{units.amount(flow.total * units.flow, 'nl/min')}, and {np.count_nonzero(flow.flows == 0):,} of "
             f"{len(flow.flows):,} segments carry no flow."
