@@ -93,6 +93,11 @@ _STUDIES = [
                 {**_PROTEINS, "tab": "keyword", "word": "telomer"},
             ),
             Stop("/modules", "Enrichment asks the same of every term at once.", {**_PROTEINS, "tab": "terms"}),
+            Stop(
+                "/modules",
+                "A walk from the three ranks the other proteins. Click one to see why.",
+                {**_PROTEINS, "tab": "candidates"},
+            ),
         ],
     ),
     Study(

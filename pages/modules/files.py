@@ -10,8 +10,9 @@ from pages.common.annotations import attach_annotations
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, grid, note, row, wide
 from pages.kit.visit import Visit
+from pages.modules.hits import network_of
 from pages.modules.page import page
-from pages.modules.subject import network_of, simulated_note
+from pages.modules.subject import simulated_note
 from walkscope.annotations.analyses import ROLE, annotation_reading
 from walkscope.errors import InputError, NotFoundError
 from walkscope.readers.report import listed
@@ -25,7 +26,7 @@ def layout() -> Children:
 def add(visit: Visit) -> Children:
     kinds = [
         "A node table gives names, descriptions or labels: STRING's protein.info, SGD_features.tab, or your own.",
-        "A gene-to-term table or a GAF file gives terms.",
+        "Terms come from a GMT or GAF file, gene2go, a UniProt, BioMart or MSigDB table, or your own table.",
         "An OBO file names the terms, and lets a node inherit those above its own.",
     ]
     zone = add_files.dropzone("Add annotation files", "Text, gzip or Excel; several at once if you like", multiple=True)

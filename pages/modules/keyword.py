@@ -7,12 +7,12 @@ from pages.kit.controls import Choice, Text
 from pages.kit.page import Children, Picture
 from pages.kit.parts import card, counted, facts, note, number, wide, workspace
 from pages.kit.visit import Visit
-from pages.modules import subject
+from pages.modules import hits, subject
+from pages.modules.hits import network_of
 from pages.modules.page import page
-from pages.modules.subject import METHOD, network_of, node_table, opened
-from walkscope.annotations.analyses import annotation_reading
-from walkscope.annotations.validation import description_columns, keyword_validation, mentions, text_columns
-from walkscope.arrays import Array
+from pages.modules.subject import METHOD, node_table, opened
+from walkscope.annotations.analyses import KeywordTest, KeywordTestResult, annotation_reading
+from walkscope.annotations.validation import description_columns, text_columns
 from walkscope.figures.scene import Groups, Scene
 
 WORD = Text(
@@ -21,6 +21,7 @@ WORD = Text(
 TERMS, COLUMN = "terms", "column:"
 NO_WORD = "Type a keyword beside the picture."
 HEADINGS = {
+    "community": "Community",
     "size": "Nodes",
     "with_word": "With the word",
     "share_of_community": "Share of community",
@@ -31,7 +32,7 @@ HEADINGS = {
 
 
 def layout() -> Children:
-    side = [word(), verdict(), subject.names(), subject.cost(), subject.method()]
+    side = [word(), verdict(), hits.names(), subject.cost(), subject.method()]
     return workspace(word_picture(), side, [wide(by_community()), wide(with_word())])
 
 
@@ -43,25 +44,27 @@ def where(visit: Visit) -> Choice:
     return Choice("within", "Search in", options | ({TERMS: "Names of the terms"} if annotations.terms else {}))
 
 
-def has_word(visit: Visit) -> Array | None:
+def searched(visit: Visit) -> KeywordTestResult | None:
     """None until there is a word, and something to search."""
     keyword, place = WORD(visit).strip(), where(visit)(visit)
     if not (keyword and place):
         return None
-    if place == TERMS and (terms := visit.value(annotation_reading(visit.store, visit.dataset)).terms):
-        return terms.inherited @ mentions(pd.DataFrame({TERMS: terms.ontology.names}), keyword)
-    return mentions(network_of(visit).attributes[[place.removeprefix(COLUMN)]], keyword)
+    column = None if place in (TERMS, next(iter(where(visit).options))) else place.removeprefix(COLUMN)
+    test = KeywordTest(partition=METHOD(visit).analysis, word=keyword, column=column, in_terms=place == TERMS)
+    result = visit.result(visit.engine.placed(test, visit.dataset))
+    assert isinstance(result, KeywordTestResult)
+    return result
 
 
 @page.scene
 def word_picture(visit: Visit) -> Scene | Picture:
-    chosen, hits = METHOD(visit), has_word(visit)
-    if hits is None:
+    if (result := searched(visit)) is None:
         return subject.picture.draw(visit)
+    chosen, has_word = METHOD(visit), result.value.has_word
     inside, name = chosen.partition.labels == opened(chosen), chosen.partition.name_of(opened(chosen))
-    kinds = np.where(hits, np.where(inside, 1, 2), 0)
+    kinds = np.where(has_word, np.where(inside, 1, 2), 0)
     names = ["Inside, without the word", "Inside, with the word", "Outside, with the word"]
-    return Scene(Groups(kinds, name, names), inside | hits, marks=subject.marks(visit))
+    return Scene(Groups(kinds, name, names), inside | has_word, marks=subject.marks(visit))
 
 
 @page.panel
@@ -72,34 +75,30 @@ def word(visit: Visit) -> Children:
 
 @page.panel
 def verdict(visit: Visit) -> Children:
-    if (hits := has_word(visit)) is None:
+    if (test := searched(visit)) is None:
         return None
-    if not hits.any():
+    if not test.value.has_word.any():
         return card(None, note(f"No node has “{WORD(visit).strip()}” there."))
     chosen = METHOD(visit)
-    result = keyword_validation(hits, chosen.partition.labels).iloc[opened(chosen)]
-    inside, size, total = int(result["with_word"]), int(result["size"]), int(hits.sum())
+    result = test.value.communities.iloc[opened(chosen)]
+    inside, size, total = int(result["with_word"]), int(result["size"]), int(test.value.has_word.sum())
     values = {
         "Share of the community": f"{result['share_of_community']:.1%}",
         "Share of the network": f"{result['share_of_network']:.1%}",
         "Share captured": f"{result['share_captured']:.1%}",
         "Hypergeometric p": number(result["p_value"], 2) if result["p_value"] > 0 else "< 1e-300",
     }
-    sentence = (
-        f"Its {counted(size, 'node')} hold {inside:,} of the {total:,} that have the word, where chance would give "
-        f"{size * total / len(hits):.1f}. Nodes of interest that have the word count too."
-    )
-    return card(chosen.partition.name_of(opened(chosen)), facts(values), note(sentence), subject.simulated_note(visit))
+    counts = f"Its {counted(size, 'node')} hold {inside:,} of the {total:,} that have the word, yours included."
+    notes = [note(test.verdict(opened(chosen)).sentence), note(counts), subject.simulated_note(visit)]
+    return card(chosen.partition.name_of(opened(chosen)), facts(values), *notes)
 
 
-@page.table("The word in every community", select="community", height=280)
+@page.table("The word in every community", select="community", height=280, nodes=METHOD.members)
 def by_community(visit: Visit) -> pd.DataFrame:
     table = pd.DataFrame()
-    if (hits := has_word(visit)) is not None:
-        partition = METHOD(visit).partition
-        table = keyword_validation(hits, partition.labels)[list(HEADINGS)].rename(columns=HEADINGS)
-        table.insert(0, "Community", partition.shown())
-        table = table.sort_values("p-value", kind="stable")
+    if (result := searched(visit)) is not None:
+        table = result.table()[list(HEADINGS)].rename(columns=HEADINGS)
+        table.attrs["method"] = METHOD(visit).analysis.label()
     table.attrs["empty"] = NO_WORD
     table.attrs["note"] = (
         "If you pick a community from this table, quote its q-value, which corrects for looking at all of them."
@@ -110,9 +109,9 @@ def by_community(visit: Visit) -> pd.DataFrame:
 @page.table("Nodes with the word", select="node")
 def with_word(visit: Visit) -> pd.DataFrame:
     table = pd.DataFrame()
-    if (hits := has_word(visit)) is not None:
-        chosen, nodes = METHOD(visit), np.flatnonzero(hits)
+    if (result := searched(visit)) is not None:
+        chosen, nodes = METHOD(visit), np.flatnonzero(result.value.has_word)
         nodes = nodes[np.argsort(chosen.partition.labels[nodes] != opened(chosen), kind="stable")]
         table = node_table(network_of(visit), nodes, {"Community": chosen.partition.shown_for(nodes)})
-    table.attrs["empty"] = NO_WORD if hits is None else "No node has the word."
+    table.attrs["empty"] = NO_WORD if result is None else "No node has the word."
     return table

@@ -9,9 +9,10 @@ from pages.common.partitions import community_table
 from pages.kit.page import Children
 from pages.kit.parts import card, counted, facts, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
-from pages.modules import subject
+from pages.modules import hits, subject
+from pages.modules.hits import hit_nodes, network_of
 from pages.modules.page import page
-from pages.modules.subject import METHOD, holding, looked_up, network_of, node_table, opened
+from pages.modules.subject import METHOD, holding, node_table, opened
 from walkscope.communities.partition import members_by_degree
 
 SHOWN_MEMBERS = 5
@@ -19,7 +20,7 @@ LISTED_COMMUNITIES = 8
 
 
 def layout() -> Children:
-    side = [subject.names(), subject.cost(), whereabouts(), subject.method()]
+    side = [hits.names(), subject.cost(), whereabouts(), subject.method()]
     return workspace(subject.picture(), side, [highest(), lowest(), found(), communities(), wide(members())])
 
 
@@ -27,7 +28,7 @@ def layout() -> Children:
 def whereabouts(visit: Visit) -> Children:
     chosen = METHOD(visit)
     partition, summary, community = chosen.partition, chosen.summary, opened(chosen)
-    counts, total = holding(chosen), len(looked_up(visit).nodes)
+    counts, total = holding(chosen), len(hit_nodes(visit))
     holders = [
         note(
             sets(partition.name_of(label), community=int(label)),
@@ -95,13 +96,13 @@ def lowest(visit: Visit) -> Children:
 
 @page.table("Your nodes", select="node", height=260)
 def found(visit: Visit) -> pd.DataFrame:
-    nodes, partition = looked_up(visit).nodes, METHOD(visit).partition
+    nodes, partition = hit_nodes(visit), METHOD(visit).partition
     table = node_table(network_of(visit), nodes, {"Community": partition.shown_for(nodes)})
     table.attrs["empty"] = "Paste names beside the picture to see which communities hold them."
     return table
 
 
-@page.table("Communities", select="community", height=260)
+@page.table("Communities", select="community", height=260, nodes=METHOD.members)
 def communities(visit: Visit) -> pd.DataFrame:
     chosen = METHOD(visit)
     table = community_table(chosen)[["Community", "Nodes", "Cheeger mixing"]]

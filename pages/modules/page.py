@@ -5,7 +5,7 @@ from pages.kit.page import Page
 page = Page(
     "/modules",
     "Modules",
-    "Find the community around your nodes, and check it against what is known about them.",
+    "From your hits to their community and to ranked candidates, checked against what is known.",
     order=55,
     default_dataset="modules-demo",
 )

@@ -1,45 +1,26 @@
-"""What every tab is about: the annotated network, the nodes of interest, and the community that is open."""
-
-from functools import lru_cache
+"""What every tab is about: the community that is open, and how nodes are listed."""
 
 import numpy as np
 import pandas as pd
 
 from pages.common.notices import cost_notice
 from pages.common.partitions import Chooser, Chosen, module_method
-from pages.kit.controls import Text
 from pages.kit.page import Children, Picture
 from pages.kit.parts import card, note, notice, sets
 from pages.kit.visit import Visit
+from pages.modules.hits import hit_nodes
 from pages.modules.page import page
-from walkscope.annotations.analyses import annotated_network
-from walkscope.annotations.names import Lookup, NodeFinder
 from walkscope.annotations.validation import description_columns
 from walkscope.arrays import Array
 from walkscope.figures.scene import Groups, Marks, Scene
 from walkscope.network import Network
-from walkscope.readers.report import listed
 
 METHOD = Chooser(module_method)
-NAMES = Text("names", "Nodes of interest", rows=2, hint="Ids or display names, in any letter case.")
-
-
-def network_of(visit: Visit) -> Network:
-    return annotated_network(visit.store, visit.dataset)
-
-
-def looked_up(visit: Visit) -> Lookup:
-    return _finder(network_of(visit)).look_up(pasted) if (pasted := NAMES(visit)) else Lookup({}, [])
-
-
-@lru_cache(maxsize=2)
-def _finder(network: Network) -> NodeFinder:
-    return NodeFinder(network)
 
 
 def holding(chosen: Chosen) -> pd.Series:
     """How many nodes of interest each community holds, most first."""
-    labels = pd.Series(chosen.partition.labels[looked_up(chosen.visit).nodes])
+    labels = pd.Series(chosen.partition.labels[hit_nodes(chosen.visit)])
     return labels[labels >= 0].value_counts()
 
 
@@ -56,7 +37,7 @@ def opened(chosen: Chosen) -> int:
 
 
 def marks(visit: Visit) -> list[Marks]:
-    nodes = looked_up(visit).nodes
+    nodes = hit_nodes(visit)
     return [Marks(nodes, "Nodes of interest")] if len(nodes) else []
 
 
@@ -82,31 +63,14 @@ def picture(visit: Visit) -> Scene | Picture:
     chosen = METHOD(visit)
     if (community := asked_for(chosen)) is None:
         return chosen.scene(None)
-    # Always in the first colour, against which the rings stand out.
     inside = chosen.partition.labels == community
-    alone = Groups(
-        np.zeros(len(inside), dtype=np.int32), chosen.analysis.label(), [chosen.partition.name_of(community)]
-    )
-    return Picture(Scene(alone, inside, marks=marks(visit)), extra={"frameFocus": True})
+    return alone(inside, chosen.analysis.label(), chosen.partition.name_of(community), marks(visit))
 
 
-@page.panel
-def names(visit: Visit) -> Children:
-    network = network_of(visit)
-    hubs = np.argsort(-network.degrees, kind="stable")[:3]
-    return card(None, NAMES.control(visit, placeholder=", ".join(network.display_names[hubs])), not_found())
-
-
-@page.panel
-def not_found(visit: Visit) -> Children:
-    lookup, network = looked_up(visit), network_of(visit)
-    if not lookup.missing:
-        return None
-    text = f"Not found in this network: {', '.join(lookup.missing[:50])}{', …' if len(lookup.missing) > 50 else '.'}"
-    if lookup.found:
-        return notice(text)
-    advice = f" Its nodes have names such as {listed(network.display_names[:3])}. For other names, "
-    return notice(text, advice, sets("add a table with both", tab="annotations"))
+def alone(inside: Array, title: str, name: str, rings: list[Marks]) -> Picture:
+    """Always in the first colour, against which the rings stand out."""
+    group = Groups(np.zeros(len(inside), dtype=np.int32), title, [name])
+    return Picture(Scene(group, inside, marks=rings), extra={"frameFocus": True})
 
 
 @page.panel

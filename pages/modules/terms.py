@@ -1,99 +1,168 @@
-"""The terms that each community has more of than chance would give it."""
+"""The terms that the nodes of interest, or a community, have more of than chance would give them."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import pandas as pd
 
-from pages.common.partitions import Chosen
 from pages.kit.charts import chart
-from pages.kit.page import Children
-from pages.kit.parts import card, facts, note, wide, workspace
+from pages.kit.controls import Choice
+from pages.kit.page import Children, Picture
+from pages.kit.parts import card, facts, note, stack, wide, workspace
 from pages.kit.visit import Visit
-from pages.modules import subject
+from pages.modules import hits, subject
 from pages.modules.page import page
 from pages.modules.subject import METHOD, opened
-from walkscope.annotations.analyses import SIGNIFICANT, TermEnrichment, annotation_reading
+from walkscope.annotations.analyses import TermEnrichment, TermEnrichmentResult, annotation_reading
 from walkscope.annotations.figures import enriched_terms
+from walkscope.annotations.terms import NodeTerms
+from walkscope.annotations.validation import SIGNIFICANT
+from walkscope.arrays import Array
+from walkscope.figures.scene import Scene
+from walkscope.hits.analyses.enrichment import ListEnrichment
 
+OF_LIST, OF_COMMUNITY = "list", "community"
+FEW_HITS = 10
 HEADINGS = {
     "name": "Term",
+    "q_value": "q-value",
+    "p_value": "p-value",
+    "fold": "Fold",
+    "with_term": "With term",
+    "network_with_term": "In background",
+    "genes": "Genes",
     "term": "Id",
     "branch": "Branch",
-    "with_term": "With term",
-    "annotated": "Annotated",
-    "network_with_term": "In network",
-    "fold": "Fold",
-    "p_value": "p-value",
-    "q_value": "q-value",
 }
+NO_TERMS = "The nodes have no terms yet."
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    name: str
+    nodes: Array
+    rows: pd.DataFrame
+    """As `term_enrichment` gives them, with their genes."""
+    correction: str
 
 
 def layout() -> Children:
-    side = [background(), subject.names(), subject.cost(), subject.method()]
-    return workspace([subject.picture(), strongest()], side, [wide(own_terms()), wide(all_terms())])
+    side = [background(), hits.names(), community_controls()]
+    return workspace([tested_picture(), strongest()], side, [wide(own_terms()), wide(every_community())])
 
 
-def enrichment(chosen: Chosen) -> pd.DataFrame | None:
+def terms_of(visit: Visit) -> Choice:
+    """A handful of nodes has too few terms to test, so it opens on their community."""
+    default = OF_LIST if len(hits.hit_nodes(visit)) > FEW_HITS else OF_COMMUNITY
+    return Choice(
+        "terms-of", "Test", {OF_LIST: "Your nodes", OF_COMMUNITY: "Their community"}, default, look="segments"
+    )
+
+
+def _is_of_list(visit: Visit) -> bool:
+    return hits.has_hits(visit) and terms_of(visit)(visit) == OF_LIST
+
+
+def _node_terms(visit: Visit) -> NodeTerms | None:
+    return visit.value(annotation_reading(visit.store, visit.dataset)).terms
+
+
+def _of_communities(visit: Visit) -> TermEnrichmentResult:
+    result = visit.result(visit.engine.placed(TermEnrichment(partition=METHOD(visit).analysis), visit.dataset))
+    assert isinstance(result, TermEnrichmentResult)
+    return result
+
+
+def tested(visit: Visit) -> Tested | None:
     """None when the nodes have no terms."""
-    visit = chosen.visit
-    analysis = annotation_reading(visit.store, visit.dataset)
-    if visit.value(analysis).terms is None:
+    if _node_terms(visit) is None:
         return None
-    return visit.value(TermEnrichment(partition=chosen.analysis).on(*analysis.datasets))
+    if _is_of_list(visit):
+        rows = visit.value(hits.of_hits(visit, ListEnrichment))
+        return Tested("your nodes", hits.hit_nodes(visit), rows, "all terms")
+    result, chosen = _of_communities(visit), METHOD(visit)
+    rows = result.with_genes(result.value[result.value["community"] == opened(chosen)])
+    members = np.flatnonzero(chosen.partition.labels == opened(chosen))
+    return Tested(chosen.partition.name_of(opened(chosen)), members, rows, "all terms in all communities")
 
 
-def of_community(chosen: Chosen) -> pd.DataFrame | None:
-    table = enrichment(chosen)
-    return None if table is None else table[table["community"] == opened(chosen)]
+@page.scene
+def tested_picture(visit: Visit) -> Scene | Picture:
+    if not _is_of_list(visit):
+        return subject.picture.draw(visit)
+    return subject.alone(np.isin(np.arange(visit.network.n_nodes), hits.hit_nodes(visit)), "Tested", "Your nodes", [])
 
 
 @page.panel
 def background(visit: Visit) -> Children:
-    chosen = METHOD(visit)
-    if (rows := of_community(chosen)) is None:
+    choice = terms_of(visit).control(visit) if hits.has_hits(visit) else None
+    return card(None, choice, tested_summary())
+
+
+@page.panel
+def tested_summary(visit: Visit) -> Children:
+    if (found := tested(visit)) is None:
         return subject.lacking("terms")
-    name = chosen.partition.name_of(opened(chosen))
-    if rows.empty:
-        return card(name, note("None of its nodes has a term."))
+    if found.rows.empty:
+        return note(f"No node of {found.name} has a term.")
     values = {
-        "Annotated members": rows["annotated"].iloc[0],
-        f"Terms with q < {SIGNIFICANT}": (rows["q_value"] < SIGNIFICANT).sum(),
+        f"Annotated in {found.name}": found.rows["annotated"].iloc[0],
+        f"Terms with q < {SIGNIFICANT}": (found.rows["q_value"] < SIGNIFICANT).sum(),
     }
     meaning = note(
-        f"A hypergeometric test against the network's {rows['network_annotated'].iloc[0]:,} annotated nodes. "
-        "The q-value is the Benjamini-Hochberg correction over all terms and communities."
+        f"A hypergeometric test against a background of {found.rows['network_annotated'].iloc[0]:,} annotated nodes. "
+        f"The q-value is one Benjamini-Hochberg correction over {found.correction}."
     )
-    return card(name, facts(values), meaning, subject.simulated_note(visit))
+    return stack(facts(values), meaning, subject.simulated_note(visit))
+
+
+@page.panel
+def community_controls(visit: Visit) -> Children:
+    return None if _is_of_list(visit) else [subject.cost(), subject.method()]
 
 
 @page.panel
 def strongest(visit: Visit) -> Children:
-    chosen = METHOD(visit)
-    if (rows := of_community(chosen)) is None or (rows := rows[rows["fold"] > 1]).empty:
+    if (found := tested(visit)) is None or not (found.rows["fold"] > 1).any():
         return None
-    figure = enriched_terms(rows)
-    return chart(visit, "Most enriched terms", figure, explanation=f"Bars that pass the line have q < {SIGNIFICANT}.")
+    explanation = f"Bars that pass the line have q < {SIGNIFICANT}."
+    return chart(visit, "Most enriched terms", enriched_terms(found.rows), explanation=explanation)
 
 
-def headed(rows: pd.DataFrame | None, empty: str) -> pd.DataFrame:
-    table = pd.DataFrame(columns=list(HEADINGS)) if rows is None else rows[list(HEADINGS)]
-    table = table.assign(branch=table["branch"].str.replace("_", " ")).rename(columns=HEADINGS)
-    table.attrs["empty"] = "The nodes have no terms yet." if rows is None else empty
-    return table
+def _headed(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[list(HEADINGS)].assign(branch=rows["branch"].astype(str).str.replace("_", " ")).rename(columns=HEADINGS)
 
 
-@page.table("Terms of the open community")
+def _with_terms(visit: Visit, rows: pd.DataFrame) -> Array:
+    found, terms = tested(visit), _node_terms(visit)
+    assert found and terms
+    has_one = terms.inherited @ np.isin(terms.ontology.ids, rows["Id"])
+    return found.nodes[has_one[found.nodes]]
+
+
+@page.table("Terms", nodes=_with_terms)
 def own_terms(visit: Visit) -> pd.DataFrame:
-    chosen = METHOD(visit)
-    table = headed(of_community(chosen), "None of its nodes has a term.")
-    table.attrs["title"] = f"Terms of {chosen.partition.name_of(opened(chosen))}"
+    if (found := tested(visit)) is None:
+        table = pd.DataFrame()
+        table.attrs["empty"] = NO_TERMS
+        return table
+    table = _headed(found.rows)
+    table.attrs = {"title": f"Terms of {found.name}", "empty": "None of these nodes has a term.", "row name": "{0}"}
     return table
+
+
+@page.panel
+def every_community(visit: Visit) -> Children:
+    return None if _is_of_list(visit) or _node_terms(visit) is None else all_terms()
 
 
 @page.table("Enriched terms of every community", select="community")
 def all_terms(visit: Visit) -> pd.DataFrame:
-    chosen = METHOD(visit)
-    if (rows := enrichment(chosen)) is not None:
-        rows = rows[rows["q_value"] < SIGNIFICANT].set_index("community")
-    table = headed(rows, f"No term has q < {SIGNIFICANT} in any community.").drop(columns="Branch")
-    table.insert(0, "Community", chosen.partition.shown(table.index.to_numpy(dtype=int)))
-    table.attrs["note"] = f"Every term with q < {SIGNIFICANT}. Click a row to open its community."
+    result = _of_communities(visit)
+    rows = result.table().set_axis(result.value["community"][result.value["q_value"] < SIGNIFICANT])
+    table = _headed(rows).drop(columns="Branch")
+    table.insert(0, "Community", rows["community"].to_numpy())
+    sentence = result.verdicts()[0].sentence
+    table.attrs = {"empty": sentence, "note": f"{sentence} Click a row to open its community."}
+    table.attrs["method"] = METHOD(visit).analysis.label()
     return table

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,10 @@ class Lookup:
     missing: list[str]
     aliases: list[str] = field(default_factory=list)
     """The names among `found` that are only a node's alias."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.found, *self.missing)
 
     @property
     def nodes(self) -> Array:
@@ -98,6 +102,12 @@ class NodeFinder:
         pieces = [piece for part in re.split(separators[0], text) for piece in self._split(part, separators[1:])]
         unknown_words = len(separators) == 1 and pieces and not any(found for _, found in pieces)
         return [(name, [])] if unknown_words else pieces
+
+
+@lru_cache(maxsize=2)
+def finder_of(network: Network) -> NodeFinder:
+    """Making one takes about a second at 200,000 nodes."""
+    return NodeFinder(network)
 
 
 def split_aliases(cell: str) -> list[str]:

@@ -172,10 +172,7 @@ class Hits(Base):
 
     def _names_in(self, names: Iterable[object]) -> tuple[str, ...]:
         """One text is read as if it were pasted."""
-        if isinstance(names, str):
-            lookup = self._finder.look_up(names)
-            return (*lookup.found, *lookup.missing)
-        return tuple(map(str, names))
+        return self._finder.look_up(names).names if isinstance(names, str) else tuple(map(str, names))
 
 
 def _holds_weights(series: pd.Series) -> bool:

@@ -73,7 +73,7 @@ def candidates_figure(
             hoverinfo="text",
         )
     axis = {"visible": False, "range": [-0.07, 1.07]}
-    return figure.update_layout(xaxis=axis, yaxis=axis, showlegend=True, legend_itemclick=False, height=520)
+    return figure.update_layout(xaxis=axis, yaxis=axis, showlegend=True, legend_itemclick=False)
 
 
 def _links(network: Network, nodes: Array, points: dict[int, Array]) -> list[go.Scatter]:

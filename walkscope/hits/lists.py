@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from walkscope.annotations.names import Lookup, NodeFinder
+from walkscope.annotations.names import Lookup, finder_of
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.hits.tables import Change, Cut, HitTable, is_p_value
@@ -51,7 +51,7 @@ def hits_of_names(
         raise InputError(f"There are {counted(len(weights), 'weight')} for {counted(len(names), 'hit')}.")
     if weights is not None and min(weights) < 0:
         raise InputError("A hit has a negative weight. Weight by the sizes, or take the hits that go up or down apart.")
-    finder = NodeFinder(network)
+    finder = finder_of(network)
     lookup = finder.look_up_each(names)
     if not lookup.found:
         raise InputError(_no_match(lookup.missing, network))
@@ -84,7 +84,7 @@ def hits_of_table(
         weights = table.weights(weight)
         origin += f", weighted by {f'−log₁₀ {weight}' if is_p_value(weight) else f'|{weight}|'}"
     tells_measured = measured and passes.sum() <= NEARLY_ALL * could_pass.sum()
-    lookup = NodeFinder(network).look_up_each(table.names[hit_rows])
+    lookup = finder_of(network).look_up_each(table.names[hit_rows])
     return _hit_list(
         network,
         pd.Series(weights[hit_rows], hit_rows.index),

@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 from pydantic import Field
 
 from walkscope.analysis import Caution, Context, Figures, Seed, Value
-from walkscope.annotations.names import NodeFinder
+from walkscope.annotations.names import finder_of
 from walkscope.annotations.validation import SIGNIFICANT
 from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError
@@ -68,6 +68,12 @@ class OfSpreading(OfHits[Value], Generic[Value]):
         """The work of propagating one list."""
         return (
             2 * context.network.n_edges * len(self.random_lists(context, self.hit_list(context)).spreading.test_shares)
+        )
+
+    def label(self) -> str:
+        kind = f"restart {self.restart:g}" if self.heat is None else f"heat {self.heat:g}"
+        return ", ".join(
+            [kind, *([] if self.direction == "along" else [self.direction]), *(["balanced"] if self.balanced else [])]
         )
 
     def description(self, context: Context) -> str:
@@ -191,7 +197,7 @@ class ScoreSources(OfSpreading[Sources]):
 
     def run(self, context: Context) -> Sources:
         hits = self.hit_list(context)
-        found = NodeFinder(named_network(context)).look_up_each([self.node]).nodes
+        found = finder_of(named_network(context)).look_up_each([self.node]).nodes
         if len(found) != 1:
             raise InputError(
                 f"“{self.node[:80]}” names {counted(len(found), 'node')} of this network, and must name one."
