@@ -1,7 +1,7 @@
-"""Propagation on `shapes.py proteins 250000` (simulated, 19,000 nodes), from half of one of its planted modules and from
-100 random hits: scores, z, p and q. The peer is igraph's `personalized_pagerank`, called once for each list. The first
-ratio sets it against lists that are all propagated; the second against the whole test, for the 20 lists a node that q
-needs. Memory is the peak of a process that also reads the network.
+"""Propagation on `shapes.py proteins 250000` (simulated, 19,000 nodes), from half of one of its planted modules and
+from 100 random hits: scores, z, p and q. The peer is igraph's `personalized_pagerank`, called once for each list. The
+first ratio sets it against lists that are all propagated; the second against the whole test, for the 20 lists a node
+that q needs. Memory is the peak of a process that also reads the network.
 
 Precision is the mean average precision over yeast's GO slim processes of 20 to 200 genes, given a random half of each
 and asked for the other half. It is the mean of five splits, with their standard deviation.

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 from dash.development.base_component import Component
 from plotly.io.json import to_json_plotly
@@ -14,7 +13,7 @@ from plotly.io.json import to_json_plotly
 from pages.communities import checks, compare, hierarchy, measures, spaces
 from pages.kit.page import PANELS
 from pages.kit.visit import Awaited, Visit
-from pages.modules import files, keyword, members, subject, terms, walk
+from pages.modules import files, hits, keyword, members, terms
 from precompute.entry import find_entry, install
 from precompute.pipeline import applies
 from tests.harness import add_dataset
@@ -165,7 +164,7 @@ def test_annotations_that_match_no_node_are_refused_and_not_kept(demo):
 
 def test_a_module_and_its_annotations(demo):
     state = {"names": "simtel1, SIMTEL2 nobody", "word": "Telomer"}
-    assert "Not found in this network: nobody." in text(subject.not_found, demo, **state)
+    assert "Not found in this network: nobody." in text(hits.found_hits, demo, **state)
     table = draw(members.members, demo, **state)
     inside = nx.from_scipy_sparse_array(demo.network.binary).subgraph(table.index)
     assert table["Degree inside"].to_dict() == dict(inside.degree) and table["Degree inside"].is_monotonic_decreasing
@@ -189,16 +188,6 @@ def test_a_long_projected_walk_is_not_run_while_the_page_waits(monkeypatch):
     nx.set_edge_attributes(graph, {(a, b): 1 if a // 8 == b // 8 else 1e-8 for a, b in graph.edges}, "weight")
     context = Engine(WHOLE_STORE).context(add_dataset(graph, steps="spectrum"))
     assert Diffusion(t=10).is_quick(context) and not Diffusion(t=10**8).is_quick(context)
-
-
-def test_nodes_are_ranked_by_the_exact_walk(demo):
-    adjacency = demo.network.adjacency.toarray()
-    field = np.linalg.matrix_power(adjacency / adjacency.sum(axis=1, keepdims=True), 3)[[0, 9]].mean(axis=0)
-    expected = pd.Series(field).drop([0, 9])
-    table = draw(walk.ranking, demo, names="SIM0001 SIM0010", at=3)
-    assert set(table.index) == set(expected.index[expected > 0]) and table["Probability"].is_monotonic_decreasing
-    np.testing.assert_allclose(table["Probability"], expected[table.index], rtol=1e-6)
-    assert "start=0,9" in text(walk.watch, demo, names="SIM0001 SIM0010")
 
 
 def test_the_page_does_not_open_on_groups_that_are_only_the_sides_of_a_walk():

@@ -1,0 +1,83 @@
+"""The Candidates tab and the terms of a list, without a browser."""
+
+import io
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist
+
+from pages.kit.visit import Visit
+from pages.modules import candidates, hits, members, terms
+from tests.communities.test_community_pages import demo, draw, text  # noqa: F401
+from tests.harness import add_dataset
+from walkscope import GraphObject, InputError
+from walkscope.analysis import Engine
+from walkscope.store.access import WHOLE_STORE, Store
+from walkscope.writers.gathering import gather
+
+# ruff: noqa: F811
+TELOMERE = [f"simTEL{number}" for number in range(1, 16)]
+RESULTS = pd.DataFrame(
+    {"logFC": [2] * 15 + [-1.5] * 5 + [0.1] * 40, "FDR": [0.001] * 20 + [0.8] * 40},
+    [*TELOMERE, *(f"simRIB{number}" for number in range(1, 46))],
+)
+
+
+def add_table(dataset, content, store=WHOLE_STORE):
+    file = store.receive("edger.csv", io.BytesIO(content.encode()), len(content))
+    return {"source": hits.add_table.run(Visit(store, {"dataset": dataset.id}), uploads=[file.id]).state["source"]}
+
+
+def test_the_page_shows_what_python_gives(demo):
+    g = GraphObject.open(demo.id)
+    expected = g.propagate(TELOMERE, heat=3, balanced=True)
+    state = {"names": " ".join(TELOMERE), "spread": "heat", "heat": 3, "balanced": "true"}
+    for panel, count in ((candidates.ranking, 551), (candidates.own_hits, 15)):
+        shown = draw(panel, demo, **state).set_index("Id")
+        assert len(shown) == count and shown["Score"].is_monotonic_decreasing
+        np.testing.assert_array_equal(shown[["Score", "z", "p-value", "q-value"]], expected.loc[shown.index])
+    listed, enriched = draw(terms.own_terms, demo, **state), g.enrich(TELOMERE)
+    np.testing.assert_array_equal(listed[["Term", "q-value", "Genes"]], enriched[["name", "q", "genes"]])
+
+
+def test_hits_from_a_table_and_from_the_selection(demo):
+    state = add_table(demo, RESULTS.to_csv())
+    assert "20 nodes found, among 60 that were measured" in text(hits.found_hits, demo, **state)
+    assert "go up are set against" in text(candidates.meeting_verdict, demo, **state)
+    state |= {"cut-column-2": "logFC", "cut-value-2": "1,6"}
+    assert draw(candidates.ranking, demo, **state).set_index("Name").loc["simRIB1", "logFC"] == -1.5
+    assert sorted(draw(members.found, demo, **state)["Name"]) == sorted(TELOMERE)
+    assert draw(members.found, demo, source="selection", taken="3,5", selection="9").index.tolist() == [3, 5]
+    with pytest.raises(InputError, match="No name in edger.csv"):
+        add_table(demo, "gene,FDR\nTP53,0.01\n")
+    assert len(WHOLE_STORE.attachments(demo, "hits")) == 1
+
+
+def test_a_visitors_hits_stay_their_own(demo):
+    visitor, another = Store("someone"), Store("another")
+    state = add_table(demo, RESULTS.to_csv(), visitor)
+    draw(candidates.ranking, demo, visitor, **state)
+    draw(candidates.ranking, demo, visitor, names="simTEL1 simTEL2")
+    for store, count in ((visitor, 2), (another, 0)):
+        assert [each.analysis.name for each in gather(Engine(store), demo)].count("propagation") == count
+    assert draw(candidates.ranking, demo, another, **state).empty
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_picture_names_each_node_apart_and_paths_move_none(directed):
+    graph = nx.relabel_nodes(nx.gnm_random_graph(300, 900, seed=0, directed=directed), lambda node: f"<b>{node}")
+    dataset = add_dataset(graph)
+    result = candidates.propagated(Visit(WHOLE_STORE, {"dataset": dataset.id, "names": " ".join(list(graph)[:60])}))
+
+    def places(figure):
+        named = [trace for trace in figure.data if trace.text]
+        assert all(name.startswith("&lt;b&gt;") for trace in named for name in trace.text)
+        return {node: (x, y) for trace in named for node, x, y in zip(trace.customdata, trace.x, trace.y, strict=True)}
+
+    plain, far = places(result.figure()), int(result.candidates()[200])
+    with_paths = places(result.figure(chosen=far))
+    assert len(plain) == 60 and set(result.candidates()[:20]) < set(plain)
+    assert plain.items() < with_paths.items() and far in with_paths
+    assert pdist(np.array(list(with_paths.values())) * [10, 22], "chebyshev").min() > 1  # a tenth wide, a 22nd high
