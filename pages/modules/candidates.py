@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from dash import dcc
+from dash import dcc, html
 
 from pages.kit.addresses import link
 from pages.kit.charts import chart
@@ -91,11 +91,13 @@ def stage(visit: Visit) -> Children:
 @page.panel
 def close_up(visit: Visit) -> Children:
     result, count = propagated(visit), SHOWN(visit)
-    explanation = [
-        result.summary(),
-        " Click a node to see where its score comes from. ",
-        sets("Show the whole network", view="whole"),
-    ]
+    explanation = html.Span(
+        [
+            result.summary(),
+            " Click a node to see where its score comes from. ",
+            sets("Show the whole network", view="whole"),
+        ]
+    )
     return chart(
         visit,
         result.caption(count),

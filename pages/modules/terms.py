@@ -34,7 +34,6 @@ HEADINGS = {
     "term": "Id",
     "branch": "Branch",
 }
-NO_TERMS = "The nodes have no terms yet."
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +132,12 @@ def _headed(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[list(HEADINGS)].assign(branch=rows["branch"].astype(str).str.replace("_", " ")).rename(columns=HEADINGS)
 
 
+def _without_terms() -> pd.DataFrame:
+    table = pd.DataFrame()
+    table.attrs["empty"] = "The nodes have no terms yet."
+    return table
+
+
 def _with_terms(visit: Visit, rows: pd.DataFrame) -> Array:
     found, terms = tested(visit), _node_terms(visit)
     assert found and terms
@@ -143,9 +148,7 @@ def _with_terms(visit: Visit, rows: pd.DataFrame) -> Array:
 @page.table("Terms", nodes=_with_terms)
 def own_terms(visit: Visit) -> pd.DataFrame:
     if (found := tested(visit)) is None:
-        table = pd.DataFrame()
-        table.attrs["empty"] = NO_TERMS
-        return table
+        return _without_terms()
     table = _headed(found.rows)
     table.attrs = {"title": f"Terms of {found.name}", "empty": "None of these nodes has a term.", "row name": "{0}"}
     return table
@@ -153,11 +156,13 @@ def own_terms(visit: Visit) -> pd.DataFrame:
 
 @page.panel
 def every_community(visit: Visit) -> Children:
-    return None if _is_of_list(visit) or _node_terms(visit) is None else all_terms()
+    return None if _is_of_list(visit) else all_terms()
 
 
 @page.table("Enriched terms of every community", select="community")
 def all_terms(visit: Visit) -> pd.DataFrame:
+    if _node_terms(visit) is None:
+        return _without_terms()
     result = _of_communities(visit)
     rows = result.table().set_axis(result.value["community"][result.value["q_value"] < SIGNIFICANT])
     table = _headed(rows).drop(columns="Branch")

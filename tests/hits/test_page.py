@@ -50,7 +50,7 @@ def test_hits_from_a_table_and_from_the_selection(demo):
     assert draw(candidates.ranking, demo, **state).set_index("Name").loc["simRIB1", "logFC"] == -1.5
     assert sorted(draw(members.found, demo, **state)["Name"]) == sorted(TELOMERE)
     assert draw(members.found, demo, source="selection", taken="3,5", selection="9").index.tolist() == [3, 5]
-    with pytest.raises(InputError, match="No name in edger.csv"):
+    with pytest.raises(InputError, match="No name in edger"):
         add_table(demo, "gene,FDR\nTP53,0.01\n")
     assert len(WHOLE_STORE.attachments(demo, "hits")) == 1
 
