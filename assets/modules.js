@@ -18,6 +18,7 @@
     if ((dataset ?? undefined) !== state.get("dataset")) return;
     const isArrival = seen === undefined;
     seen = shown;
-    if (changes && !(isArrival && state.get("selection"))) state.set(changes);
+    const isFromElsewhere = state.get("selection") && state.get("selection-name") !== changes?.["selection-name"];
+    if (changes && !(isArrival && isFromElsewhere)) state.set(changes);
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["data-nodes-of-interest"] });
 })();

@@ -52,15 +52,16 @@ BALANCED = Toggle(
 )
 SHOWN = Whole("shown", "Candidates in the picture", SHOWN_CANDIDATES, minimum=1, maximum=40)
 VIEW = Choice("view", "Show", {"close": "Hits and candidates", "whole": "Whole network"}, look="segments")
-OTHER = Text("other", "A second list", rows=2, hint="Paste names, to ask whether the two lists meet in the network.")
+OTHER = Text("other", "A second list", rows=2, hint="Such as the hits of another screen.")
 HEADINGS = {"score": "Score", "p": "p-value", "q": "q-value"}
 EXAMPLE_HITS, FEW_ATTRIBUTES = 6, 6
 NO_HITS = "Paste names beside the picture, take the selection, or drop a table of results."
 
 
-def layout() -> Children:
-    side = [hits.names(), chosen_node(), propagation_controls()]
-    return workspace(stage(), side, [wide(ranking()), belonging(), meeting(), wide(sources()), wide(own_hits())])
+def layout(visit: Visit) -> Children:
+    side = [chosen_node(), hits.names(), propagation_controls()]
+    picture = close_up() if VIEW(visit) == "close" else whole_network()
+    return workspace(picture, side, [wide(ranking()), belonging(), meeting(), wide(sources()), wide(own_hits())])
 
 
 def spreading(visit: Visit) -> dict[str, Any]:
@@ -74,10 +75,7 @@ def propagated(visit: Visit) -> PropagationResult:
     return result
 
 
-@page.panel
-def stage(visit: Visit) -> Children:
-    if has_hits(visit):
-        return close_up() if VIEW(visit) == "close" else whole_network()
+def _introduction(visit: Visit) -> Children:
     network = network_of(visit)
     hub = int(network.degrees.argmax())
     example = ", ".join(network.display_names[network.adjacency[[hub]].indices[:EXAMPLE_HITS]])
@@ -90,6 +88,8 @@ def stage(visit: Visit) -> Children:
 
 @page.panel
 def close_up(visit: Visit) -> Children:
+    if not has_hits(visit):
+        return _introduction(visit)
     result, count = propagated(visit), SHOWN(visit)
     explanation = html.Span(
         [
@@ -110,6 +110,8 @@ def close_up(visit: Visit) -> Children:
 
 @page.scene
 def whole_network(visit: Visit) -> Scene:
+    if not has_hits(visit):
+        return Scene()
     scores = propagated(visit).value.scores
     limits = max(scores[scores > 0].min(), 1e-3 / len(scores)), scores.max()
     return Scene(Values(scores, "Score", log=True, limits=limits), scores >= limits[0], marks=subject.marks(visit))
@@ -239,7 +241,7 @@ def belonging(visit: Visit) -> Children:
 
 @page.panel
 def meeting(visit: Visit) -> Children:
-    return card("A second list", OTHER.control(visit), meeting_verdict()) if has_hits(visit) else None
+    return card("Do they meet another list?", OTHER.control(visit), meeting_verdict()) if has_hits(visit) else None
 
 
 @page.panel

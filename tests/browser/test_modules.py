@@ -70,6 +70,8 @@ def test_from_a_table_of_results_to_a_candidates_paths(dashboard, demo, page, tm
     expect(panel(page, "modules.close_up")).to_contain_text("Likeliest paths")
     expect(panel(page, "modules.sources")).to_contain_text("→")
     page.get_by_role("button", name="Show the whole network").click()
+    settle(page)
+    compute_all(page)
     drawn(page)
     open_tab(page, "Enriched terms")
     expect(panel(page, "modules.own_terms")).to_contain_text("Terms of your nodes")
@@ -78,4 +80,3 @@ def test_from_a_table_of_results_to_a_candidates_paths(dashboard, demo, page, tm
     page.get_by_role("link", name="Watch this walk").click()
     page.wait_for_url("**/walk?*")
     assert state(page, "start")
-    drawn(page)

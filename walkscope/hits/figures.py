@@ -72,8 +72,11 @@ def candidates_figure(
             ],
             hoverinfo="text",
         )
-    axis = {"visible": False, "range": [-0.07, 1.07]}
-    return figure.update_layout(xaxis=axis, yaxis=axis, showlegend=True, legend_itemclick=False)
+    if paths:
+        (x, y), ring = points[paths[0][-1]], {"symbol": "circle-open", "size": 28, "color": EMPHASIS[2]}
+        figure.add_scatter(x=[x], y=[y], mode="markers", marker=ring, hoverinfo="skip", showlegend=False)
+    x_axis, y_axis = ({"visible": False, "range": [-0.07, end]} for end in (1.07, 1.13))
+    return figure.update_layout(xaxis=x_axis, yaxis=y_axis, showlegend=True, legend_itemclick=False)
 
 
 def _links(network: Network, nodes: Array, points: dict[int, Array]) -> list[go.Scatter]:
