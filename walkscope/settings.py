@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     max_unpacked_bytes: ByteSize = ByteSize(8 * GB)
     max_nodes: PositiveInt = 20_000_000
     max_edges: PositiveInt = 100_000_000
+    max_voxels: PositiveInt = 2_000_000_000
     max_matrix_nodes: PositiveInt = 20_000
 
     # Analyses
@@ -92,6 +93,7 @@ class Settings(BaseSettings):
     hosted_unpacked_bytes: ByteSize = ByteSize(500 * MB)
     hosted_nodes: PositiveInt = 500_000
     hosted_edges: PositiveInt = 5_000_000
+    hosted_voxels: PositiveInt = 150_000_000
     hosted_matrix_nodes: PositiveInt = 5_000
     hosted_job_seconds: PositiveFloat = 1800
     hosted_job_bytes: ByteSize = ByteSize(4 * GB)
@@ -118,6 +120,7 @@ class Settings(BaseSettings):
             "max_generated_nodes": self.hosted_nodes,
             "max_edges": self.hosted_edges,
             "recording_max_values": self.hosted_recording_values,
+            "max_voxels": self.hosted_voxels,
             "max_matrix_nodes": self.hosted_matrix_nodes,
             "walktrap_max_bytes": self.hosted_job_bytes,
             "max_spectrum_bytes": self.hosted_job_bytes,

@@ -18,11 +18,21 @@ MIN_WEIGHT: Number[float | None] = Number("min_weight", "Minimum weight", None, 
 PERCENT: Number[float | None] = Number(
     "percent", "Top density (%)", None, minimum=0.0001, maximum=100, placeholder="all"
 )
-VOXEL = [Number(f"voxel_{axis}", f"Voxel size {axis}", 1.0, minimum=1e-12, step=0.1) for axis in "xyz"]
+VOXEL: list[Number[float | None]] = [
+    Number(f"voxel_{axis}", f"Voxel size {axis}", None, minimum=1e-12, step=0.1, placeholder="1") for axis in "xyz"
+]
+THRESHOLD: Number[float | None] = Number("grey_threshold", "Threshold", None, placeholder="choose one")
+PRUNING = [
+    Number(name, f"{FIELDS[name].title}, in radii", FIELDS[name].default, minimum=0, step=0.5, hint=hint)
+    for name, hint in [
+        ("spur_length", "Shorter ones are spurs: bumps on a vessel's wall. 0 keeps them all."),
+        ("speck_length", "Shorter ones are specks: lumps that join nothing. 0 keeps them all."),
+    ]
+]
 ROWS: list[Whole[int | None]] = [
     Whole(name, FIELDS[name].title or name, None, minimum=1) for name in ("header_row", "last_row")
 ]
-NUMBERS: list[Number[Any] | Whole[Any]] = [MIN_WEIGHT, *VOXEL, *ROWS]
+NUMBERS: list[Number[Any] | Whole[Any]] = [MIN_WEIGHT, *VOXEL, *ROWS, THRESHOLD, *PRUNING]
 WHERE = Text("where", "Keep rows where", placeholder="p < 0.05; type = vein|artery")
 ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Windows (Western)", "utf-16": "UTF-16", "mac-roman": "Mac (Western)"}
 REPEATS = {"sum": "Add them up", "strongest": "Keep the strongest", "mean": "Take the mean", "count": "Count the rows"}
@@ -43,6 +53,11 @@ def state_of(options: Mapping[str, Any]) -> dict[str, object]:
     if density := state.pop("density", None):
         state[PERCENT.key] = f"{100 * density:.12g}"
     return state
+
+
+def filter_card(visit: Visit, seen: Preview | None) -> Children:
+    """The only shaping that a network from an image has."""
+    return card("Shape", *_filter(visit, seen)) if seen and (seen.columns or WHERE(visit)) else None
 
 
 def shaping_card(visit: Visit, seen: Preview | None) -> Children:
@@ -77,7 +92,7 @@ def _filter(visit: Visit, seen: Preview) -> list[Children]:
 
 def reading_card(visit: Visit, seen: Preview) -> Children:
     def menu(name: str, options: Mapping[str, str] | Sequence[str], found: str | None = None) -> Children:
-        return _menu(visit, seen, name, options, found)
+        return option_menu(visit, seen, name, options, found)
 
     kind, columns = seen.understood.get("format"), seen.edges.columns if seen.edges else []
     parts = {"member": seen.members, "sheet": seen.sheets, "variable": seen.variables}
@@ -118,19 +133,19 @@ def reading_card(visit: Visit, seen: Preview) -> Children:
 
 def node_controls(visit: Visit, seen: Preview, *, from_table: bool) -> Children:
     columns = seen.nodes.columns if seen.nodes else []
-    menus = [_menu(visit, seen, name, _optional(columns), "None") for name in ("label", "x", "y", "z")]
+    menus = [option_menu(visit, seen, name, _optional(columns), "None") for name in ("label", "x", "y", "z")]
     if not from_table:
         return [row(*menus, fill=True)]
     matching = [
-        _menu(visit, seen, "node_id", columns, "By order"),
-        _menu(visit, seen, "node_header", _YES_OR_NO),
-        _menu(visit, seen, "node_encoding", ENCODINGS, "UTF-8"),
-        _menu(visit, seen, "isolated_nodes", {"true": "Keep as nodes", "false": "Leave out"}),
+        option_menu(visit, seen, "node_id", columns, "By order"),
+        option_menu(visit, seen, "node_header", _YES_OR_NO),
+        option_menu(visit, seen, "node_encoding", ENCODINGS, "UTF-8"),
+        option_menu(visit, seen, "isolated_nodes", {"true": "Keep as nodes", "false": "Leave out"}),
     ]
     return [row(*menus, fill=True), row(*matching, fill=True), note("The other columns become node attributes.")]
 
 
-def _menu(
+def option_menu(
     visit: Visit, seen: Preview, name: str, options: Mapping[str, str] | Sequence[str], found: str | None = None
 ) -> Children:
     """Its first entry leaves the choice to the file, and shows what that gave."""

@@ -1,6 +1,7 @@
 """The second stage: the first rows, what was understood, and the controls that correct and shape it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from dash import html
 
@@ -10,8 +11,9 @@ from pages.kit.jobs import job_control, submit_when_free
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, counted, facts, note, notice, number, row, sets, stack
 from pages.kit.visit import Visit
-from pages.upload.choices import PERCENT, REPEATS, node_controls, options_of, reading_card, shaping_card
+from pages.upload.choices import PERCENT, REPEATS, filter_card, node_controls, options_of, reading_card, shaping_card
 from pages.upload.common import address, cancel_jobs, delete, own_dataset, page
+from pages.upload.image import image_cards, image_controls, image_remedies
 from precompute.actions.importing import (
     NEXT_NODE_TABLE,
     NO_NODE_TABLE,
@@ -24,6 +26,7 @@ from precompute.jobs import queue
 from walkscope.analysis import Engine
 from walkscope.errors import InputError
 from walkscope.readers.advice import string_levels
+from walkscope.readers.images.files import is_image
 from walkscope.readers.preview import Excerpt, Preview, is_quick
 from walkscope.readers.report import Advice, Report
 from walkscope.readers.shaping import possible_edges
@@ -46,7 +49,7 @@ NODE_OPTIONS = (*NODE_ROLES, "node_header", "node_encoding", "isolated_nodes")
 
 
 def review() -> Children:
-    main, side = stack(verdict(), first_rows(), node_table()), stack(reading(), shaping())
+    main, side = stack(verdict(), image(), first_rows(), node_table()), stack(reading(), shaping())
     return html.Div([main, side], className="upload-columns")
 
 
@@ -83,11 +86,12 @@ def verdict(visit: Visit) -> Children:
         leave = delete.button("Discard", confirm=f"Discard “{dataset.name}” and its uploaded files?")
     if seen is None:
         checking = job_control(visit, _preview(visit), "Check the file")
-        return card(dataset.name, note("This file is large, so it is read in the background."), checking, tools=leave)
+        return card(dataset.name, note("This file takes a while to read."), checking, tools=leave)
     if seen.report is None:
         remedies = [
             _offer(label, seen.problem_option, value) for label, value in REMEDIES.get(seen.problem_option, {}).items()
         ]
+        remedies += [sets(label, "upload-offer", **state) for label, state in image_remedies(seen).items()]
         problem = notice(seen.problem, row(*remedies), kind="caution" if remedies else "error")
         return card(dataset.name, problem, tools=leave)
     go = start_import.button("Apply and compute again" if dataset.is_read else "Import", look={"variant": "filled"})
@@ -135,12 +139,24 @@ def _offer(label: str, key: str, value: object) -> Children:
     return sets(label, "upload-offer", **{key: value})
 
 
+def _is_image(visit: Visit) -> bool:
+    with suppress(InputError):  # the verdict says what is wrong with a damaged archive
+        return is_image(source_files(own_dataset(visit))[0])
+    return False
+
+
+@page.panel
+def image(visit: Visit) -> Children:
+    seen = _previewed_quietly(visit)
+    return seen and seen.image and stack(*image_cards(visit, seen.image))
+
+
 @page.panel
 def first_rows(visit: Visit) -> Children:
     seen = _previewed_quietly(visit)
     if seen is None or seen.edges is None:
         return None
-    title = f"First rows of {source_files(own_dataset(visit))[0].name}"
+    title = "First segments" if seen.image else f"First rows of {source_files(own_dataset(visit))[0].name}"
     return card(title, _excerpt(seen.edges, seen.understood, EDGE_ROLES))
 
 
@@ -149,7 +165,7 @@ def node_table(visit: Visit) -> Children:
     dataset, seen = own_dataset(visit), _previewed_quietly(visit)
     file = PreviewFiles(dataset=dataset.id, node_table=visit.get("node_table")).files(visit.store)[1]
     content = []
-    if seen and seen.nodes:
+    if seen and seen.nodes and not seen.image:
         from_table = file is not None or "node_header" in seen.understood
         content = [
             _excerpt(seen.nodes, seen.understood, NODE_ROLES),
@@ -158,7 +174,11 @@ def node_table(visit: Visit) -> Children:
     if file is not None:
         question = None if dataset.is_read else f"Delete the uploaded copy of {file.name}?"
         removing = set_node_table.button("Remove it", confirm=question, uploads=[])
-        return card(f"First rows of {file.name}", *content, tools=removing)
+        title = f"Regions from {file.name}" if _is_image(visit) and is_image(file) else f"First rows of {file.name}"
+        return card(title, *content, tools=removing)
+    if _is_image(visit):
+        hint = "Optional: an image of the mask's size, with a number for each region"
+        return card("Regions", set_node_table.dropzone("Drop a label image", hint))
     hint = "Optional: a row for each node, with coordinates, a display name or attributes"
     return card("Nodes", *content, set_node_table.dropzone("Drop a node table", hint))
 
@@ -189,12 +209,14 @@ def _excerpt(excerpt: Excerpt, understood: dict[str, str], roles: dict[str, str]
 @page.panel
 def reading(visit: Visit) -> Children:
     seen = _previewed_quietly(visit)
+    if _is_image(visit):
+        return stack(*image_controls(visit, seen or Preview()))
     return seen and reading_card(visit, seen)
 
 
 @page.panel
 def shaping(visit: Visit) -> Children:
-    return shaping_card(visit, _previewed_quietly(visit))
+    return (filter_card if _is_image(visit) else shaping_card)(visit, _previewed_quietly(visit))
 
 
 @page.command

@@ -31,7 +31,7 @@ def start(visit: Visit) -> Children:
     limits = settings()
     if not (limits.uploads or visit.store.is_administrator):
         return notice("Uploads are turned off on this server.", kind="info")
-    formats = ", ".join(each.title for name, each in FORMATS.items() if name not in ("edges", "matrix"))
+    formats = ", ".join(each.title for name, each in FORMATS.items() if name not in ("edges", "matrix", "image"))
     size = limits.max_file_bytes.human_readable(True, " ")
     privacy = "Nothing leaves this computer."
     if not visit.store.is_administrator:
@@ -45,6 +45,7 @@ def start(visit: Visit) -> Children:
             className="upload-drop",
         ),
         note(f"An edge table or adjacency matrix as CSV, TSV, text or Excel; or {formats}, BrainNet; zipped or not."),
+        note("Or a segmented image of vessels or other tubes, to be traced: TIFF, NIfTI, PNG or a zip of slices."),
         note("Or EEG and MEG recordings, as EDF, BDF, FIF, EEGLAB's .set with its .fdt, CSV, .npy or .mat."),
         note(f"Up to {size}, {limits.max_nodes:,} nodes and {limits.max_edges:,} edges. {privacy}"),
     )

@@ -31,7 +31,7 @@ def advise(network: Network, draft: Draft, options: ReadOptions, report: Report)
             f"{share:.0%} of the nodes are points along a chain, as in a tracing. To walk from junction to junction, "
             "contract the chains.",
         )
-    unscaled = options.voxel == (1, 1, 1)
+    unscaled = options.voxel == (1, 1, 1) and not draft.scaled
     if unscaled and np.ptp(network.positions[:, 2]) and np.mean(network.positions % 1 == 0) > 0.95:
         report.advise(
             "voxel_z",

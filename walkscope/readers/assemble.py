@@ -27,7 +27,9 @@ from walkscope.segments import Segments
 
 def assemble(draft: Draft, format_title: str, options: ReadOptions, node_table: Table | None = None) -> Reading:
     title = draft.dialect.title if format_title == "Edge table" else format_title
-    report = Report(format=title, understood=draft.understood, rows_read=len(draft.ends))
+    report = Report(format=title, understood=draft.understood, rows_read=len(draft.ends), advice=draft.advice)
+    if draft.scaled:
+        options = options.but(voxel_x=None, voxel_y=None, voxel_z=None)
     if not len(draft.ends):
         raise InputError(f"{draft.edges.name} has no edges.")
     check_outcome(draft, report)

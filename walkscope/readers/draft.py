@@ -12,7 +12,7 @@ from walkscope.errors import InputError
 from walkscope.readers.cells import texts
 from walkscope.readers.dialects import DIALECTS, Dialect
 from walkscope.readers.limits import check_size
-from walkscope.readers.report import counted, listed, quoted
+from walkscope.readers.report import Advice, counted, listed, quoted
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import WEIGHTS
 from walkscope.segments import CentreLines
@@ -53,6 +53,8 @@ class Draft:
     """How many of the names the file lists apart from its edges. They come first."""
     pixel_size: float = 1.0
     """What brings the coordinates into the unit."""
+    scaled: bool = False
+    """The reader has applied the voxel size already."""
     unnamed: bool = False
     """The names are only row numbers, so a node table may be matched by its order."""
     sortable: bool = False
@@ -61,6 +63,7 @@ class Draft:
     """Each pair is listed once, and stands for both of its arcs."""
     understood: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    advice: list[Advice] = field(default_factory=list)
 
     def add_node_columns(self, **columns: Array) -> None:
         self.nodes = Table.of(self.edges.name, (self.nodes.cells if self.nodes else {}) | columns, "Node")

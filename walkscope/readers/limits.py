@@ -6,6 +6,7 @@ from walkscope.settings import PREFIX, settings
 _UNITS = {
     "max_file_bytes": "bytes",
     "max_unpacked_bytes": "unpacked bytes",
+    "max_voxels": "voxels",
     "max_nodes": "nodes",
     "max_edges": "edges",
     "max_matrix_nodes": "columns in a full matrix",

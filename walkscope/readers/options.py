@@ -11,7 +11,21 @@ NO_COLUMN = "none"
 """Given for a column, this turns down the one that would be picked by its name."""
 
 FormatName = Literal[
-    "edges", "matrix", "graphml", "gexf", "gml", "pajek", "sif", "mtx", "mat", "npy", "npz", "json", "amira", "swc"
+    "edges",
+    "matrix",
+    "graphml",
+    "gexf",
+    "gml",
+    "pajek",
+    "sif",
+    "mtx",
+    "mat",
+    "npy",
+    "npz",
+    "json",
+    "amira",
+    "swc",
+    "image",
 ]
 Encoding = Literal["utf-8", "utf-16", "cp1252", "mac-roman"]
 
@@ -93,16 +107,31 @@ class ReadOptions(BaseModel):
     density: float | None = _option(
         "Top density", "Keep the strongest edges, up to this fraction of all pairs of nodes.", gt=0, le=1
     )
-    voxel_x: float = _option("Voxel width", "Multiply x coordinates by this.", 1.0, gt=0)
-    voxel_y: float = _option("Voxel height", "Multiply y coordinates by this.", 1.0, gt=0)
-    voxel_z: float = _option("Voxel depth", "Multiply z coordinates by this.", 1.0, gt=0)
+    voxel_x: float | None = _option("Voxel width", "Multiply x coordinates by this. An image has its own.", gt=0)
+    voxel_y: float | None = _option("Voxel height", "Multiply y coordinates by this. An image has its own.", gt=0)
+    voxel_z: float | None = _option("Voxel depth", "Multiply z coordinates by this. An image has its own.", gt=0)
     contract_chains: bool = _option(
         "Contract chains", "Turn each chain of two-neighbour points into one edge of the summed length.", False
     )
 
+    series: int | None = _option("Series", "The series of an image file that holds the mask, from 1.", ge=1)
+    channel: int | None = _option("Channel", "The channel of an image that holds the mask, from 1.", ge=1)
+    time_point: int | None = _option("Time point", "The time point of an image to read, from 1.", ge=1)
+    as_slices: bool | None = _option(
+        "The pages are slices", "Whether what a flat image calls channels or time points are the slices of a stack."
+    )
+    grey_threshold: float | None = _option("Threshold", "Make a mask of a grey image's values above this.")
+    invert: bool | None = _option("Invert", "Whether an image's vessels are dark on a bright background.")
+    spur_length: float = _option(
+        "Shortest dead end", "Prune a mask's dead ends shorter than this many radii of their junction.", 2.0, ge=0
+    )
+    speck_length: float = _option(
+        "Shortest piece", "Prune a mask's pieces shorter than this many of their own radii.", 4.0, ge=0
+    )
+
     @property
     def voxel(self) -> tuple[float, float, float]:
-        return self.voxel_x, self.voxel_y, self.voxel_z
+        return self.voxel_x or 1.0, self.voxel_y or 1.0, self.voxel_z or 1.0
 
     @property
     def uses_weights(self) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from walkscope.errors import InputError
+from walkscope.images.preview import ImagePreview
 from walkscope.readers.cells import as_text
 from walkscope.readers.draft import Draft
 from walkscope.readers.files import archive_members, unpacked_size
@@ -15,6 +16,7 @@ from walkscope.readers.formats.arrays import matrix_names, variables_of
 from walkscope.readers.formats.registry import find_format, reading_as
 from walkscope.readers.grids import open_grid
 from walkscope.readers.headers import find_start
+from walkscope.readers.images.files import is_image
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
 from walkscope.readers.read import Source, opened
 from walkscope.readers.report import Report
@@ -47,6 +49,7 @@ class Preview(BaseModel):
     members: list[str] = []
     sheets: list[str] = []
     variables: list[str] = []
+    image: ImagePreview | None = None
 
     @property
     def is_hopeless(self) -> bool:
@@ -70,7 +73,10 @@ def preview(path: Path, *, nodes: Path | None = None, options: ReadOptions = DEF
 def is_quick(*paths: Path | None) -> bool:
     """Whether reading takes under about a second."""
     try:
-        return sum(unpacked_size(path, _QUICK_BYTES) for path in filter(None, paths)) <= _QUICK_BYTES
+        files = list(filter(None, paths))
+        return (
+            not any(map(is_image, files)) and sum(unpacked_size(path, _QUICK_BYTES) for path in files) <= _QUICK_BYTES
+        )
     except InputError:
         return True  # the refusal is quick
 
@@ -88,7 +94,8 @@ def _read(source: Source, nodes: Path | None, seen: Preview) -> None:
             seen.variables = matrix_names(variables_of(source.path), source.options)
         elif name in ("edges", "matrix"):
             seen.edges = _first_rows(source, seen, as_matrix=name == "matrix")
-    draft = source.draft(name)
+    seen.image = ImagePreview() if name == "image" else None
+    draft = source.draft(name, nodes, seen.image)
     seen.understood |= draft.understood
     if name != "matrix":
         seen.edges = excerpt(draft.edges if name == "edges" else _with_ends(draft))

@@ -12,15 +12,18 @@ import pandas as pd
 from scipy import sparse
 
 from walkscope.errors import InputError
+from walkscope.images.preview import ImagePreview
 from walkscope.readers.assemble import assemble
 from walkscope.readers.cells import texts
 from walkscope.readers.draft import Draft, draft_of_records, name_nodes_by
-from walkscope.readers.files import archive_members, is_workbook, unpacked
+from walkscope.readers.files import archive_members, is_workbook
 from walkscope.readers.formats.adjacency import draft_of_labelled, draft_of_matrix
 from walkscope.readers.formats.edge_table import read_edge_table
 from walkscope.readers.formats.registry import FORMATS, find_format, reading_as
 from walkscope.readers.grids import sheet_names
 from walkscope.readers.headers import names_ends
+from walkscope.readers.images.files import is_image, unpacked_but_for_slices
+from walkscope.readers.images.reading import read_image
 from walkscope.readers.matrices import Matrix
 from walkscope.readers.node_tables import read_node_table
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
@@ -36,7 +39,7 @@ def read_network(path: Path | str, *, nodes: Nodes = None, options: ReadOptions 
     """Read a network in any format, with an optional node table, and shape it as the options say."""
     with opened(path, options) as source:
         name = find_format(source.path, source.options)
-        return source.reading(name, source.draft(name), source.node_table(nodes))
+        return source.reading(name, source.draft(name, nodes), source.node_table(nodes))
 
 
 def from_scipy(
@@ -120,9 +123,14 @@ class Source:
     node_member: str | None = None
     node_sheet: str | None = None
 
-    def draft(self, format_name: str) -> Draft:
+    def draft(self, format_name: str, nodes: Nodes = None, seen: ImagePreview | None = None) -> Draft:
         with reading_as(format_name, self.path):
-            draft = FORMATS[format_name].read(self.path, self.options)
+            if format_name == "image":
+                draft = read_image(self.path, self.options, _label_image(nodes), seen)
+            elif labels := _label_image(nodes):
+                raise InputError(f"{labels.name} is an image, which can give regions only to a network from a mask.")
+            else:
+                draft = FORMATS[format_name].read(self.path, self.options)
         draft.understood |= {"format": format_name} | ({"member": self.options.member} if self.options.member else {})
         if unread := [sheet for sheet in self.sheets if sheet not in (draft.understood.get("sheet"), self.node_sheet)]:
             draft.notes.append(f"Did not read the other sheets: {listed(unread)}.")
@@ -132,11 +140,17 @@ class Source:
         return assemble(draft, FORMATS[format_name].title, self.options, node_table)
 
     def node_table(self, nodes: Nodes) -> Table | None:
+        if _label_image(nodes):
+            return None  # it has gone into the draft
         if nodes is not None:
             return _node_table(nodes, self.options)
         if self.node_member:
             return _node_table(self.original, self.options, member=self.node_member)
         return _node_table(self.path, self.options, sheet=self.node_sheet) if self.node_sheet else None
+
+
+def _label_image(nodes: Nodes) -> Path | None:
+    return Path(nodes) if isinstance(nodes, Path | str) and is_image(Path(nodes)) else None
 
 
 def _node_table(nodes: Path | str | pd.DataFrame, options: ReadOptions, **part: str) -> Table:
@@ -154,7 +168,7 @@ def opened(path: Path | str, options: ReadOptions) -> Iterator[Source]:
     original = Path(path)
     members = archive_members(original) if original.is_file() else []
     member, node_member = edges_and_nodes(members, options.member)
-    with unpacked(original, member) as plain_path:
+    with unpacked_but_for_slices(original, member) as plain_path:
         sheets = sheet_names(plain_path) if is_workbook(plain_path) else []
         sheet, node_sheet = edges_and_nodes(sheets, options.sheet)
         chosen = options.but(member=member if members else None, sheet=sheet)

@@ -11,6 +11,8 @@ from walkscope.readers.draft import Draft
 from walkscope.readers.files import first_bytes, is_workbook
 from walkscope.readers.formats import arrays, graph_text, markup, tabular, tracings
 from walkscope.readers.headers import names_ends
+from walkscope.readers.images import files as image_files
+from walkscope.readers.images.reading import read_image
 from walkscope.readers.options import ReadOptions
 
 
@@ -40,6 +42,7 @@ FORMATS = {
     "json": Format("JSON network", graph_text.read_json, (".json", ".cyjs", ".cx", ".cx2"), rb'\s*(\[\s*)?\{\s*"'),
     "amira": Format("Amira SpatialGraph", tracings.read_amira, (".am",), rb"#\s*(AmiraMesh|Avizo) "),
     "swc": Format("SWC tracing", tracings.read_swc, (".swc",)),
+    "image": Format("Segmented image", read_image, image_files.SUFFIXES, image_files.SIGNATURE),
 }
 
 RECORDING_SUFFIXES = (".edf", ".bdf", ".fif", ".set", ".fdt")
@@ -57,7 +60,7 @@ _FOREIGN = {
     rb"\x80[\x02-\x05]": "a Python pickle, which is never loaded because it can run code. Save it as GraphML or CSV",
     rb"\x89HDF": "an HDF5 file. Save the network as CSV or .npz",
     rb"%PDF": "a PDF document",
-    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\x00|MM\x00\*": "an image",
+    rb"\xff\xd8\xff|GIF8|NRRD000|ZISRAW": "an image in another format. Save a mask as TIFF, NIfTI or PNG",
     rb"RD[XA]\d\n|X\n\x00": "R data. Save the network with write.csv",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|(?s:.{257}ustar)": "an archive other than gzip or zip. Unpack it first",
     rb"(?i)\s*<(!doctype html|html)": "a web page. Download the data file itself",
@@ -78,6 +81,8 @@ def find_format(path: Path, options: ReadOptions) -> str:
         raise InputError(
             f"{path.name} is a recording, not a network. Read it as a recording, which gives a network for each band."
         )
+    if image_files.slice_names(path):
+        return "image"
     if not is_workbook(path):
         start = first_bytes(path).removeprefix(b"\xef\xbb\xbf")
         for name, candidate in FORMATS.items():

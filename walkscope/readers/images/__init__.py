@@ -1,0 +1,1 @@
+"""Reading a segmented image as a network. The tracing itself is in walkscope.images."""
