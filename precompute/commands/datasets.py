@@ -26,10 +26,12 @@ Only = Annotated[str | None, typer.Option(metavar="STEP,...", help="Run just the
 @commands.command()
 @with_options(ReadOptions)
 def add(
-    file: Annotated[Path, typer.Argument(help="An edge table, a matrix or a graph file.")],
+    file: Annotated[Path, typer.Argument(help="An edge table, a matrix, a graph file or a segmented image.")],
     *,
     name: Annotated[str | None, typer.Option(help="By default, the file's name.")] = None,
-    nodes: Annotated[Path | None, typer.Option(help="A node table of coordinates, names and attributes.")] = None,
+    nodes: Annotated[
+        Path | None, typer.Option(help="A node table of coordinates, names and attributes, or a label image.")
+    ] = None,
     annotations: Annotated[
         list[Path] | None, typer.Option(help="A gene-to-term table, GAF, OBO or descriptions. May be repeated.")
     ] = None,

@@ -233,10 +233,10 @@ def test_a_missing_extra_is_named(module, name, tmp_path, monkeypatch):
 
 
 def test_the_command_and_python_agree(walkscope, tmp_path):
-    said = walkscope("add", path := tiff(tmp_path / "fork.tif"), "--voxel-z", 3, "--steps", "")
+    walkscope("add", path := tiff(tmp_path / "fork.tif"), "--voxel-z", 3, "--only", "layout")
     graph, (dataset,) = GraphObject.read(path, voxel_z=3, unit="um"), WHOLE_STORE.datasets()
     np.testing.assert_array_equal(dataset.network.segments.lengths, graph.edges["length"])
-    assert "Pruned 0 spurs" in said + " ".join(dataset.manifest.report["notes"])
+    assert "Pruned 0 spurs" in " ".join(dataset.manifest.report["notes"])
     assert (graph.edges["tortuosity"] < 1.03).all()
     nodes = graph.nodes.sort_values("x")
     assert nodes["kind"].tolist() == ["end", "junction", "end", "end"]

@@ -115,7 +115,7 @@ def test_a_flat_mask_has_half_its_width_for_a_radius():
 
 
 def test_spurs_and_specks_go_by_their_length_in_radii():
-    ends = [[(8, 20, 15), (112, 20, 15)], [(40, 20, 15), (40, 29.5, 15)], [(80, 20, 15), (80, 45, 15)]]
+    ends = [[(8, 20, 15), (112, 20, 15)], [(40, 20, 15), (40, 28, 15)], [(80, 20, 15), (80, 45, 15)]]
     lines = [*np.array(ends, dtype=float), np.array([(20, 50, 15), (22.0, 50, 15)])]
     mask = Phantom((120, 60, 30), lines, np.array([5, 1.6, 1.6, 3])).mask()
     found, pruned = traced(mask)

@@ -75,9 +75,9 @@ class Making(Base):
         Parameters
         ----------
         path : path or data frame
-            An edge table, a matrix or a graph file; or a data frame of edges; or a matrix with labels, as a data frame.
+            An edge table, a matrix, a graph file or a segmented image; or a data frame of edges, or of a matrix.
         nodes : path or data frame, optional
-            A node table of coordinates, display names and attributes.
+            A node table of coordinates, display names and attributes; or, for a mask, a label image of regions.
         directed : bool, optional
             Whether edges point from their first end to their second. By default the file decides.
         annotations : list of paths, optional

@@ -111,6 +111,8 @@ def _tips(
     bent, leaves = aimed(thinned, last_stretch)
     is_better = ~is_cut & (leaves | (norms(bent - anchors) > norms(places - anchors)))
     places[is_better], is_cut = bent[is_better], is_cut | leaves
+    is_stub = ~is_cut & (((places - anchors) * outward).sum(axis=1) < voxel.min() / 4)
+    places[is_stub] = thinned[is_stub]
     straight, leaves = aimed(thinned, np.eye(3)[np.abs(outward).argmax(axis=1)] * np.sign(outward))
     places[leaves & ~is_cut] = straight[leaves & ~is_cut]
     return places, is_cut | leaves | skeleton.on_border[tips]
