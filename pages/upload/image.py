@@ -15,9 +15,7 @@ from walkscope.readers.images.masks import BETTER_TOOLS
 from walkscope.readers.preview import Preview
 from walkscope.readers.units import UNITS
 
-INVERT = Choice(
-    "invert", "The vessels are", {AUTOMATIC: "Automatic", "false": "Bright", "true": "Dark"}, look="segments"
-)
+INVERT = Choice("invert", "The vessels are", {AUTOMATIC: "Ask", "false": "Bright", "true": "Dark"}, look="segments")
 MOST_OFFERS = 8
 
 
@@ -34,7 +32,7 @@ def image_remedies(seen: Preview) -> dict[str, dict[str, object]]:
 
 
 def image_cards(visit: Visit, image: ImagePreview) -> Children:
-    return [_pictures(image) if image.projections else None, image.histogram and _histogram(visit, image.histogram)]
+    return [image.histogram and _histogram(visit, image.histogram), _pictures(image) if image.projections else None]
 
 
 def _pictures(image: ImagePreview) -> Children:

@@ -154,9 +154,9 @@ def image(visit: Visit) -> Children:
 @page.panel
 def first_rows(visit: Visit) -> Children:
     seen = _previewed_quietly(visit)
-    if seen is None or seen.edges is None:
+    if seen is None or seen.edges is None or seen.image:
         return None
-    title = "First segments" if seen.image else f"First rows of {source_files(own_dataset(visit))[0].name}"
+    title = f"First rows of {source_files(own_dataset(visit))[0].name}"
     return card(title, _excerpt(seen.edges, seen.understood, EDGE_ROLES))
 
 

@@ -14,7 +14,7 @@ COLOURS = {"centre line": "#E69F00", "junction": "#56B4E9", "end on the border":
 _LONGEST_SIDE, _SHORTEST_SIDE = 720, 24
 _TITLES = ("From above (x, y)", "From the front (x, z)", "From the side (y, z)")
 _SLAB_RADII = 12
-_MOST_DOTS = 1500
+_FEW_DOTS, _MOST_DOTS = 200, 1000
 
 
 class Projection(BaseModel):
@@ -70,7 +70,7 @@ def _shadow(volume: Array, voxel: Array, axis: int) -> Image.Image:
     """A mask is the brighter the more of it lies along the line of sight; a grey image shows its brightest voxel."""
     if volume.dtype == bool:
         thickness = volume.sum(axis=axis, dtype=np.float32)
-        levels = np.where(thickness, 70 + 90 * np.sqrt(thickness / max(thickness.max(), 1)), 0)
+        levels = np.where(thickness, 55 + 65 * np.sqrt(thickness / max(thickness.max(), 1)), 0)
     else:
         brightest = volume.max(axis=axis).astype(np.float64)
         levels = 255 * (brightest - brightest.min()) / (np.ptp(brightest) or 1)
@@ -95,11 +95,13 @@ def _draw(
     breaks = np.flatnonzero(np.diff(lines.owners) | np.diff(visible)) + 1
     for run, is_visible in zip(np.split(pixels(lines.points), breaks), visible[np.r_[0, breaks]], strict=True):
         if is_visible:
-            pen.line(run.ravel().tolist(), COLOURS["centre line"], width=1 + is_sparse)
+            pen.line(
+                run.ravel().tolist(), COLOURS["centre line"], width=3 if len(junctions) < _FEW_DOTS else 1 + is_sparse
+            )
     for kind, points, radius in [
         ("pruned", pruned[shown(pruned)], 1.5),
-        ("junction", junctions, 3),
-        ("end on the border", traced.positions[shown(traced.positions) & traced.on_border], 4.5),
+        ("junction", junctions, 4),
+        ("end on the border", traced.positions[shown(traced.positions) & traced.on_border], 6),
     ]:
         if is_sparse:
             for centre in pixels(points).tolist():

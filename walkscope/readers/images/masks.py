@@ -38,8 +38,8 @@ def mask_of(name: str, values: Array, options: ReadOptions, seen: ImagePreview) 
         return np.not_equal(values, background, order="C"), has_labels
     if not low <= options.grey_threshold < high:
         raise ChoiceError(
-            f"The threshold {options.grey_threshold:g} leaves the mask of {name} empty or solid, since its values run from "
-            f"{float(low):g} to {float(high):g}.",
+            f"The threshold {options.grey_threshold:g} leaves the mask of {name} empty or solid, since its values "
+            f"run from {float(low):g} to {float(high):g}.",
             "grey_threshold",
         )
     return (np.less_equal if options.invert else np.greater)(values, options.grey_threshold, order="C"), False
