@@ -12,9 +12,9 @@ from walkscope.alignment.orbits import orbit_counts
 from walkscope.alignment.result import Alignment
 from walkscope.alignment.ties import interchangeable
 from walkscope.arrays import Array
-from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.progress import Progress, portion, silent
+from walkscope.readers.options import ChoiceError
 
 DEFAULTS = Options()
 
@@ -37,9 +37,10 @@ def align(
     if biological is not None:
         biology = biological_costs(biological_values(biological, g, h), is_similarity=bool(options.is_similarity))
         if options.is_similarity is None and looks_reversed(biology, g, h):
-            raise InputError(
+            raise ChoiceError(
                 "The biological matrix is highest between nodes of the same name, so it seems to hold similarities, "
-                "not costs. Say which: -s or --costs; in Python, is_similarity=True or False."
+                "not costs. Say which it holds.",
+                "is_similarity",
             )
     options = replace(options, beta=options.topology_share(biology is not None))
     orbits_g = orbit_counts(g.binary, progress=portion(progress, 0, 0.05))

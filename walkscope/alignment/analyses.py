@@ -78,7 +78,7 @@ class Align(Analysis[Placed]):
 
     def resolved(self, context: Context) -> Self:
         if len(context.datasets) not in (2, 3):
-            raise InputError("An alignment needs two networks. Use the Alignment page, or: walkscope align G H")
+            raise InputError("An alignment needs two networks. Say which to align this one with.")
         check_size(*(each.manifest.nodes for each in context.datasets))
         check_pair(context.datasets[0].network, context.datasets[1].network, self.options)
         has_biology = len(context.datasets) == 3

@@ -10,6 +10,7 @@ from walkscope.arrays import Array
 from walkscope.dense import is_nearly_complete
 from walkscope.errors import InputError, LimitError
 from walkscope.network import Network
+from walkscope.readers.options import ChoiceError
 from walkscope.readers.report import listed, quoted
 from walkscope.settings import settings
 
@@ -70,10 +71,11 @@ def check_pair(g: Network, h: Network, options: Options) -> None:
     check_size(g.n_nodes, h.n_nodes)
     has_threshold = options.min_weight is not None or options.density is not None
     if complete := [name for name, each in (("G", g), ("H", h)) if not has_threshold and is_nearly_complete(each.arcs)]:
-        raise InputError(
+        raise ChoiceError(
             f"Most pairs of nodes have a weight in {' and in '.join(complete)}, so all nodes would look alike. "
-            "Choose one threshold for both networks: a least edge weight such as 0.3 (--min-weight), or a top "
-            "density, the share of all pairs to keep, such as 0.05 (--density)."
+            "Choose one threshold for both networks: a least edge weight such as 0.3, or a top "
+            "density, the share of all pairs to keep, such as 0.05.",
+            "min_weight",
         )
     if options.method == "names" and set(g.names).isdisjoint(h.names):
         raise InputError(

@@ -94,9 +94,7 @@ def check_values(name: str, count: int) -> None:
 
 def _needed(rate: float | None, name: str) -> float:
     if rate is None:
-        raise ChoiceError(
-            f"{name} does not say how fast it was sampled. Give its sampling rate in Hz (--rate).", "rate"
-        )
+        raise ChoiceError(f"{name} does not say how fast it was sampled. Give its sampling rate in Hz.", "rate")
     return rate
 
 
@@ -149,7 +147,7 @@ def _signal_variable(name: str, shapes: dict[str, tuple[int, ...]], wanted: str 
     if not arrays:
         raise InputError(f"{name} holds no array of channels × samples. Save the signals as a variable of their own.")
     problem = f"no array {quoted(wanted)}" if wanted else "several arrays"
-    raise ChoiceError(f"{name} has {problem}. Choose one (--variable) of {listed(arrays)}.", "variable")
+    raise ChoiceError(f"{name} has {problem}. Choose one of {listed(arrays)}.", "variable")
 
 
 def _read_table(path: Path, rate: float | None, options: ReadOptions) -> Recording:

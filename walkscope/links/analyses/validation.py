@@ -143,7 +143,7 @@ class KnownLinkOverlap(LinkAnalysis[KnownOverlap]):
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
         """The list may name the nodes as their annotations do."""
         if len(context.datasets) < 2:
-            raise InputError("An overlap needs a list of known links. Choose one on the Links page.")
+            raise InputError("An overlap needs a list of known links. Add one to the dataset.")
         return [ReadAnnotations().on(*context.datasets[:-1])]
 
     def is_quick(self, context: Context) -> bool:
