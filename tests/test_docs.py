@@ -33,8 +33,8 @@ def run_examples(walkscope, tmp_path, monkeypatch):
     def run(page):
         printed, lines = [], []
 
-        def record(*values):
-            printed.append((lines[inspect.currentframe().f_back.f_lineno - 1 :], " ".join(map(str, values))))
+        def record(*values, sep=" "):
+            printed.append((lines[inspect.currentframe().f_back.f_lineno - 1 :], sep.join(map(str, values))))
 
         names, examples = {"print": record}, EXAMPLE.findall(page)
         assert examples

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from graph_object import GraphObject
 from walkscope.dense import thresholded
 from walkscope.errors import InputError
 from walkscope.network import subnetwork
@@ -181,3 +182,12 @@ def test_amira_keeps_its_points(shared):
 def test_vesselvio_has_its_published_totals(shared):
     segments = read_network(shared / "spatial/vesselvio_edges.csv").network.segments
     assert (segments.lengths.sum(), segments.volumes.sum()) == pytest.approx((74_537.69, 1_420_204), rel=1e-6)
+
+
+def test_a_part_in_python_keeps_its_columns_and_annotations(write):
+    terms = write("pair\tabout\ta\tb\nlast\tabout\td\n", "sets.gmt")
+    whole = GraphObject.read(write(CHAIN), annotations=[terms])
+    part = whole.subnetwork("a", neighbours=1)
+    assert part.edges[["source", "target", "kind"]].to_numpy().tolist() == [["b", "a", "x"]]
+    assert part.network.attributes.equals(whole.network.attributes[:2])
+    assert whole.subnetwork(["c"]).names == ["c"]
