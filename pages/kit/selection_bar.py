@@ -56,7 +56,11 @@ def _actions(visit: Visit) -> list[Children]:
     text, is_alone = visit.selection.text, bool(visit.get("alone"))
     return [
         html.Strong(_summary(visit), className="selection-summary", role="status"),
-        sets("Walk from it", "text-button", **{"page": "walk", "start": text, "from": None, "t": None}),
+        sets(
+            "Walk from it",
+            "text-button",
+            **{"page": "walk", "start": text, "weights": None, "restart": None, "from": None, "t": None},
+        ),
         sets("Make it outlets", page="walk", outlets=text),
         sets("Show it in the whole" if is_alone else "Show it alone", alone=None if is_alone else "true"),
         html.Button("Add neighbours", className="text-button", type="button", **grow_selection.attributes()),

@@ -10,7 +10,8 @@ from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.controls import Choice, Choices, Number, Text, Toggle, Whole
 from pages.kit.page import Children
-from pages.kit.parts import badge, card, counted, facts, more, note, notice, number, row, sets, stack, wide, workspace
+from pages.kit.parts import card, counted, facts, more, note, notice, number, row, sets, stack, wide, workspace
+from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
 from pages.modules.hits import has_hits, network_of, of_hits
@@ -23,9 +24,8 @@ from walkscope.hits.analyses.choosing import list_cautions
 from walkscope.hits.analyses.propagation import Propagation, PropagationResult
 from walkscope.hits.analyses.verdicts import HitVerdicts, ListsMeet
 from walkscope.hits.figures import SHOWN_CANDIDATES, SHOWN_PATHS
-from walkscope.hits.spreading import DEFAULT_HEAT, DEFAULT_RESTART, LEAST_RESTART, MOST_HEAT
+from walkscope.hits.spreading import DEFAULT_HEAT, DEFAULT_RESTART, LEAST_RESTART, MOST_HEAT, MOST_RESTART
 from walkscope.selection import listing
-from walkscope.verdict import Verdict
 
 SPREAD = Choice("spread", "Spread by", {"restart": "Walk with restart", "heat": "Heat diffusion"}, look="segments")
 RESTART = Number(
@@ -33,7 +33,7 @@ RESTART = Number(
     "Restart probability",
     DEFAULT_RESTART,
     LEAST_RESTART,
-    0.99,
+    MOST_RESTART,
     0.05,
     hint="The chance at each step of going back to a hit. Lower values reach further.",
 )
@@ -127,13 +127,26 @@ def propagation_controls(visit: Visit) -> Children:
 
 @page.panel
 def remarks(visit: Visit) -> Children:
-    if not len(nodes := hits.hit_nodes(visit)):
+    if not has_hits(visit):
         return None
     result = propagated(visit)
     stuck = [notice(each.text) for each in result.cautions() if each.remedy == "direction"]
-    address = link("/walk", dataset=visit.dataset.id, start=listing(nodes))
-    watch = dcc.Link("Watch this walk on the Walk page", address, className="text-button")
-    return stack(*stuck, row(watch), subject.simulated_note(visit))
+    return stack(*stuck, row(_watching(result)), subject.simulated_note(visit))
+
+
+def _watching(result: PropagationResult) -> Children:
+    """Heat takes the steps of the plain walk, and balancing also scales the scores, so neither is played as it is."""
+    analysis, found = result.analysis, result.hit_list
+    state = {
+        "model": "steps",
+        "start": listing(found.nodes),
+        "weights": ",".join(f"{weight:.6g}" for weight in found.weights) if np.ptp(found.weights) else None,
+        "direction": analysis.direction if result.network.directed else None,
+        "restart": analysis.restart if analysis.heat is None else None,
+    }
+    which = "this walk" if analysis.heat is None and not analysis.balanced else "a walk from the hits"
+    address = link("/walk", dataset=result.dataset.id, **state)
+    return dcc.Link(f"Watch {which} on the Walk page", address, className="text-button")
 
 
 @page.panel
@@ -226,17 +239,12 @@ def sources(visit: Visit) -> pd.DataFrame:
     return table
 
 
-def _answer(verdict: Verdict) -> Children:
-    word = {True: "Yes", False: "No", None: "Cannot be judged"}[verdict.answer]
-    return stack(row(verdict.question, badge(word, "good" if verdict.answer else "plain")), note(verdict.sentence))
-
-
 @page.panel
 def belonging(visit: Visit) -> Children:
     if not has_hits(visit):
         return None
     verdicts = visit.result(of_hits(visit, HitVerdicts, **spreading(visit))).verdicts()
-    return card(HitVerdicts.title, *map(_answer, verdicts))
+    return card(HitVerdicts.title, *map(verdict_text, verdicts))
 
 
 @page.panel
@@ -250,7 +258,8 @@ def meeting_verdict(visit: Visit) -> Children:
         result = visit.result(of_hits(visit, ListsMeet, other=other, **spreading(visit)))
         own = {caution.text for caution in list_cautions(hits.hit_list(visit))}
         return stack(
-            *(notice(each.text) for each in result.cautions() if each.text not in own), *map(_answer, result.verdicts())
+            *(notice(each.text) for each in result.cautions() if each.text not in own),
+            *map(verdict_text, result.verdicts()),
         )
     file = hits.chosen_table(visit)
     if file is None or hits.read_table(visit, file).fold_change is None:
@@ -260,5 +269,6 @@ def meeting_verdict(visit: Visit) -> Children:
     except InputError:  # all hits go one way
         return None
     return stack(
-        note("Without one, the hits that go up are set against those that go down."), *map(_answer, result.verdicts())
+        note("Without one, the hits that go up are set against those that go down."),
+        *map(verdict_text, result.verdicts()),
     )

@@ -6,6 +6,7 @@ import pandas as pd
 from pages.kit.controls import Choice, Text
 from pages.kit.page import Children, Picture
 from pages.kit.parts import card, counted, facts, note, number, wide, workspace
+from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
 from pages.modules.hits import network_of
@@ -89,7 +90,7 @@ def verdict(visit: Visit) -> Children:
         "Hypergeometric p": number(result["p_value"], 2) if result["p_value"] > 0 else "< 1e-300",
     }
     counts = f"Its {counted(size, 'node')} hold {inside:,} of the {total:,} that have the word, yours included."
-    notes = [note(test.verdict(opened(chosen)).sentence), note(counts), subject.simulated_note(visit)]
+    notes = [verdict_text(test.verdict(opened(chosen))), note(counts), subject.simulated_note(visit)]
     return card(chosen.partition.name_of(opened(chosen)), facts(values), *notes)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import ClassVar
 
 import numpy as np
 
@@ -34,7 +35,17 @@ class AskedWalk:
     visit: Visit
     model: str
 
-    keys = ("start", "weights", "from", "outlets", "direction", "turning", "speed", "diffusivity", "microns")
+    keys: ClassVar[tuple[str, ...]] = (
+        "start",
+        "weights",
+        "from",
+        "outlets",
+        "direction",
+        "turning",
+        "speed",
+        "diffusivity",
+        "microns",
+    )
     """The state on which the frames depend."""
     title = "Probability of presence"
 

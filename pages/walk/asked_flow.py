@@ -11,6 +11,7 @@ from pages.kit.controls import Choice, Number, Text
 from pages.kit.typed import typed_number
 from pages.kit.visit import Visit
 from pages.walk.asked import CLICK_LABEL, AskedWalk, time_colouring
+from pages.walk.asked_restart import AskedRestart, restarts
 from pages.walk.page import model_control
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -201,7 +202,9 @@ class AskedFlow(AskedWalk):
 
 def asked_for(visit: Visit) -> AskedWalk:
     model = model_control(visit)(visit)
-    return (AskedFlow if model == "flow" else AskedWalk)(visit, model)
+    if model == "flow":
+        return AskedFlow(visit, model)
+    return (AskedRestart if restarts(visit, model) else AskedWalk)(visit, model)
 
 
 @lru_cache(maxsize=2)

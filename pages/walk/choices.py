@@ -10,6 +10,7 @@ from pages.kit.parts import card, counted, more, note, row, sets, stack
 from pages.kit.visit import Visit
 from pages.walk.asked import AskedWalk
 from pages.walk.asked_flow import AT_INLETS, AT_OUTLETS, INFLOW, RADIUS, SINGLE, THICKNESS, AskedFlow, asked_for
+from pages.walk.asked_restart import AskedRestart
 from pages.walk.page import DURATION, PAGE, SOURCE, UNIT, model_control
 from walkscope.errors import InputError
 from walkscope.selection import describe_term, listed_nodes, terms_of
@@ -70,6 +71,9 @@ def _walk_choices(asked: AskedWalk) -> list[Children]:
     lines = [] if asked.from_all else [_nodes(asked, "Inlets" if asked.outlets else "Start", "start", asked.start)]
     if asked.has_weights:
         lines.append(row(note("The starts have unequal weights."), sets("Make them equal", weights=None)))
+    if isinstance(asked, AskedRestart):
+        text = f"At each step, {100 * asked.restart:g}% of the walkers go back to the start."
+        lines.append(row(note(text), sets("Let them walk on", restart=None, t=None)))
     if asked.outlets:
         lines += [_nodes(asked, "Outlets", "outlets", asked.outlets), asked.showing.control(asked.visit)]
     return lines

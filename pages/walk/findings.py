@@ -12,6 +12,7 @@ from pages.kit.parts import card, cautions, counted, facts, note, number, readin
 from pages.kit.visit import Awaited, Visit
 from pages.walk.asked import AskedWalk
 from pages.walk.asked_flow import AskedFlow, asked_for
+from pages.walk.asked_restart import AskedRestart
 from pages.walk.page import FITTED, PAGE
 from precompute.action import Compute
 from walkscope.arrays import Array
@@ -28,6 +29,10 @@ FIELD = (
     "τ the walkers have settled into the stationary field. The distance to it is the share of them that would have to "
     "move to match it."
 )
+RESTARTING = (
+    "A node's colour is the probability that a walker is there at time t. Walkers keep going back to the start, and "
+    "always do from a dead end. The field in which they settle is the score by which Modules ranks candidates."
+)
 TRACER = (
     "Arrows point downstream, and wider vessels are drawn thicker. The animation counts the tracer at the node that "
     "it last passed, and lets it mix within each segment, so it spreads more widely about the same mean than the "
@@ -39,6 +44,8 @@ TRACER = (
 def figures(visit: Visit) -> Children:
     with suppress(InputError):  # the picture says what is wrong
         asked = asked_for(visit)
+        if isinstance(asked, AskedRestart):
+            return None
         if asked.drains:
             asked.ready()
         return _of_flow(asked) if isinstance(asked, AskedFlow) else _of_walk(asked)
@@ -139,6 +146,8 @@ def guide(visit: Visit) -> Children:
         if isinstance(asked, AskedFlow):
             arrows = note("The file's direction is ignored: pressure decides.") if visit.network.directed else None
             parts = [note(TRACER), note(asked.result.methods()), arrows]
+        elif isinstance(asked, AskedRestart):
+            parts = [note(RESTARTING)]
         else:
             parts = [note(FIELD), *_about_the_walk(asked)]
         return card("How to read it", *parts, FITTED.control(visit) if asked.is_animated else None)

@@ -38,6 +38,10 @@ NETWORKS = {
 OTHER = nx.wheel_graph(9)
 PARAMETERS = {
     "align-experiment": {"sizes": [12], "repeats": 2},
+    **{name: {"hits": "0,1,2,3"} for name in ("hits", "hit-verdicts", "propagation")},
+    "lists-meet": {"hits": "0,1,2", "other": "3,4"},
+    "score-sources": {"hits": "0,1,2", "node": "3"},
+    "keyword": {"word": "left"},
     "labels": {"column": "side"},
     "lcp-maps": {"max_nodes": 20, "repeats": 2},
     "link-experiment": {"repeats": 3, "levels": [0.1]},

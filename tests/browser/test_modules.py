@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from precompute.entry import find_entry, install
 from tests.browser.test_communities import click_point
-from tests.browser.viewing import drawn, state
+from tests.browser.viewing import drawn
 from tests.harness import compute_all, download, drop, open_tab, panel, settle, show
 from tests.hits.test_page import RESULTS
 from walkscope.analysis import Engine
@@ -79,4 +79,5 @@ def test_from_a_table_of_results_to_a_candidates_paths(dashboard, demo, page, tm
     open_tab(page, "Candidates")
     page.get_by_role("link", name="Watch this walk").click()
     page.wait_for_url("**/walk?*")
-    assert state(page, "start")
+    expect(page.locator("main")).to_contain_text("50% of the walkers go back to the start")
+    drawn(page)

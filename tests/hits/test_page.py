@@ -1,6 +1,7 @@
 """The Candidates tab and the terms of a list, without a browser."""
 
 import io
+from urllib.parse import parse_qsl, urlsplit
 
 import networkx as nx
 import numpy as np
@@ -10,7 +11,8 @@ from scipy.spatial.distance import pdist
 
 from pages.kit.visit import Visit
 from pages.modules import candidates, hits, members, terms
-from tests.communities.test_community_pages import demo, draw, text  # noqa: F401
+from pages.walk.asked_flow import asked_for
+from tests.communities.test_community_pages import demo, draw, parts, text  # noqa: F401
 from tests.harness import add_dataset
 from walkscope import GraphObject, InputError
 from walkscope.analysis import Engine
@@ -81,3 +83,18 @@ def test_the_picture_names_each_node_apart_and_paths_move_none(directed):
     assert len(plain) == 60 and set(result.candidates()[:20]) < set(plain)
     assert plain.items() < with_paths.items() and far in with_paths
     assert pdist(np.array(list(with_paths.values())) * [10, 22], "chebyshev").min() > 1  # a tenth wide, a 22nd high
+
+
+def test_the_watched_walk_settles_into_the_scores():
+    dataset = add_dataset(nx.gnm_random_graph(30, 50, seed=0, directed=True))
+    state = add_table(dataset, "gene,logFC\n7,3\n2,-1\n11,0.5\n") | {
+        "weigh": "logFC",
+        "arrows": "against",
+        "restart": 0.2,
+    }
+    (address,) = (part.href for part in parts(draw(candidates.remarks, dataset, **state)) if hasattr(part, "href"))
+    asked = asked_for(Visit(WHOLE_STORE, dict(parse_qsl(urlsplit(address).query))))
+    first, last = asked.prepared().frames(asked.walk_start, [0, 10**6])
+    assert first[[7, 2, 11]] == pytest.approx(np.array([3, 1, 0.5]) / 4.5, rel=1e-5)
+    scores = pd.concat([draw(panel, dataset, **state)["Score"] for panel in (candidates.ranking, candidates.own_hits)])
+    np.testing.assert_allclose(last, scores.reindex(range(30), fill_value=0), rtol=1e-5, atol=1e-13)

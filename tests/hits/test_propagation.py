@@ -10,6 +10,7 @@ from sklearn.metrics import average_precision_score
 
 from tests.hits.conftest import modules, network_of, random_lists, weighted
 from walkscope import GraphObject, InputError, WalkscopeWarning
+from walkscope.communities.analyses.walktrap import Louvain
 from walkscope.errors import LimitError
 from walkscope.hits.analyses import propagation
 from walkscope.hits.random_lists import degree_classes
@@ -179,3 +180,17 @@ def test_missing_and_stuck_hits_are_named_and_too_many_are_refused(monkeypatch):
     monkeypatch.setattr(propagation, "MOST_HITS_TIMES_NODES", 10)
     with pytest.raises(LimitError, match="at most 2 hits"):
         g.propagate([0, 1, 2])
+
+
+@pytest.mark.slow
+def test_the_telomerase_study(shared):
+    yeast = shared / "yeast"
+    files = [yeast / "go_slim_mapping.tab", yeast / "goslim_yeast.obo"]
+    g = GraphObject.read(yeast / "string_v12_subset.txt", yeast / "SGD_features.tab", annotations=files)
+    hits = ["EST1", "EST2", "EST3", "TEL1"]
+    found = g.table("candidates", hits=hits).query("not hit").set_index("label")
+    assert found.index[:3].tolist() == ["YKU70", "YKU80", "RIF2"] and (found["q"] < 0.05).sum() == 30
+    assert found.loc[["SGS1", "HHT1"], "q"].min() > 0.05 and g.verdict("hits-close", hits=hits).answer
+    assert g.enrich(found.index[:20]).loc[0, ["name", "with_term"]].tolist() == ["telomere organization", 12]
+    by_louvain = g.table("keyword", partition=Louvain(weighted=False), word="telomer")
+    assert (len(by_louvain), *by_louvain.iloc[0][["size", "with_word"]]) == (18, 443, 74)

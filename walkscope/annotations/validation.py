@@ -11,9 +11,11 @@ from walkscope.annotations.headings import holds_synonyms
 from walkscope.annotations.terms import GO_BRANCHES, NodeTerms, incidence
 from walkscope.arrays import Array
 from walkscope.errors import InputError
+from walkscope.monte_carlo import LEVEL
 from walkscope.verdict import Verdict
 
-SIGNIFICANT = 0.05
+SIGNIFICANT = LEVEL
+"""The q below which a term, a word or a node is reported."""
 _DESCRIPTION = re.compile(r"description|annotation|function|comment", re.IGNORECASE)
 
 
@@ -66,12 +68,12 @@ def keyword_validation(has_word: Array, labels: Array) -> pd.DataFrame:
 
 def keyword_verdict(table: pd.DataFrame, community: int, word: str, name: str) -> Verdict:
     """From `keyword_validation`. It goes by q, since any community may have been picked after a look at all."""
-    row, null = table.iloc[community], "as many nodes drawn at random from the network"
+    row, null = table.iloc[community], "as many nodes drawn at random"
     answer, fold = bool(row["q_value"] < SIGNIFICANT), row["share_of_community"] / max(row["share_of_network"], 1e-300)
     sentence = (
-        f"“{word}” is {'' if answer else 'not shown to be '}more common in {name} than among {null}: "
-        f"{row['with_word']:,.0f} of its {row['size']:,.0f} nodes have it, where chance would give "
-        f"{row['size'] * row['share_of_network']:.1f} ({_chance('q', row['q_value'])}, over {len(table):,} "
+        f"“{word}” is {'' if answer else 'not shown to be '}more common in {name} than chance: "
+        f"{row['with_word']:,.0f} of its {row['size']:,.0f} nodes have it, where {null} would give "
+        f"{row['size'] * row['share_of_network']:.1f} ({_q_text(row['q_value'])}, over {len(table):,} "
         "communities)."
     )
     return Verdict(f"Does “{word}” gather in {name}?", answer, float(fold), null, float(row["q_value"]), sentence)
@@ -123,7 +125,7 @@ def enrichment_verdict(table: pd.DataFrame, subject: str = "any community") -> V
     terms = {0: f"No term is enriched in {subject}", 1: "1 term is enriched"}.get(
         found, f"{found:,} terms are enriched"
     )
-    sentence = f"{terms}, against {null} and with one correction over all tests (smallest {_chance('q', least)})."
+    sentence = f"{terms}: against {null}, with one correction over all tests, the least is {_q_text(least)}."
     return Verdict(question, found > 0, float(found), null, least, sentence)
 
 
@@ -137,8 +139,8 @@ def genes_with(terms: NodeTerms, rows: pd.DataFrame, labels: Array, names: Array
     return genes
 
 
-def _chance(letter: str, value: float) -> str:
-    return f"{letter} = {value:.2g}" if value > 0 else f"{letter} < 1e-300"
+def _q_text(q: float) -> str:
+    return f"q = {q:.2g}" if q > 0 else "q < 1e-300"
 
 
 def _at_least(hits: Array, marked: Array, drawn: Array, population: int) -> Array:

@@ -13,7 +13,7 @@ from walkscope.api.verdicts import Verdicts
 from walkscope.api.walks import Walks
 
 
-class GraphObject(Making, Tables, Walks, Communities, Hits, Centralities, Links, Motifs, Aligning, Verdicts, Drawing):
+class GraphObject(Making, Tables, Walks, Communities, Centralities, Links, Motifs, Aligning, Verdicts, Hits, Drawing):
     """One network and its results, which are those of the dashboard and the command line.
 
     Make one with `read`, `open` or a ``from_`` method. Names are text. Per-node results are arrays in the order of

@@ -12,9 +12,10 @@ from walkscope.api.base import Base
 from walkscope.hits.analyses.choosing import ROLE, OfHits
 from walkscope.hits.analyses.enrichment import ListEnrichment
 from walkscope.hits.analyses.propagation import Propagation, PropagationResult, ScoreSources
-from walkscope.hits.spreading import DEFAULT_RESTART, Direction
+from walkscope.hits.spreading import DEFAULT_RESTART
 from walkscope.hits.tables import Change
 from walkscope.store.memory import MemoryDataset
+from walkscope.walk.walker import Direction
 
 Seeds: TypeAlias = Iterable[object] | Mapping[Any, float] | pd.Series | pd.DataFrame | Path | str
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".xlsx", ".gz", ".zip")

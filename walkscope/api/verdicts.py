@@ -3,9 +3,11 @@
 from typing import Any
 
 from walkscope.analysis import Analysis
-from walkscope.api.base import Base
+from walkscope.api.hits import Hits
 from walkscope.compare.analyses import Heterogeneous, MatchedNulls
 from walkscope.errors import InputError
+from walkscope.hits.analyses.choosing import OfHits
+from walkscope.hits.analyses.verdicts import HitVerdicts, ListsMeet
 from walkscope.links.analyses.verdicts import Organised, Predictable, SupportedByOntology
 from walkscope.motifs.analyses.thresholds import FlowLinks
 from walkscope.verdict import Verdict
@@ -19,11 +21,14 @@ VERDICTS: dict[str, tuple[type[Analysis[Any]], int]] = {
     "go-supports-links": (SupportedByOntology, 0),
     "flow": (FlowLinks, 0),
     "flow-direction": (FlowLinks, 1),
+    "hits-close": (HitVerdicts, 0),
+    "hits-recovered": (HitVerdicts, 1),
+    "lists-meet": (ListsMeet, 0),
 }
 """The analysis behind each, and its place among that one's verdicts."""
 
 
-class Verdicts(Base):
+class Verdicts(Hits):
     def verdict(self, name: str, **parameters: Any) -> Verdict:
         """Answer a question against a null that keeps all that is not being claimed.
 
@@ -34,6 +39,8 @@ class Verdicts(Base):
             "local-communities", "links-predictable", "car-beats-classical" and "go-supports-links" are judged against
             rewirings that keep each node's degree. "flow" and "flow-direction", for a network from recordings, are
             judged against time reversal.
+            "hits-close", "hits-recovered" and "lists-meet" are judged against random lists. They take ``hits`` as
+            `propagate` takes its seeds, and the last takes the ``other`` list's names.
         **parameters
             Those of its analysis, such as ``seed=1``. An unknown one's message lists them.
 
@@ -54,4 +61,6 @@ class Verdicts(Base):
         if name not in VERDICTS:
             raise InputError(f"There is no verdict “{name}”. The verdicts are: {', '.join(VERDICTS)}.")
         kind, place = VERDICTS[name]
+        if issubclass(kind, OfHits):
+            return self._of_hits(kind, parameters.pop("hits", ()), **parameters).verdicts()[place]
         return self.result(kind(**parameters)).verdicts()[place]

@@ -7,7 +7,6 @@ even single precision keeps the relative accuracy of small scores.
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -16,10 +15,10 @@ from scipy.special import gammaln
 from walkscope.arrays import Array, Sparse
 from walkscope.network import Network
 from walkscope.walk.kernels import Triple, recur, triple, zero_panels
+from walkscope.walk.walker import Direction
 
-Direction: TypeAlias = Literal["along", "against", "ignore"]
 DEFAULT_RESTART, DEFAULT_HEAT = 0.5, 2.0
-LEAST_RESTART, MOST_HEAT = 0.01, 200.0
+LEAST_RESTART, MOST_RESTART, MOST_HEAT = 0.01, 0.99, 200.0
 BALANCE_AT_START, BALANCE_AT_END = 0.5, -0.25
 """Powers of a node's strength. Of those tried, they best recover the halves of yeast's GO processes."""
 SCORE_TOLERANCE = 1e-14

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from walkscope.annotations.validation import SIGNIFICANT
 from walkscope.arrays import Array
 from walkscope.hits.random_lists import RandomLists
+from walkscope.monte_carlo import LEVEL, p_text, p_value
 from walkscope.parallel import spread
 from walkscope.progress import Progress, silent
 from walkscope.verdict import Verdict
@@ -18,6 +18,7 @@ FEWEST_TO_RECOVER = 4
 CLOSE = "Are the hits closer together than chance?"
 RECOVERED = "Does propagation recover hits that are held out, better than degree does?"
 MEET = "Do the two lists meet in the network?"
+SUBJECTS = {CLOSE: "The hits' closeness", RECOVERED: "The recovery of held-out hits"}
 SAME_DEGREES = f"{LISTS} random lists of the same degrees"
 AS_GATHERED = f"{MEETING_LISTS} random lists of like degrees, linked among themselves as each list is"
 
@@ -26,17 +27,17 @@ def judge_hits(random: RandomLists, *, seed: int = 0, progress: Progress = silen
     """Whether the hits are close, and whether they are recovered. Both hold out each fifth of a list in turn."""
     count = len(random.nodes)
     if count < 2:
-        return _unjudged(CLOSE, "There is only one hit"), _unjudged(RECOVERED, "There is only one hit")
+        return _unjudged(CLOSE, "there is only one hit"), _unjudged(RECOVERED, "there is only one hit")
     rng = np.random.default_rng(seed)
     folds = rng.permutation(count) % FOLDS
     lists = np.vstack([random.nodes, random.draw(LISTS, rng)])
     if (np.sort(lists) == np.sort(random.nodes)).all():
-        reason = "No other nodes have the hits' degrees"
+        reason = "no other nodes have the hits' degrees"
         return _unjudged(CLOSE, reason), _unjudged(RECOVERED, reason)
     panels = [lists[start : start + LANES] for start in range(0, len(lists), LANES)]
     shared, by_walk, by_degree = np.hstack(list(spread(partial(_held_out, random, folds), panels, progress)))
     if count < FEWEST_TO_RECOVER:
-        return _closeness(shared), _unjudged(RECOVERED, f"There are fewer than {FEWEST_TO_RECOVER} hits to hold out")
+        return _closeness(shared), _unjudged(RECOVERED, f"there are fewer than {FEWEST_TO_RECOVER} hits to hold out")
     return _closeness(shared), _recovery(by_walk, by_degree)
 
 
@@ -50,9 +51,9 @@ def judge_meeting(one: RandomLists, other: RandomLists, *, seed: int = 0) -> Ver
     p, usual = _p_value(meetings), meetings[1:].mean()
     effect = float(meetings[0] / usual) if usual > 0 else None
     grounds = f"their walkers come together {effect:.3g} times as often as with" if effect is not None else "none do in"
-    answer = "meet in the network" if p <= SIGNIFICANT else "meet no more than chance would have it"
+    answer = "meet in the network" if p <= LEVEL else "meet no more than chance would have it"
     return Verdict(
-        MEET, p <= SIGNIFICANT, effect, AS_GATHERED, p, f"The lists {answer}: {grounds} {AS_GATHERED} (p = {p:.2g})."
+        MEET, p <= LEVEL, effect, AS_GATHERED, p, f"The lists {answer}: {grounds} {AS_GATHERED} ({p_text(p)})."
     )
 
 
@@ -83,20 +84,20 @@ def _held_out(random: RandomLists, folds: Array, lists: Array) -> Array:
 def _closeness(shared: Array) -> Verdict:
     p, usual = _p_value(shared), shared[1:].mean()
     sentence = (
-        f"The hits are {'' if p <= SIGNIFICANT else 'no '}closer together than chance: about {_percent(shared[0])} of "
-        f"their walkers are found on other hits, against {_percent(usual)} for {SAME_DEGREES} (p = {p:.2g})."
+        f"The hits are {'' if p <= LEVEL else 'no '}closer together than chance: about {_percent(shared[0])} of "
+        f"their walkers are found on other hits, against {_percent(usual)} for {SAME_DEGREES} ({p_text(p)})."
     )
-    return Verdict(CLOSE, p <= SIGNIFICANT, float(shared[0] - usual), SAME_DEGREES, p, sentence)
+    return Verdict(CLOSE, p <= LEVEL, float(shared[0] - usual), SAME_DEGREES, p, sentence)
 
 
 def _recovery(by_walk: Array, by_degree: Array) -> Verdict:
     gains = by_walk - by_degree
     p = _p_value(gains)
-    answer = bool(p <= SIGNIFICANT and gains[0] > 0)
+    answer = bool(p <= LEVEL and gains[0] > 0)
     sentence = (
         f"Propagation {'recovers' if answer else 'is not shown to recover'} held-out hits better than degree does: its "
         f"average precision is {by_walk[0]:.2g} against {by_degree[0]:.2g}, a difference of {gains[0]:+.2g}, where "
-        f"{SAME_DEGREES} give {gains[1:].mean():+.2g} (p = {p:.2g})."
+        f"{SAME_DEGREES} give {gains[1:].mean():+.2g} ({p_text(p)})."
     )
     return Verdict(RECOVERED, answer, float(gains[0]), SAME_DEGREES, p, sentence)
 
@@ -113,8 +114,8 @@ def _chance_of_meeting(kept: RandomLists) -> Array:
 
 
 def _p_value(values: Array) -> float:
-    """Of the first among the rest."""
-    return float(np.mean(values >= values[0] - 1e-6 * abs(values[0])))
+    """Of the first among the rest. They were summed in single precision, so nearly equal ones tie."""
+    return p_value(values[0] - 1e-6 * abs(values[0]), values[1:])
 
 
 def _percent(share: float) -> str:
@@ -122,4 +123,4 @@ def _percent(share: float) -> str:
 
 
 def _unjudged(question: str, reason: str) -> Verdict:
-    return Verdict(question, None, None, SAME_DEGREES, None, f"{reason}, so this cannot be judged.")
+    return Verdict(question, None, None, SAME_DEGREES, None, f"{SUBJECTS[question]} cannot be judged: {reason}.")

@@ -24,8 +24,9 @@ from walkscope.hits.lists import HitList
 from walkscope.hits.random_lists import RandomLists
 from walkscope.hits.significance import FIRST_LISTS, Significance, most_lists, significance
 from walkscope.hits.sources import Sources, sources_of
-from walkscope.hits.spreading import DEFAULT_RESTART, LEAST_RESTART, MOST_HEAT, Direction, Spreading
+from walkscope.hits.spreading import DEFAULT_RESTART, LEAST_RESTART, MOST_HEAT, MOST_RESTART, Spreading
 from walkscope.readers.report import counted
+from walkscope.walk.walker import Direction
 
 COWEN = (
     "Cowen L, Ideker T, Raphael BJ, Sharan R (2017). Network propagation: a universal amplifier of genetic "
@@ -37,7 +38,7 @@ QUICK_EDGE_STEPS, QUICK_DRAWS = 4e9, 6e7
 
 
 class OfSpreading(OfHits[Value], Generic[Value]):
-    restart: Annotated[float, Field(ge=LEAST_RESTART, lt=1)] = DEFAULT_RESTART
+    restart: Annotated[float, Field(ge=LEAST_RESTART, le=MOST_RESTART)] = DEFAULT_RESTART
     heat: Annotated[float, Field(gt=0, le=MOST_HEAT)] | None = None
     """The time of heat diffusion, which then takes the place of the walk with restart."""
     direction: Direction = "along"
