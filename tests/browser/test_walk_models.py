@@ -62,8 +62,8 @@ def test_a_crawl_asks_once_for_the_unit_and_then_speaks_in_it(page, dashboard):
     await_state(page, "t", "^90$")
     drawn(page)
     assert as_number(hover(page, spots(page, [6])[0])[1]) == pytest.approx(crawl.field("5", 90)[6], rel=0.006)
-    shown = curve(page, "displacement")
-    exact = crawl.mean_squared_displacement("5", [float(t) for t in shown])
+    shown = dict(sorted((float(t), value) for t, value in curve(page, "displacement").items()))
+    exact = crawl.mean_squared_displacement("5", list(shown))
     np.testing.assert_allclose(list(shown.values()), exact, rtol=1e-5)
     page.get_by_label("Export", exact=True).click()
     np.testing.assert_allclose(
@@ -106,8 +106,8 @@ def test_flow_is_drawn_on_the_segments_and_a_click_blocks_one(page, dashboard):
     assert re.search("Flow .nl/min.; log scale.*No flow; Inlets; Outlets", legend(page))
     expect(fact(page, "Mean transit time")).to_have_text(f"{flow.mean_transit_time:.4g} s")
     lengths, picture = dataset.network.segments.lengths, pixels(page)
-    long = np.flatnonzero((lengths > np.quantile(lengths, 0.8)) & (flow.flows != 0))
-    least, most = long[np.argsort(np.abs(flow.flows[long]))[[0, -2]]]
+    long = np.flatnonzero((lengths > np.quantile(lengths, 0.8)) & (flow.flows != 0) & (np.abs(flow.flows) < 60))
+    least, most = long[np.argsort(np.abs(flow.flows[long]))[[0, -1]]]
     middles = [spots(page, ends[row]).mean(axis=0) for row in (least, most)]
     for row, middle in zip((least, most), middles, strict=True):
         name, value = hover(page, middle)
@@ -126,7 +126,7 @@ def test_flow_is_drawn_on_the_segments_and_a_click_blocks_one(page, dashboard):
 
     set_state(page, show="field")
     drawn(page)
-    t, arrived = list(curve(page, "measure").items())[90]
+    t, arrived = min(curve(page, "measure").items(), key=lambda point: abs(point[1] - 0.5))
     assert arrived == pytest.approx(1 - blocked.field(None, float(t)).sum(), abs=1e-4)
 
 

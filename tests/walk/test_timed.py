@@ -45,7 +45,7 @@ def test_the_field_is_the_matrix_exponential(motion, seed):
 
 @pytest.mark.parametrize("motion", MOTIONS)
 def test_a_large_network_s_stored_single_factors_keep_the_error_bound(motion, monkeypatch):
-    monkeypatch.setattr(decay, "LARGE_NODES", 0)
+    monkeypatch.setattr(decay, "LARGE_EDGES", 0)
     medium = medium_of(conduit(500), motion)
     prepared = TimedWalk(medium).prepare()
     assert prepared.factors[0].entries.dtype == np.float32
@@ -57,6 +57,7 @@ def test_a_large_network_s_stored_single_factors_keep_the_error_bound(motion, mo
     for t, field in zip(times, walk.frames(7, times), strict=True):
         assert np.abs(field - roots * (vectors @ (np.exp(-t * rates) * vectors[7] / roots[7]))).sum() < 3e-5
     assert np.abs(field - walk.limits(7)[0]).sum() < 0.05
+    np.testing.assert_allclose(walk.field(7, 1e30), walk.limits(7)[0])
 
 
 def test_a_network_too_tangled_to_factorise_gives_the_same(monkeypatch):

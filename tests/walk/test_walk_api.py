@@ -1,3 +1,6 @@
+import doctest
+import inspect
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -7,6 +10,7 @@ from scipy.spatial.distance import pdist
 
 from tests.walk.vessels import awkward, generator, tubes
 from walkscope import GraphObject, InputError, WalkscopeWarning
+from walkscope.api.walk_objects import FlowWalk, Walk
 from walkscope.centrality import gmfpt as gmfpt_module
 from walkscope.communities import timed
 from walkscope.communities.analyses.timed import TimedDiffusion, TimedEntryAndExit
@@ -182,3 +186,16 @@ def test_the_tables_and_the_report_speak_in_units(tmp_path):
     g.export(tmp_path / "report.html")
     report = (tmp_path / "report.html").read_text()
     assert all(words in report for words in ("viscosity of 3 cP", "nl/min", "Cells crawl at 13 µm/min"))
+
+
+@pytest.mark.parametrize("kind", [Walk, FlowWalk])
+def test_the_examples_of_a_walk_s_members_hold(kind):
+    karate = GraphObject.from_networkx(nx.karate_club_graph(), unweighted=True)
+    members = [kind, *(member for name, member in vars(kind).items() if not name.startswith("_"))]
+    text = "\n\n".join(texts := [inspect.getdoc(member) for member in members])
+    names = {"karate": karate, "nx": nx, "np": np, "pd": pd, "GraphObject": GraphObject}
+    assert all(">>>" in each for each in texts)
+    assert (
+        doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, names, kind.__name__, None, 0)).failed
+        == 0
+    )

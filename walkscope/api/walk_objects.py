@@ -177,8 +177,9 @@ class FlowWalk(_OnGraph):
     Examples
     --------
     >>> tube = GraphObject.read(pd.DataFrame({"source": ["a"], "target": ["b"], "length": [100], "radius": [5]}))
-    >>> round(tube.walk("flow", pressures={"a": 16, "b": 15}, unit="µm").mean_transit_time, 4)
-    0.072
+    >>> blood = tube.walk("flow", pressures={"a": 16, "b": 15}, unit="µm")
+    >>> blood
+    <FlowWalk: 1 of 1 segments perfused>
     """
 
     def __init__(self, graph: Base, analysis: Perfusion) -> None:
@@ -192,27 +193,57 @@ class FlowWalk(_OnGraph):
 
     @property
     def pressures(self) -> Array:
-        """At each node; NaN in a piece of the network that has no set pressure."""
+        """At each node; NaN in a piece of the network that has no set pressure.
+
+        Examples
+        --------
+        >>> blood.pressures.tolist()
+        [16.0, 15.0]
+        """
         return self._result.value.pressures.copy()
 
     @property
     def flows(self) -> Array:
-        """Through each row of `edges`, from its source to its target. Exactly 0 where it is not perfused."""
+        """Through each row of `edges`, from its source to its target. Exactly 0 where it is not perfused.
+
+        Examples
+        --------
+        >>> blood.flows.round(3).tolist()
+        [6.544]
+        """
         return self._result.flows
 
     @property
     def speeds(self) -> Array:
-        """The mean speed in each row of `edges`."""
+        """The mean speed in each row of `edges`.
+
+        Examples
+        --------
+        >>> blood.speeds.round().tolist()
+        [1389.0]
+        """
         return self._result.value.speeds * self._result.analysis.units.length
 
     @property
     def mean_transit_time(self) -> float:
-        """From entering with the inflow to leaving. It is the perfused volume over the total inflow."""
+        """From entering with the inflow to leaving. It is the perfused volume over the total inflow.
+
+        Examples
+        --------
+        >>> round(blood.mean_transit_time, 3)
+        0.072
+        """
         return self._graph._value(self._result.analysis.asking(TransitTimes)).mean
 
     @property
     def transit_time_sd(self) -> float:
-        """The standard deviation of the transit times, for a tracer that crosses each segment as a plug."""
+        """The standard deviation of the transit times, for a tracer that crosses each segment as a plug.
+
+        Examples
+        --------
+        >>> round(blood.transit_time_sd, 6)
+        0.0
+        """
         return self._graph._value(self._result.analysis.asking(TransitTimes)).sd
 
     def field(self, start: Start, t: float) -> Array:
@@ -223,6 +254,11 @@ class FlowWalk(_OnGraph):
         start : str, list of str, dict or None
             Where it is injected; None is with the inflow.
         t : float
+
+        Examples
+        --------
+        >>> blood.field(None, blood.mean_transit_time).round(4).tolist()
+        [0.3679, 0.0]
         """
         return self._tracer.field(self._start(start), t)
 
@@ -233,11 +269,22 @@ class FlowWalk(_OnGraph):
         ----------
         outlets : str or list of str, optional
             By default, the time until it leaves the network.
+
+        Examples
+        --------
+        >>> blood.time_to().round(3).tolist()
+        [0.072, 0.0]
         """
         return self._tracer.mean_times.copy() if outlets is None else self._tracer.mean_times_to(self._nodes(outlets))
 
     def relaxation_time(self) -> float:
-        """τ: the longest mean wait at a node, which sets how slowly the last of a tracer washes out."""
+        """τ: the longest mean wait at a node, which sets how slowly the last of a tracer washes out.
+
+        Examples
+        --------
+        >>> round(blood.relaxation_time(), 3)
+        0.072
+        """
         return self._tracer.relaxation_time
 
     @cached_property

@@ -78,7 +78,7 @@ class Walks(Base):
         radius: float | None = None,
         blocked: Iterable[int] = (),
         unit: str | float | None = None,
-    ) -> Any:
+    ) -> Walk | FlowWalk:
         """A walk on this network, by one of four models. Numbers are in the network's own units, unless `unit` is set.
 
         Parameters
@@ -120,7 +120,7 @@ class Walks(Base):
         [60.0, 50.0, 20.0]
         """
         of_walker = {"direction": direction, "turning": turning or None, "speed": speed, "diffusivity": diffusivity}
-        rows = [*np.ravel(list(blocked)).tolist()] or None
+        rows = np.ravel(list(blocked)).tolist() or None
         of_flow = {
             "pressures": pressures,
             "inflows": inflows,
@@ -160,4 +160,4 @@ class Walks(Base):
 
     @cached_property
     def _steps(self) -> Walk:
-        return self.walk()
+        return Walk(self, Walker().settled(self.network))

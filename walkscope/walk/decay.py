@@ -21,7 +21,7 @@ from walkscope.walk.solver import Factors, Laplacian, Solve
 FIRST_RUNG_HOPS, RUNG_RATIO, SHIFT_SHARE = 400, 600, 1 / 60
 FEWEST_SOLVES, MOST_SOLVES, FRAME_BATCH, MOST_KEPT = 8, 200, 16, 6
 # A large network's solves are bound by memory, so its factors are float32, and it stops at a larger error.
-LARGE_NODES, ERROR, ERROR_IF_LARGE = 20_000, 1e-8, 1e-5
+LARGE_EDGES, ERROR, ERROR_IF_LARGE = 20_000, 1e-8, 1e-5
 
 
 class Decay:
@@ -29,9 +29,12 @@ class Decay:
 
     def __init__(self, medium: Medium, leaks: Array, hop_time: float, known: Sequence[Factors] = ()) -> None:
         self._capacities, self._leaks, self._roots = medium.capacities, leaks, np.sqrt(medium.capacities)
+        self._pieces = medium.pieces
+        is_closed = np.bincount(self._pieces, leaks) == 0
+        self._shares = medium.capacities * (is_closed / np.bincount(self._pieces, medium.capacities))[self._pieces]
         self._laplacian = Laplacian(medium.conductances)
         self._first_end = FIRST_RUNG_HOPS * hop_time
-        self._is_large = len(leaks) > LARGE_NODES
+        self._is_large = medium.conductances.nnz > 2 * LARGE_EDGES
         self._error, self._check_every = (ERROR_IF_LARGE, 2) if self._is_large else (ERROR, 5)
         self._solvers: dict[int, Solve] = dict(enumerate(known))
 
@@ -41,9 +44,13 @@ class Decay:
         solvers = [self._solver(rung, portion(progress, rung / count, (rung + 1) / count)) for rung in range(count)]
         return [solver for solver in solvers if isinstance(solver, Factors)]
 
-    def __call__(self, deviation: Array, times: Array) -> Iterator[Array]:
-        """What is left at each rising time of a difference between two fields, which must fade to nothing."""
-        now = 0.0
+    def limit(self, field: Array) -> Array:
+        """Each piece that does not leak keeps its walkers, in proportion to the capacities."""
+        return np.bincount(self._pieces, field)[self._pieces] * self._shares
+
+    def __call__(self, field: Array, times: Array) -> Iterator[Array]:
+        """What is left at each rising time of a field's difference from its `limit`."""
+        now, deviation = 0.0, field - self.limit(field)
         while len(times):
             if times[0] == now or np.abs(deviation).sum() < self._error / 10:
                 yield deviation * (times[0] == now)
@@ -58,6 +65,7 @@ class Decay:
             for _ in due:
                 yield next(stage)
             deviation, now = next(stage), end
+            deviation = deviation - self.limit(deviation)  # rounding along the limit would never fade
 
     def _rung_of(self, t: float) -> int:
         return math.ceil(math.log(t / self._first_end) / math.log(RUNG_RATIO) - 1e-12)

@@ -130,9 +130,10 @@ def _between_boundaries(ends: Array, is_open: Array, is_boundary: Array) -> Arra
     outside, boundary = len(is_boundary), np.flatnonzero(is_boundary)
     links = np.vstack([ends[is_open], np.column_stack([boundary, np.full(len(boundary), outside)])])
     on_cycle = np.zeros(outside + 1, dtype=bool)
-    for block in igraph.GraphBase.biconnected_components(graph := igraph.Graph(outside + 1, links), False):
-        nodes = links[block].ravel()
-        on_cycle[nodes] |= len(block) > 1 and nodes.max() == graph.vcount() - 1
+    # The base class gives each block as the edges of a spanning tree, which is far quicker than a cover of its nodes.
+    for tree in igraph.GraphBase.biconnected_components(igraph.Graph(outside + 1, links), False):
+        if len(tree) > 1 and (nodes := links[tree]).max() == outside:
+            on_cycle[nodes] = True
     return on_cycle[ends].all(axis=1)
 
 

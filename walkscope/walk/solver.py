@@ -27,6 +27,8 @@ from walkscope.walk.sweeps import solve_blocks
 Solve: TypeAlias = Callable[[Array], Array]
 
 MOST_ITERATIONS = 50_000
+# The factors of a mesh stay within this. Larger ones are those of a network on which gradients are quicker.
+FREE_BYTES, MOST_BYTES_PER_ENTRY = 50_000_000, 2_400
 UNSOLVED = "The network's equations did not converge. Its edges' strengths may span too many orders of magnitude."
 
 
@@ -55,7 +57,8 @@ class Laplacian:
 
     @cached_property
     def _order(self) -> EliminationOrder | None:
-        return order_elimination(self.conductances, settings().gmfpt_max_bytes)
+        worthwhile = FREE_BYTES + MOST_BYTES_PER_ENTRY * self.conductances.nnz
+        return order_elimination(self.conductances, min(worthwhile, settings().gmfpt_max_bytes))
 
     def solver(self, ground: Array, *, single: bool = False, progress: Progress = silent) -> Solve:
         """For L + diag(ground), with some ground in every piece. `single` keeps the factors as float32.

@@ -51,7 +51,6 @@ class TimedWalk(WalkModel):
         leaving[[] if self.outlets is None else self.outlets] = True
         self._free, self._drained = np.flatnonzero(~leaving), np.isin(medium.pieces, medium.pieces[leaving])
         self._leaks = medium.conductances @ leaving.astype(np.float64)
-        self._shares = ~self._drained * medium.capacities / np.bincount(medium.pieces, medium.capacities)[medium.pieces]
         factors: Sequence[Factors] = prepared.factors if prepared else ()
         self._decay = Decay(medium.among(self._free), self._leaks[self._free], medium.hop_time, factors)
         self._relaxation_times = {0: prepared.relaxation_time} if prepared and prepared.relaxation_time else {}
@@ -99,14 +98,16 @@ class TimedWalk(WalkModel):
         return np.tile(self._limit(start_field(start, self.n_nodes)), (2, 1))
 
     def _limit(self, initial: Array) -> Array:
-        return np.bincount(self.medium.pieces, initial)[self.medium.pieces] * self._shares
+        limit = np.zeros(self.n_nodes)
+        limit[self._free] = self._decay.limit(initial[self._free])
+        return limit
 
     def evolve(self, initial: Array, times: Array) -> Iterator[Array]:
         limit = self._limit(initial)
         free = slice(None) if self.outlets is None else self._free
         with np.errstate(over="ignore"):
             unit_times = np.minimum(times * self._rate, 1e200)
-        for deviation in self._decay((initial - limit)[free], unit_times):
+        for deviation in self._decay(initial[free], unit_times):
             field = limit.copy()
             field[free] += deviation
             np.maximum(field, 0, out=field)
@@ -114,7 +115,7 @@ class TimedWalk(WalkModel):
 
     def fade(self, deviation: Array, t: float) -> Array:
         """What is left at time t of a difference between two fields, on a network without outlets."""
-        return next(self._decay(deviation - self._limit(deviation), np.array([t * self._rate])))
+        return next(self._decay(deviation, np.array([t * self._rate])))
 
     def frame_times(self, start: Start, count: int = 60) -> Array:
         pieces, first = self.medium.pieces, FIRST_FRAME_HOPS * self.hop_time

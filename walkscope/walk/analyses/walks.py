@@ -109,6 +109,8 @@ class RelaxationTimeResult(WalkerResult[float]):
 
     def methods(self) -> str:
         walker = self.analysis
+        if not (walker.is_timed or walker.is_steered):
+            return ""  # the eigenpairs give it
         formula = "1/μ₁, for the slowest rate μ₁" if walker.is_timed else "1/(1 − Re λ₁)"
         return (
             f"{walker.description(self.network)} On the largest component the relaxation time of this walk, "
