@@ -40,7 +40,8 @@ def upload_network(visit: Visit, uploads: list[str], side: str) -> Reply:
     visit.store.check_can_change(upload)
     dataset = visit.store.create(Path(upload.name).stem, files={"network": upload.file()})
     visit.store.remove(upload)
-    queue.submit(visit.store, _importing(dataset))
+    with suppress(queue.NoSlotError):  # the page then offers to read it
+        queue.submit(visit.store, _importing(dataset))
     return Reply(state={side: dataset.id, "pair": None, "window": None})
 
 

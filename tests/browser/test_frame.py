@@ -28,7 +28,7 @@ def test_on_a_phone_the_title_search_colour_menu_and_slider_are_usable(dashboard
     for selector, least in parts.items():
         box = page.locator(selector).first.bounding_box()
         assert box["width"] >= least and box["x"] >= 0 and box["x"] + box["width"] <= PHONE["width"], selector
-    for name in ("Walk", "Upload", "Overview", "Communities"):
+    for name in ("Walk", "Upload", "Overview", "Links"):
         page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
         settle(page)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], name
