@@ -260,7 +260,7 @@ def selected(visit: Visit) -> Children:
     return card(f"Node {annotated_network(visit.store, visit.dataset).display_names[node]}", facts(values))
 
 
-@page.panel
+@page.cached_panel
 def distribution(visit: Visit) -> Children:
     name = measure(visit)
     found = shown(visit, name)
@@ -269,7 +269,7 @@ def distribution(visit: Visit) -> Children:
     return chart(visit, "Distribution", figure, explanation=f"The most central nodes are on the {side}.")
 
 
-@page.panel
+@page.cached_panel
 def relation(visit: Visit) -> Children:
     first, second = measure(visit), _against(visit)(visit)
     if first == second:

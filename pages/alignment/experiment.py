@@ -53,7 +53,7 @@ def design(visit: Visit) -> Children:
     )
 
 
-@page.panel
+@page.cached_panel
 def grids(visit: Visit) -> Children:
     cells = visit.value(analysis(visit))
     explanation = (

@@ -11,7 +11,7 @@ from pages.kit.visit import Visit
 from walkscope.alignment.figures.networks import pair_figure, signature_figure
 
 
-@page.panel
+@page.cached_panel
 def both_networks(visit: Visit) -> Children:
     if waiting := unanswered(visit):
         return waiting
@@ -53,7 +53,7 @@ def not_ready() -> pd.DataFrame:
     return table
 
 
-@page.panel
+@page.cached_panel
 def signatures(visit: Visit) -> Children:
     alignment = aligned_if_ready(visit)
     if alignment is None or not len(alignment.matches):

@@ -29,7 +29,7 @@ def heatmap_controls(visit: Visit) -> Children:
     return card("Heatmap", row(kind_choice(alignment).control(visit), ORDER.control(visit), fill=True))
 
 
-@page.panel
+@page.cached_panel
 def heatmap(visit: Visit) -> Children:
     if waiting := unanswered(visit):
         return waiting

@@ -51,7 +51,7 @@ def agreement(visit: Visit) -> Children:
     return card("Stability across seeds", facts(values), meaning)
 
 
-@page.panel
+@page.cached_panel
 def stable_communities(visit: Visit) -> Children:
     chosen = MAIN(visit)
     if not is_seeded(chosen.analysis):
@@ -65,7 +65,7 @@ def stable_communities(visit: Visit) -> Children:
     return chart(visit, "Stability of each community", figure, explanation=explanation, select="community")
 
 
-@page.panel
+@page.cached_panel
 def cheeger_against_k(visit: Visit) -> Children:
     if MAIN.model(visit) != "steps":
         return card(
@@ -82,7 +82,7 @@ def cheeger_against_k(visit: Visit) -> Children:
     return chart(visit, "Cheeger mixing against k", figure, explanation=explanation, select="k")
 
 
-@page.panel
+@page.cached_panel
 def truncation(visit: Visit) -> Children:
     if MAIN.model(visit) != "steps":
         return None

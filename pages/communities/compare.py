@@ -91,7 +91,7 @@ def add_labels(visit: Visit, uploads: list[str]) -> Reply:
     return Reply({"b-method": OWN_LABELS + new[0]}, report)
 
 
-@page.panel
+@page.cached_panel
 def overlap_of_both(visit: Visit) -> Children:
     (first_title, first), (second_title, second) = both(visit).items()
     shared = overlap(first.partition.labels, second.partition.labels)
@@ -102,7 +102,7 @@ def overlap_of_both(visit: Visit) -> Children:
     return chart(visit, "Overlap", figure, explanation=explanation, height=400)
 
 
-@page.panel
+@page.cached_panel
 def sizes(visit: Visit) -> Children:
     figure = size_ranks({title: chosen.partition.labels for title, chosen in both(visit).items()})
     return chart(visit, "Community sizes", figure, height=400)

@@ -74,7 +74,7 @@ def save_cut(visit: Visit) -> Attachment:
     return Attachment(file_name(visit.dataset.name, chosen.analysis.label()), to_csv(table))
 
 
-@page.panel
+@page.cached_panel
 def modularity(visit: Visit) -> Children:
     chosen = WALKTRAP(visit)
     figure = modularity_curve(hierarchy_of(chosen), chosen.partition.count)
@@ -82,7 +82,7 @@ def modularity(visit: Visit) -> Children:
     return chart(visit, "Modularity along the merges", figure, explanation=explanation, select="cut")
 
 
-@page.panel
+@page.cached_panel
 def dendrogram(visit: Visit) -> Children:
     chosen, title = WALKTRAP(visit), "Dendrogram above the cut"
     if (count := chosen.partition.count) > (most := settings().max_communities):
@@ -112,7 +112,7 @@ def lengths(visit: Visit) -> pd.DataFrame:
     return table
 
 
-@page.panel
+@page.cached_panel
 def length_sizes(visit: Visit) -> Children:
     labels = {f"{steps} steps": each.labels for steps, each in zip(USUAL_STEPS, by_length(visit).value, strict=True)}
     return chart(visit, "Community sizes by walk length", size_ranks(labels), height=260)

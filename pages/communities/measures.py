@@ -170,19 +170,19 @@ def curves(visit: Visit, side: int, title: str, explanation: str) -> Children:
     return chart(visit, title, figure, explanation=explanation, select="community")
 
 
-@page.panel
+@page.cached_panel
 def entering(visit: Visit) -> Children:
     explanation = "The mean chance that a walker from a node outside a community is at a given node in it at time t."
     return curves(visit, 0, "Entry probability over time", explanation)
 
 
-@page.panel
+@page.cached_panel
 def leaving(visit: Visit) -> Children:
     explanation = "The same from inside to outside. Both are taken within the largest component."
     return curves(visit, 1, "Exit probability over time", explanation)
 
 
-@page.panel
+@page.cached_panel
 def ranking(visit: Visit) -> Children:
     chosen = MAIN(visit)
     values, title = measured(chosen)
@@ -196,7 +196,7 @@ def ranking(visit: Visit) -> Children:
     return chart(visit, "Communities ranked", figure, explanation=explanation, select="community")
 
 
-@page.panel
+@page.cached_panel
 def degrees(visit: Visit) -> Children:
     summary = MAIN(visit).summary
     explanation = (

@@ -91,7 +91,7 @@ def searched(visit: Visit) -> pd.DataFrame:
     return visit.value(analysis)
 
 
-@page.panel
+@page.cached_panel
 def scores(visit: Visit) -> Children:
     table = searched(visit)
     best = table.iloc[0]

@@ -40,7 +40,7 @@ def picture(visit: Visit) -> Scene:
     return chosen.scene(chosen.community)
 
 
-@page.panel
+@page.cached_panel
 def space(visit: Visit) -> Children:
     if MAIN.method(visit) != "diffusion":
         return None

@@ -124,7 +124,7 @@ def experiment(visit: Visit) -> Children:
     )
 
 
-@page.panel
+@page.cached_panel
 def outcome(visit: Visit) -> Children:
     evaluation = _evaluation(visit)
     level = f"{evaluation.levels[0]:.0%}"
@@ -221,7 +221,7 @@ def area_range(visit: Visit) -> Children:
     return card(None, row(LOW.control(visit), HIGH.control(visit), fill=True))
 
 
-@page.panel
+@page.cached_panel
 def areas(visit: Visit) -> Children:
     evaluation, (low, high) = _evaluation(visit), _range(visit)
     figure = index_bars(

@@ -91,7 +91,7 @@ def known_lists(visit: Visit) -> Children:
     )
 
 
-@page.panel
+@page.cached_panel
 def known_overlap(visit: Visit) -> Children:
     if not overlap_analysis(visit, visit.dataset):
         return None

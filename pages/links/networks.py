@@ -114,7 +114,7 @@ def network_choice(visit: Visit) -> Children:
     )
 
 
-@page.panel
+@page.cached_panel
 def worst_cases(visit: Visit) -> Children:
     figures, missing = _figures(visit)
     if len(figures) < 2:

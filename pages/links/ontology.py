@@ -96,7 +96,7 @@ def go_branches(visit: Visit) -> pd.DataFrame:
     return table.set_axis(["Index", "Branch", "AUP", "Rewired", "Rewired SD", "Shuffled", "p", "Supported"], axis=1)
 
 
-@page.panel
+@page.cached_panel
 def go_precision(visit: Visit) -> Children:
     found, _ = _precision(visit)
     curve = (
@@ -123,7 +123,7 @@ def go_precision(visit: Visit) -> Children:
     )
 
 
-@page.panel
+@page.cached_panel
 def go_sparsification(visit: Visit) -> Children:
     whole, analysis = _precision(visit)
     found = visit.value(analysis)

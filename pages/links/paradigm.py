@@ -91,7 +91,7 @@ def correlation(visit: Visit) -> Children:
     return card(QUESTION, *parts, reading(visit.network, weights=False))
 
 
-@page.panel
+@page.cached_panel
 def decomposition(visit: Visit) -> Children:
     try:
         paradigm = _paradigm(visit)
@@ -139,7 +139,7 @@ def community_links(visit: Visit) -> pd.DataFrame:
     return table
 
 
-@page.panel
+@page.cached_panel
 def other_datasets(visit: Visit) -> Children:
     own = visit.dataset
     analyses = [LocalCommunities().on(each) for each in visit.store.datasets() if each.is_read and each.id != own.id]

@@ -212,7 +212,7 @@ def _scene(visit: Visit) -> Scene:
     return Scene(focus=focus, links=[Links(ranking.pairs, f"Predicted by {index.name}")], marks=marks)
 
 
-@page.panel
+@page.cached_panel
 def diagram(visit: Visit) -> Children:
     if not (pair := _explained_pair(visit)):
         return None

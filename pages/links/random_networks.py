@@ -38,7 +38,7 @@ def map_controls(visit: Visit) -> Children:
     )
 
 
-@page.panel
+@page.cached_panel
 def maps(visit: Visit) -> Children:
     found, network = _maps(visit), linked(visit)
     own = network.n_nodes, network.binary.nnz / max(network.n_nodes * (network.n_nodes - 1), 1)

@@ -86,7 +86,7 @@ def _introduction(visit: Visit) -> Children:
     return card("From hits to candidates", note(meaning), note(NO_HITS), row(trial))
 
 
-@page.panel
+@page.cached_panel
 def close_up(visit: Visit) -> Children:
     if not has_hits(visit):
         return _introduction(visit)

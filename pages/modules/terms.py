@@ -120,7 +120,7 @@ def community_controls(visit: Visit) -> Children:
     return None if _is_of_list(visit) else [subject.cost(), subject.method()]
 
 
-@page.panel
+@page.cached_panel
 def strongest(visit: Visit) -> Children:
     if (found := tested(visit)) is None or not (found.rows["fold"] > 1).any():
         return None

@@ -34,7 +34,7 @@ def across_controls(visit: Visit) -> Children:
     return card("Settings", how, *choices.interval_controls(visit), *choices.null_controls(visit))
 
 
-@page.panel
+@page.cached_panel
 def bubbles(visit: Visit) -> Children:
     table = possible(visit.engine.context(visit.dataset), _table(visit))
     text = f"A circle's area and number give z. {choices.null_sentence(visit)} Click one to use its threshold."

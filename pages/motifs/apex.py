@@ -58,7 +58,7 @@ def apex_summary(visit: Visit) -> Children:
     return card("Apex and hubs", facts(figures), note(text, choices.links_sentence(visit.dataset, analysis.thresholds)))
 
 
-@page.panel
+@page.cached_panel
 def bars(visit: Visit) -> Children:
     apex = visit.value(_step(visit))
     text = f"The {MOST_BARS} highest." if np.count_nonzero(apex.ratios >= 0) > MOST_BARS else None
@@ -66,7 +66,7 @@ def bars(visit: Visit) -> Children:
     return chart(visit, "Nodes by apex ratio", figure, explanation=text, select="node")
 
 
-@page.panel
+@page.cached_panel
 def against_degree(visit: Visit) -> Children:
     apex = visit.value(_step(visit))
     text = f"A random sample of {MOST_POINTS:,} nodes." if np.count_nonzero(apex.ratios >= 0) > MOST_POINTS else None

@@ -152,7 +152,7 @@ def _agreement(visit: Visit, own: Array, other: Array) -> tuple[str, str]:
     return number(round(index, 3)), f"Agreement is the adjusted Rand index of {both.sum():,} shared nodes; 0 is chance."
 
 
-@page.panel
+@page.cached_panel
 def sweep(visit: Visit) -> Children:
     shown = _shown(visit)
     text = "Nodes are ordered by the second eigenvector, and the best cut in two is at the dot."

@@ -158,7 +158,7 @@ def network_controls(visit: Visit) -> Children:
     return card("Settings", choices.threshold_control(visit), *choices.null_controls(visit), choices.recordings_link())
 
 
-@page.panel
+@page.cached_panel
 def z_scores(visit: Visit) -> Children:
     table = possible(visit.engine.context(visit.dataset), visit.value(_test(visit)))
     advice = " The other null can give another answer." if visit.dataset.manifest.directed else ""

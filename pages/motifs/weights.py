@@ -65,7 +65,7 @@ def source(visit: Visit) -> Children:
     return card("From recordings", *verdicts, more("Details", note(flow.method), *map(note, flow.notes)))
 
 
-@page.panel
+@page.cached_panel
 def matrix(visit: Visit) -> Children:
     profile = visit.value(Weights())
     figure = matrix_map(profile.matrix, visit.network.display_names, _unit(visit), block=profile.block)
@@ -75,7 +75,7 @@ def matrix(visit: Visit) -> Children:
     return chart(visit, "Weight matrix", figure, explanation=text, height=500)
 
 
-@page.panel
+@page.cached_panel
 def directions(visit: Visit) -> Children:
     if not choices.origin(visit):
         return None
@@ -90,7 +90,7 @@ def _noise_floor(visit: Visit) -> float | None:
     return flow.noise_floor if flow else None
 
 
-@page.panel
+@page.cached_panel
 def histogram(visit: Visit) -> Children:
     figure = weight_histogram(visit.value(Weights()), choices.interval(visit), _unit(visit), _noise_floor(visit))
     return chart(
@@ -102,7 +102,7 @@ def histogram(visit: Visit) -> Children:
     )
 
 
-@page.panel
+@page.cached_panel
 def curves(visit: Visit) -> Children:
     figure = threshold_chart(visit.value(Weights()), choices.interval(visit))
     title = "Links and isolated nodes"

@@ -149,7 +149,7 @@ def reading_controls(visit: Visit) -> Children:
     return card(None, RATE.control(visit), more("If the file is misread", rest))
 
 
-@page.panel
+@page.cached_panel
 def signals(visit: Visit) -> Children:
     try:
         glance = visit.value(Inspect(**_reading(visit)).on(*chosen_recordings(visit)))

@@ -33,7 +33,7 @@ def _animated(visit: Visit) -> AskedWalk | None:
     return None
 
 
-@PAGE.panel
+@PAGE.cached_panel
 def progress_chart(visit: Visit) -> Children:
     if (asked := _animated(visit)) is None:
         return None
@@ -44,7 +44,7 @@ def progress_chart(visit: Visit) -> Children:
     return _axes(asked, "measure", "Distance to the stationary field", {"title": "distance", "rangemode": "tozero"})
 
 
-@PAGE.panel
+@PAGE.cached_panel
 def history_chart(visit: Visit) -> Children:
     if (asked := _animated(visit)) is None:
         return None
@@ -52,7 +52,7 @@ def history_chart(visit: Visit) -> Children:
     return _axes(asked, "history", f"Probability at node {name}", {"title": "p", "rangemode": "tozero"}, height=150)
 
 
-@PAGE.panel
+@PAGE.cached_panel
 def displacement_chart(visit: Visit) -> Children:
     if (asked := _animated(visit)) is None or asked.displaced_from is None:
         return None

@@ -105,7 +105,7 @@ def _solved_flow(visit: Visit) -> AskedFlow | None:
     return None
 
 
-@PAGE.panel
+@PAGE.cached_panel
 def transit_times(visit: Visit) -> Children:
     if (asked := _solved_flow(visit)) is None or not asked.result.value.total:
         return None
