@@ -5,8 +5,9 @@ from typing import Any
 
 from dash import dcc, html
 
+from pages.common.cohorts import group_sizes
 from pages.common.thumbnails import picture_of
-from pages.kit.addresses import link
+from pages.kit.addresses import address_of, link
 from pages.kit.jobs import job_control, job_progress
 from pages.kit.page import Children, Page, Reply
 from pages.kit.parts import badge, counted, expiry, note, notice, row
@@ -23,6 +24,7 @@ SECTIONS = (
     "Your networks",
     "Shared here",
     "Simulated networks",
+    "Cohorts",
     "Spatial networks",
     "Directed networks",
     "Other real networks",
@@ -32,7 +34,7 @@ SECTIONS = (
 @page.body
 def body(visit: Visit) -> Children:
     visit.watch(*visit.jobs)
-    stored = visit.store.datasets()
+    stored = visit.store.listed()
     installed = {dataset.manifest.catalogue: dataset for dataset in stored}
     sections: dict[str, list[Children]] = defaultdict(list)
     sections["Your networks"].append(dcc.Link("Upload a network", href=link("/upload"), className="tile tile-new"))
@@ -70,12 +72,13 @@ def _tile(visit: Visit, dataset: Dataset | None, entry: Entry | None) -> Childre
     described: Any = entry or (dataset and dataset.manifest)
     size = (dataset.manifest.nodes, dataset.manifest.edges) if dataset and dataset.is_read else entry and entry.size
     facts = [html.Span(f"{counted(size[0], 'node')} · {counted(size[1], 'edge')}", className="hint")] if size else []
+    if dataset and dataset.is_read and dataset.manifest.kind == "cohort":
+        facts = [html.Span(group_sizes(dataset), className="hint")]
     head = [picture_of(visit, dataset), html.H3(entry.title if entry else described.name)]
     if dataset is None:
         heading: Children = html.Div(head)
     else:
-        address = link("/overview", dataset=dataset.id) if dataset.is_read else link("/upload", upload=dataset.id)
-        heading = dcc.Link(head, href=address, className="tile-link")
+        heading = dcc.Link(head, href=address_of(dataset), className="tile-link")
     text = [note(described.description), html.P(described.credit, className="hint")]
     foot = row(*_state(visit, dataset, entry), badge("simulated") if described.simulated else None)
     return html.Article([heading, row(*facts), *text, html.Footer(foot)], className="tile")

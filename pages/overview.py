@@ -1,19 +1,19 @@
 """One dataset at a glance: its size, degrees, pieces and spectrum, with its exports and its share link."""
 
-from typing import Any, cast
+from typing import cast
 
-import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
 from dash import dcc, html
 
 from pages.common.notices import tracing_notice
-from pages.kit.addresses import link, whole_link
+from pages.common.sharing import sharing_card
+from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_control
-from pages.kit.page import Attachment, Children, Page, Reply
-from pages.kit.parts import card, expiry, facts, more, note, notice, number, reading, row, workspace
+from pages.kit.page import Attachment, Children, Page
+from pages.kit.parts import card, facts, more, note, number, reading, row, workspace
 from pages.kit.visit import Visit
 from precompute.actions.exporting import PrepareExport
 from precompute.jobs import queue
@@ -103,32 +103,7 @@ def save(visit: Visit) -> Attachment:
 
 @page.panel
 def sharing(visit: Visit) -> Children:
-    dataset = visit.dataset
-    if visit.store.is_administrator or dataset.manifest.public:
-        return None
-    if not visit.store.can_change(dataset):
-        return notice(f"Shared with you for reading. {expiry(dataset)}", kind="info")
-    if dataset.manifest.share is None:
-        private = note(f"Only this browser can see it. {expiry(dataset)}")
-        return card("Sharing", private, row(share.button("Make a share link")))
-    attributes: dict[str, Any] = {"data-copy-link": ""}
-    address = dmc.TextInput(
-        value=whole_link(f"/share/{dataset.manifest.share}"), label="Share link", size="xs", readOnly=True
-    )
-    copy = dmc.Button("Copy the link", size="xs", variant="default", **attributes)
-    shared = note(f"Anyone with the link can read it, and cannot change it. {expiry(dataset)}")
-    return card("Sharing", shared, address, row(copy, revoke.button("Revoke it")))
-
-
-@page.command
-def share(visit: Visit) -> None:
-    visit.store.share(visit.dataset)
-
-
-@page.command
-def revoke(visit: Visit) -> Reply:
-    visit.store.update(visit.dataset, share=None)
-    return Reply(message="The link no longer works.")
+    return sharing_card(visit, visit.dataset)
 
 
 @page.panel

@@ -37,7 +37,7 @@ THEME = {
 
 @SHELL.panel
 def picker(visit: Visit) -> Children:
-    if not PAGES.get(visit.get("page") or "", SHELL).uses_dataset:
+    if not PAGES.get(visit.get("page") or "", SHELL).shows_dataset(visit):
         return None
     visit.watch(*visit.jobs)
     names = {dataset.id: dataset.name for dataset in visit.store.datasets() if dataset.is_read}

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pages.kit.addresses import link
+from precompute.entry import find_entry
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Study:
     """The download of which `entry` is a simulated twin."""
 
     def address(self, stop: int) -> str:
-        state = {"dataset": self.entry, **self.stops[stop].state}
+        state = {"cohort" if find_entry(self.entry).specimens else "dataset": self.entry, **self.stops[stop].state}
         return link(self.stops[stop].path, study=self.name, stop=stop, **state)
 
 
@@ -138,6 +139,35 @@ _STUDIES = [
             Stop("/alignment", "Each taxon is matched with the one that sits most alike in the other network."),
             Stop("/alignment", "The heatmap shows how clear each match was.", {"tab": "similarity"}),
             Stop("/alignment", "Rewired networks show how much would be conserved by chance.", {"tab": "quality"}),
+        ],
+    ),
+    Study(
+        "groups",
+        "Did the treatment change the network?",
+        "Compare eight beds of narrowed vessels with eight controls, with each specimen as one dot.",
+        "With permutation tests, and false discovery rates after Benjamini and Hochberg.",
+        "narrowed-vessels",
+        [
+            Stop(
+                "/compare",
+                "Each dot is one specimen. The narrowed vessels are thinner, and only what depends on radius differs.",
+                {"tab": "cohort", "measure": "mean_radius"},
+            ),
+            Stop(
+                "/compare",
+                "Flow goes with the fourth power of the radius, so it falls to about a quarter.",
+                {"tab": "cohort", "measure": "flow"},
+            ),
+            Stop(
+                "/compare",
+                "A walk in steps sees only the wiring, which narrowing leaves alone.",
+                {"tab": "cohort", "measure": "relaxation_time"},
+            ),
+            Stop(
+                "/compare",
+                "A curve for each specimen: the whole range of radii has moved, and the lengths have not.",
+                {"tab": "cohort", "view": "distributions"},
+            ),
         ],
     ),
 ]

@@ -7,12 +7,15 @@ from dash import html
 from pages.kit.addresses import link
 from pages.kit.page import Children
 from pages.kit.visit import Visit
+from walkscope.cohorts.picture import PICTURE
 from walkscope.errors import WalkscopeError
 from walkscope.figures.analyses import Thumbnail
 from walkscope.store.dataset import Dataset
 
 
 def picture_of(visit: Visit, dataset: Dataset | None) -> Children:
+    if dataset and dataset.manifest.kind == "cohort":
+        dataset = next(iter(visit.store.attachments(dataset, PICTURE)), None)
     if dataset and dataset.is_read:
         with suppress(WalkscopeError):
             key = visit.engine.locate(Thumbnail().on(dataset)).key

@@ -6,12 +6,15 @@ import pandas as pd
 
 from pages.compare import shared
 from pages.compare.shared import WALK, K, is_lazy, page
+from pages.kit.addresses import link
 from pages.kit.controls import Choices
-from pages.kit.page import Children
+from pages.kit.page import Children, Reply
 from pages.kit.parts import card, note, row, sets, stack
 from pages.kit.visit import NotInstalled, Visit
+from precompute.actions.cohorts import JoinDatasets
 from precompute.catalogue.generated import LARGE_PAPER_NETWORKS, SMALL_PAPER_NETWORKS
 from precompute.entry import catalogue
+from precompute.jobs import queue
 from walkscope.compare.analyses import Comparison
 from walkscope.compare.findings import Named
 from walkscope.compare.profile import SEEDS
@@ -70,11 +73,20 @@ def dataset_controls(visit: Visit) -> Children:
     presets = row(
         sets("Song et al.'s small networks", compared=",".join(SMALL_PAPER_NETWORKS), k=4),
         sets("Their large networks", compared=",".join(LARGE_PAPER_NETWORKS), k=100),
+        make_cohort.button("Make a cohort of these, to test groups"),
     )
     return card(None, chooser(visit).control(visit), row(K.control(visit), WALK.control(visit), fill=True), presets)
 
 
-@page.panel
+@page.command
+def make_cohort(visit: Visit) -> Reply:
+    joining = [each.id for each in compared(visit)]
+    cohort = visit.store.create("Cohort", kind="cohort")
+    queue.submit(visit.store, JoinDatasets(dataset=cohort.id, joining=joining))
+    return Reply(goto=link("/upload", upload=cohort.id))
+
+
+@page.cached_panel
 def dataset_results(visit: Visit) -> Children:
     datasets = compared(visit)
     found = profiles(visit, datasets)

@@ -11,11 +11,18 @@ from pages.kit.visit import Visit
 from walkscope.compare.figures import cheeger_bars, entry_bars, exit_bars, spread_curves
 from walkscope.compare.findings import Named, cautions, summary_table
 
+
+def first_tab(visit: Visit) -> str:
+    """An address that lists datasets to compare opens on them."""
+    return "datasets" if not visit.get("tab") and visit.get("compared") else "cohort"
+
+
 page = Page(
     "/compare",
     "Compare",
-    "Is the network spatially coherent, and is it heterogeneous? Set it beside other networks to tell.",
+    "Do groups of specimens differ? And is one network coherent or uneven, beside others?",
     order=95,
+    is_beside_datasets=lambda visit: (visit.get("tab") or first_tab(visit)) == "cohort",
 )
 
 K = Whole("k", "Communities k, for all", None, minimum=2)

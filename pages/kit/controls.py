@@ -181,12 +181,17 @@ class Text(Control[str]):
         )
 
 
-def tabbed(visit: Visit, tabs: Mapping[str, tuple[str, Callable[[], Any]]], rare: Collection[str] = ()) -> list[Any]:
+def tabbed(
+    visit: Visit,
+    tabs: Mapping[str, tuple[str, Callable[[], Any]]],
+    rare: Collection[str] = (),
+    first: str | None = None,
+) -> list[Any]:
     """A page's body as tabs, from each one's title and layout. The `rare` ones are behind one, until they are open."""
     titles = {name: title for name, (title, _) in tabs.items()}
-    chosen = Choice("tab", "View", titles)(visit)
+    chosen = Choice("tab", "View", titles, first)(visit)
     listed = {name: title for name, title in titles.items() if name not in rare or name == chosen}
-    strip = Choice("tab", "View", listed, look="tabs").control(visit)
+    strip = Choice("tab", "View", listed, first, look="tabs").control(visit)
     if rare:
         items = [dmc.MenuItem(titles[name], **_attribute("sets", json.dumps({"tab": name}))) for name in rare]
         opener = dmc.MenuTarget(html.Button("More ▾", className="more-tabs", type="button"))

@@ -136,6 +136,11 @@ class Page:
     """Whether the picker applies to it. The browser then remembers its settings for each dataset."""
     has_own_datasets: bool = False
     """Whether its datasets are among its settings, which the browser then remembers as one."""
+    is_beside_datasets: Callable[[Visit], bool] | None = None
+    """Whether the view in this visit is one that the picker has no say in."""
+
+    def shows_dataset(self, visit: Visit) -> bool:
+        return self.uses_dataset and not (self.is_beside_datasets and self.is_beside_datasets(visit))
 
     def __post_init__(self) -> None:
         PAGES[self.name] = self

@@ -30,7 +30,7 @@ HINT = "Click a node or a row, or draw a lasso. Shift adds more. The selection g
 
 @SHELL.panel
 def selection_bar(visit: Visit) -> Children:
-    if not PAGES.get(page := visit.get("page") or "", SHELL).uses_dataset:
+    if not PAGES.get(page := visit.get("page") or "", SHELL).shows_dataset(visit):
         return None
     try:
         dataset = visit.dataset

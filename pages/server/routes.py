@@ -12,7 +12,7 @@ from flask import Blueprint, Response, abort, jsonify, redirect, request, send_f
 from flask.typing import ResponseReturnValue
 from pydantic import ConfigDict, validate_call
 
-from pages.kit.addresses import link
+from pages.kit.addresses import address_of
 from pages.kit.jobs import FREE_SLOT, slot_revision
 from pages.kit.page import COMMANDS, SHELL, Attachment, Reply
 from pages.kit.visit import Visit, revision
@@ -114,11 +114,11 @@ def saved_file(file_id: str) -> ResponseReturnValue:
 
 @routes.get("/share/<secret>")
 def open_share_link(secret: str) -> ResponseReturnValue:
-    for dataset in WHOLE_STORE.datasets():
+    for dataset in WHOLE_STORE.listed():
         if dataset.manifest.share and secrets.compare_digest(dataset.manifest.share.encode(), secret.encode()):
             others = [each for each in session.get("shares", []) if each != secret]
             session["shares"] = [*others, secret][-MAX_SHARES_REMEMBERED:]
-            return redirect(link("/overview", dataset=dataset.id))
+            return redirect(address_of(dataset))
     raise NotFoundError("This link has been revoked, or its dataset has been deleted.")
 
 

@@ -6,6 +6,7 @@ from pages.kit.addresses import link
 from pages.kit.page import Children
 from pages.kit.parts import notice, stack
 from pages.kit.visit import Visit
+from pages.upload.cohort import specimens_stage
 from pages.upload.common import own_dataset, page
 from pages.upload.recordings import chosen_recordings, recordings
 from pages.upload.review import review
@@ -24,6 +25,8 @@ def body(visit: Visit) -> Children:
         dataset = own_dataset(visit)
     except (NotFoundError, NotAllowedError) as error:
         return notice(f"{error} ", dcc.Link("Upload a network", href=link("/upload")), kind="error")
+    if dataset.manifest.kind == "cohort":
+        return specimens_stage(visit)
     if visit.get("edit") or not (dataset.is_read or latest_job(visit, dataset, Import)):
         return stack(review(), offer_of_recording(dataset))
     return status()

@@ -60,8 +60,8 @@ def filter_card(visit: Visit, seen: Preview | None) -> Children:
     return card("Shape", *_filter(visit, seen)) if seen and (seen.columns or WHERE(visit)) else None
 
 
-def shaping_card(visit: Visit, seen: Preview | None) -> Children:
-    negative = {AUTOMATIC: "Ask", "drop": "Drop", "absolute": "Absolute"}
+def shaping_card(visit: Visit, seen: Preview | None, *, asks: bool = True) -> Children:
+    negative = {AUTOMATIC: "Ask" if asks else "Automatic", "drop": "Drop", "absolute": "Absolute"}
     return card(
         "Shape",
         *(_filter(visit, seen) if seen and (seen.columns or WHERE(visit)) else []),

@@ -14,6 +14,7 @@ from pages.kit.visit import Visit
 from pages.upload.choices import PERCENT, REPEATS, filter_card, node_controls, options_of, reading_card, shaping_card
 from pages.upload.common import address, cancel_jobs, delete, own_dataset, page
 from pages.upload.image import image_cards, image_controls, image_remedies
+from precompute.actions.cohorts import PreviewSpecimen
 from precompute.actions.importing import (
     NEXT_NODE_TABLE,
     NO_NODE_TABLE,
@@ -27,6 +28,7 @@ from walkscope.analysis import Engine
 from walkscope.errors import InputError
 from walkscope.readers.advice import string_levels
 from walkscope.readers.images.files import is_image
+from walkscope.readers.options import DEFAULTS
 from walkscope.readers.preview import Excerpt, Preview, is_quick
 from walkscope.readers.report import Advice, Report
 from walkscope.readers.shaping import possible_edges
@@ -53,8 +55,11 @@ def review() -> Children:
     return html.Div([main, side], className="upload-columns")
 
 
-def _preview(visit: Visit) -> PreviewFiles:
-    return PreviewFiles.of(own_dataset(visit), options_of(visit), visit.get("node_table"))
+def _preview(visit: Visit) -> PreviewFiles | PreviewSpecimen:
+    if (dataset := own_dataset(visit)).manifest.kind == "cohort":
+        visit.watch(*(job for job in visit.jobs if dataset.id in job.datasets))
+        return PreviewSpecimen.of(own_dataset(visit), options_of(visit))
+    return PreviewFiles.of(dataset, options_of(visit), visit.get("node_table"))
 
 
 def previewed(visit: Visit) -> Preview | None:
@@ -141,7 +146,9 @@ def _offer(label: str, key: str, value: object) -> Children:
 
 def _is_image(visit: Visit) -> bool:
     with suppress(InputError):  # the verdict says what is wrong with a damaged archive
-        return is_image(source_files(own_dataset(visit))[0])
+        if (dataset := own_dataset(visit)).manifest.kind == "cohort":
+            return is_image(PreviewSpecimen.of(dataset, DEFAULTS).files(visit.store)[0])
+        return is_image(source_files(dataset)[0])
     return False
 
 
@@ -156,7 +163,8 @@ def first_rows(visit: Visit) -> Children:
     seen = _previewed_quietly(visit)
     if seen is None or seen.edges is None or seen.image:
         return None
-    title = f"First rows of {source_files(own_dataset(visit))[0].name}"
+    action = _preview(visit)
+    title = f"First rows of {action.file if isinstance(action, PreviewSpecimen) else action.files(visit.store)[0].name}"
     return card(title, _excerpt(seen.edges, seen.understood, EDGE_ROLES))
 
 
@@ -216,7 +224,8 @@ def reading(visit: Visit) -> Children:
 
 @page.panel
 def shaping(visit: Visit) -> Children:
-    return (filter_card if _is_image(visit) else shaping_card)(visit, _previewed_quietly(visit))
+    seen, is_cohort = _previewed_quietly(visit), own_dataset(visit).manifest.kind == "cohort"
+    return filter_card(visit, seen) if _is_image(visit) else shaping_card(visit, seen, asks=not is_cohort)
 
 
 @page.command

@@ -8,12 +8,14 @@ from typing import Literal
 import dash_mantine_components as dmc
 from dash import dcc, html
 
+from pages.common.cohorts import begin_cohort, files_by_name, group_sizes
 from pages.kit.page import Attachment, Children, Reply
 from pages.kit.parts import badge, card, counted, field, form, grid, note, notice, row, stack
 from pages.kit.visit import Visit
 from pages.upload.common import address, page
 from pages.upload.recordings import recording_files, take_recordings
 from precompute.uploads import discard_loose
+from walkscope.cohorts.files import holds_cohort
 from walkscope.errors import InputError
 from walkscope.readers.formats.registry import FORMATS
 from walkscope.readers.preview import is_quick, preview
@@ -47,6 +49,7 @@ def start(visit: Visit) -> Children:
         note(f"An edge table or adjacency matrix as CSV, TSV, text or Excel; or {formats}, BrainNet; zipped or not."),
         note("Or a segmented image of vessels or other tubes, to be traced: TIFF, NIfTI, PNG or a zip of slices."),
         note("Or EEG and MEG recordings, as EDF, BDF, FIF, EEGLAB's .set with its .fdt, CSV, .npy or .mat."),
+        note("To compare groups, drop all their specimens at once, or a zip or a 3D array, with any sample sheet."),
         note(f"Up to {size}, {limits.max_nodes:,} nodes and {limits.max_edges:,} edges. {privacy}"),
     )
     area = dmc.Textarea(
@@ -67,7 +70,7 @@ def start(visit: Visit) -> Children:
 
 @page.panel
 def uploads(visit: Visit) -> Children:
-    own = [each for each in visit.store.datasets() if visit.store.can_change(each) and not each.manifest.catalogue]
+    own = [each for each in visit.store.listed() if visit.store.can_change(each) and not each.manifest.catalogue]
     rows = [
         html.Li(
             [dcc.Link(each.name, href=address(each)), _size(each) if each.is_read else badge("not imported", "caution")]
@@ -78,6 +81,8 @@ def uploads(visit: Visit) -> Children:
 
 
 def _size(dataset: Dataset) -> Children:
+    if dataset.manifest.kind == "cohort":
+        return html.Span(group_sizes(dataset), className="hint")
     return html.Span(
         f"{counted(dataset.manifest.nodes, 'node')} · {counted(dataset.manifest.edges, 'edge')}", className="hint"
     )
@@ -100,6 +105,8 @@ def receive(visit: Visit, uploads: list[str]) -> Reply:
     received = [visit.store.open(each) for each in uploads]
     if are_recordings([each.file() for each in received]):
         return take_recordings(visit, received)
+    if holds_cohort(files_by_name(received)):
+        return begin_cohort(visit, received)
     return begin_network(visit, received)
 
 

@@ -1,43 +1,101 @@
 """Jobs on a cohort: reading its specimens, and making datasets of its groups."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from pydantic import Field
 
 from precompute.action import Action
+from precompute.actions.importing import OnOwnDataset
 from precompute.pipeline import precompute
 from walkscope.analysis import Engine
+from walkscope.cohorts.files import opened_files, stacks_in
 from walkscope.cohorts.shared_nodes import mean_network
-from walkscope.cohorts.storage import read_cohort, specimens_of
+from walkscope.cohorts.specimens import NEGATIVE
+from walkscope.cohorts.storage import JOINED, join_datasets, read_cohort, source_files, specimens_of
+from walkscope.errors import InputError
 from walkscope.readers.options import DEFAULTS, ReadOptions
+from walkscope.readers.preview import Preview, preview
 from walkscope.store.access import MAX_NAME_LENGTH, Store
 from walkscope.store.dataset import Dataset
 from walkscope.store.result import digest
 
 
-class ReadCohort(Action):
+class ReadCohort(OnOwnDataset):
     name = "read-cohort"
     title = "Reading the specimens"
 
-    dataset: str
-    options: ReadOptions = DEFAULTS
-    files: str = ""
+    sources: str = ""
     """Tells this reading from one before more files came."""
 
     @classmethod
-    def of(cls, dataset: Dataset, options: ReadOptions) -> "ReadCohort":
-        return cls(dataset=dataset.id, options=options, files=digest(dataset.manifest.files))
-
-    def dataset_ids(self) -> tuple[str, ...]:
-        return (self.dataset,)
-
-    def check(self, store: Store) -> list[Dataset]:
-        (dataset,) = super().check(store)
-        store.check_can_change(dataset)
-        return [dataset]
+    def of(cls, dataset: Dataset, options: ReadOptions) -> Self:
+        return cls(dataset=dataset.id, options=options, sources=digest(dataset.manifest.files))
 
     def perform(self, engine: Engine) -> None:
         read_cohort(engine.store, self.check(engine.store)[0], self.options, engine.stage(self.title))
+
+
+class PreviewSpecimen(OnOwnDataset):
+    """One specimen, by which the reading of all is chosen: the first that poses a question, or else the first."""
+
+    name = "preview-specimen"
+    title = "Checking a specimen"
+
+    file: str
+    nodes: str | None = None
+    sources: str = ""
+
+    @classmethod
+    def of(cls, dataset: Dataset, options: ReadOptions) -> Self:
+        specimens = specimens_of(dataset)
+        asking = [each for each in specimens.rows if specimens.outlines[each.source].option]
+        with_files = [
+            each for each in (*asking, *specimens.usable, *specimens.rows) if not each.source.startswith(JOINED)
+        ]
+        if not with_files:
+            raise InputError("No specimen has a file.")
+        file, nodes = with_files[0].file, next(iter(with_files[0].nodes), None)
+        return cls(dataset=dataset.id, options=options, file=file, nodes=nodes, sources=digest(dataset.manifest.files))
+
+    def files(self, store: Store) -> list[Path]:
+        """Those that it reads. One in a zip takes unpacking them all, of which the largest comes first."""
+        files = source_files(store.open(self.dataset))
+        return (
+            [files[self.file]] if self.file in files else sorted(files.values(), key=lambda path: -path.stat().st_size)
+        )
+
+    def perform(self, engine: Engine) -> dict[str, Any]:
+        with opened_files(source_files(self.check(engine.store)[0])) as files:
+            if self.file not in files or stacks_in(files[self.file], self.options):
+                return Preview(understood={"format": Path(self.file).suffix[1:]}).model_dump(mode="json")
+            options = self.options.but(negative=self.options.negative or NEGATIVE)
+            return preview(files[self.file], nodes=files.get(self.nodes or ""), options=options).model_dump(mode="json")
+
+
+class JoinDatasets(Action):
+    name = "join-cohort"
+    title = "Adding datasets"
+
+    dataset: str
+    joining: tuple[str, ...]
+    group: str = ""
+    """By default it is guessed from their names."""
+
+    def dataset_ids(self) -> tuple[str, ...]:
+        return self.dataset, *self.joining
+
+    def check(self, store: Store) -> list[Dataset]:
+        cohort, *joining = super().check(store)
+        store.check_can_change(cohort)
+        return [cohort, *joining]
+
+    def perform(self, engine: Engine) -> None:
+        store, (cohort, *joining) = engine.store, self.check(engine.store)
+        progress = engine.stage(self.title)
+        if not cohort.is_read:
+            cohort = read_cohort(store, cohort, DEFAULTS)
+        join_datasets(store, cohort, joining, self.group.strip(), progress)
 
 
 class MakeMeanNetworks(Action):

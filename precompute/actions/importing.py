@@ -30,7 +30,7 @@ def source_files(dataset: Dataset) -> tuple[Path, Path | None]:
     return dataset.file("network"), dataset.file("nodes") if "nodes" in dataset.manifest.files else None
 
 
-class _OnOwnDataset(Action):
+class OnOwnDataset(Action):
     dataset: str
     options: ReadOptions = DEFAULTS
 
@@ -44,7 +44,7 @@ class _OnOwnDataset(Action):
         return datasets
 
 
-class _OnSourceFiles(_OnOwnDataset):
+class _OnSourceFiles(OnOwnDataset):
     node_table: str | None = None
     """NO_NODE_TABLE, or the id of a next node table. Otherwise the dataset's own is read."""
 
@@ -106,7 +106,7 @@ class Import(_OnSourceFiles):
         return precompute(engine, dataset)
 
 
-class AddNodeTable(_OnOwnDataset):
+class AddNodeTable(OnOwnDataset):
     """Join an uploaded table to the nodes. The edges stay, and so do the results."""
 
     name = "add-node-table"
@@ -136,7 +136,7 @@ class AddNodeTable(_OnOwnDataset):
         return f"{table.name} describes {matched:,} of the {reading.report.nodes:,} nodes."
 
 
-class RemoveNodeTable(_OnOwnDataset):
+class RemoveNodeTable(OnOwnDataset):
     """Take back what an added table gave, and restore what it replaced."""
 
     name = "remove-node-table"

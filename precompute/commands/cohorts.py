@@ -28,8 +28,8 @@ def cohort(
     ] = None,
     paired: Annotated[bool | None, typer.Option("--paired/--unpaired", help="By default, as the sheet has it.")] = None,
     walk: Annotated[str, typer.Option(help="steps, crawl or diffusion.")] = "steps",
-    speed: Annotated[float | None, typer.Option(help="Of a crawl, in the specimens' unit of length.")] = None,
-    diffusivity: Annotated[float | None, typer.Option(help="In the specimens' unit of length.")] = None,
+    speed: Annotated[float | None, typer.Option(help="Of a crawl, in µm/min if the specimens have a unit.")] = None,
+    diffusivity: Annotated[float | None, typer.Option(help="In µm²/s if the specimens have a unit.")] = None,
     by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Measure each region of this node column.")] = None,
     t_threshold: Annotated[float | None, typer.Option(help="The network-based statistic's threshold on t.")] = None,
     seed: int = 0,
@@ -42,12 +42,12 @@ def cohort(
     from walkscope.cohorts.analyses.connections import DifferingEdges
     from walkscope.cohorts.analyses.differences import GroupDifferences
     from walkscope.cohorts.exporting import experiment, write_experiment
-    from walkscope.cohorts.glossary import rate_of
     from walkscope.cohorts.storage import specimens_of
+    from walkscope.walk.walker import Walker
 
     groups = [group.strip() for group in compare.split(",")] if compare else []
-    rate = rate_of(walk, speed, diffusivity)
-    tests = GroupDifferences(groups=groups, paired=paired, walk=walk, rate=rate, by=by, seed=seed)
+    walker = Walker(model=walk, speed=speed, diffusivity=diffusivity)
+    tests = GroupDifferences(groups=groups, paired=paired, walker=walker, by=by, seed=seed)
     edges = None if t_threshold is None else DifferingEdges(threshold=t_threshold)
     with terminal_engine(scheduler) as engine:
         dataset = add_cohort(name, files, options, engine.stage("Reading the specimens"))

@@ -62,7 +62,9 @@ def test_the_karate_club_has_its_known_measures():
 def test_a_directed_specimen_has_the_share_of_each_motif():
     graph = nx.gnp_random_graph(20, 0.15, seed=1, directed=True)
     triads = {name: count for name, count in nx.triadic_census(graph).items() if name not in ("003", "012", "102")}
-    assert of_graphs([graph]).measures()["motif_38"].item() == pytest.approx(triads["030T"] / sum(triads.values()))
+    with pytest.warns(WalkscopeWarning, match="heed the direction"):
+        share = of_graphs([graph]).measures()["motif_38"].item()
+    assert share == pytest.approx(triads["030T"] / sum(triads.values()))
 
 
 def test_tubes_by_hand():
@@ -96,7 +98,7 @@ def test_a_walk_that_the_specimens_cannot_take_is_refused():
     cohort = of_graphs([nx.path_graph(5)])
     with pytest.raises(InputError, match="needs lengths or coordinates"):
         cohort.measures("crawl")
-    with pytest.raises(InputError, match="A speed belongs to the walk “crawl”"):
+    with pytest.raises(InputError, match="“steps” has no speed"):
         cohort.measures(speed=3)
 
 

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import tifffile
 from scipy.io import savemat
 
 from tests.cohorts.samples import brains, write_experiment, write_graphs, write_vessels
@@ -15,6 +16,7 @@ from walkscope.cohorts.files import holds_cohort
 from walkscope.cohorts.naming import guessed_groups
 from walkscope.errors import LimitError
 from walkscope.generators.vessels import vessel_bed
+from walkscope.images.phantoms import vessel_tree
 
 
 def zipped(folder, target):
@@ -177,3 +179,23 @@ def test_a_drop_is_a_cohort_only_if_it_is_not_one_network(tmp_path):
     assert judged(zipped(sheet.parent, tmp_path / "lab.zip"))
     assert not judged(*one.iterdir())
     assert not any(map(judged, [zipped(one, tmp_path / "one.zip"), tmp_path / "matrix.npy", tmp_path / "mask.npy"]))
+
+
+@pytest.mark.slow
+def test_masks_are_specimens_like_any_other(tmp_path):
+    (folder := tmp_path / "masks").mkdir()
+    phantoms = {
+        f"{group}_{seed}": vessel_tree(seed=seed, radius_factor=factor)
+        for group, factor in [("control", 1), ("narrowed", 0.7)]
+        for seed in (1, 2)
+    }
+    for name, phantom in phantoms.items():
+        tifffile.imwrite(folder / f"{name}.tif", phantom.mask((1, 1, 1)).astype(np.uint8), compression="zlib")
+    pd.DataFrame({"file": [f"{name}.tif" for name in phantoms], "group": list("aabb")}).to_csv(
+        folder / "samples.csv", index=False
+    )
+    packed = zipped(folder, tmp_path / "masks.zip")
+    assert holds_cohort({"masks.zip": packed})
+    measures = Cohort.read(packed, voxel_x=1, voxel_y=1, voxel_z=1, unit="um").measures()
+    np.testing.assert_allclose(measures["mean_radius"], [each.mean_radius for each in phantoms.values()], rtol=0.05)
+    np.testing.assert_allclose(measures["total_length"], [each.lengths.sum() for each in phantoms.values()], rtol=0.03)

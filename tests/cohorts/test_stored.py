@@ -12,13 +12,13 @@ from precompute.actions.cohorts import MakeMeanNetworks, ReadCohort
 from precompute.entry import catalogue, install
 from precompute.pipeline import draw_cohort
 from tests.cohorts.samples import brains, write_experiment, write_graphs
+from tests.harness import add_dataset
 from walkscope import Cohort, GraphObject, InputError
 from walkscope.analysis import Engine
 from walkscope.cohorts.analyses.differences import GroupDifferences
 from walkscope.cohorts.analyses.measures import SpecimenMeasures
 from walkscope.cohorts.picture import stored_picture
-from walkscope.cohorts.sheet import Specimen
-from walkscope.cohorts.storage import JOINED, change_sheet, join_networks, read_cohort, specimens_of
+from walkscope.cohorts.storage import change_sheet, join_datasets, read_cohort, specimens_of
 from walkscope.errors import NotAllowedError, NotFoundError
 from walkscope.generators.classics import karate
 from walkscope.readers.options import DEFAULTS, ReadOptions
@@ -84,18 +84,19 @@ def test_edited_groups_keep_the_measures_and_outlast_another_reading(tmp_path):
     )
     before = engine.result(GroupDifferences().on(cohort)).table()
     swapped = [replace(row, group={"wt": "ko", "ko": "wt"}[row.group]) for row in specimens_of(cohort).rows]
-    cohort = change_sheet(WHOLE_STORE, cohort, swapped)
+    cohort = change_sheet(WHOLE_STORE, cohort, lambda _: swapped)
     assert engine.has(SpecimenMeasures().on(cohort))
     np.testing.assert_allclose(
         engine.result(GroupDifferences().on(cohort)).table()["difference"], -before["difference"]
     )
 
-    cohort = join_networks(WHOLE_STORE, cohort, [(Specimen("club", f"{JOINED}1", "wt"), karate())])
+    cohort = join_datasets(WHOLE_STORE, cohort, [club := add_dataset(karate(), "club")], "wt")
+    WHOLE_STORE.remove(club)
     cohort = read_cohort(WHOLE_STORE, cohort, ReadOptions(directed=True))
     specimens = specimens_of(cohort)
     assert [row.group for row in specimens.rows] == ["wt", "wt", "ko", "ko", "wt"]
     assert specimens.table()["remark"].tolist() == ["", "", "", "", "undirected, not directed"]
-    assert specimens.network(f"{JOINED}1").n_edges == 78
+    assert specimens.network(specimens.rows[-1].source).n_edges == 78
     assert not engine.has(SpecimenMeasures().on(cohort))
 
 
@@ -111,7 +112,7 @@ def test_a_cohort_is_one_private_upload_that_expires_whole(tmp_path, monkeypatch
     guest = Store("other", [owner.share(cohort)])
     assert stored_picture(guest, guest.open(cohort.id)).manifest.expires == cohort.manifest.expires
     with pytest.raises(NotAllowedError):
-        change_sheet(guest, cohort, [])
+        change_sheet(guest, cohort, list)
     remove_expired(float("inf"))
     assert WHOLE_STORE.everything() == []
 
@@ -144,6 +145,7 @@ def test_the_simulated_cohort_differs_in_radius_and_flow_alone(walkscope):
     assert set(tests.query("q <= 0.05").index) == {"mean_radius", "volume", "volume_density", "flow", "transit_time"}
 
 
+@pytest.mark.slow
 def test_the_catalogues_connectomes_give_the_published_set(shared, monkeypatch):
     monkeypatch.setenv("WALKSCOPE_MIRROR", str(shared))
     install(catalogue()["schizophrenia"], Engine(WHOLE_STORE))

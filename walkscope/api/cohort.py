@@ -15,7 +15,7 @@ from walkscope.cohorts import exporting
 from walkscope.cohorts.analyses.connections import EDGE_RELABELLINGS, THRESHOLD, DifferingEdges, DifferingNodes
 from walkscope.cohorts.analyses.differences import GroupDifferences
 from walkscope.cohorts.analyses.measures import SpecimenMeasures
-from walkscope.cohorts.glossary import WalkName, rate_of
+from walkscope.cohorts.glossary import WalkName
 from walkscope.cohorts.in_memory import Labels, of_networks, read_into_memory
 from walkscope.cohorts.shared_nodes import NodeMeasure, mean_network
 from walkscope.cohorts.statistics import RELABELLINGS
@@ -24,6 +24,8 @@ from walkscope.readers.options import ReadOptions
 from walkscope.store.access import WHOLE_STORE
 from walkscope.store.dataset import Dataset
 from walkscope.store.memory import MemoryStore
+from walkscope.walk.units import OWN
+from walkscope.walk.walker import Walker
 
 Source: TypeAlias = Path | str | Sequence[Path | str] | np.ndarray
 
@@ -144,7 +146,7 @@ class Cohort:
         walk : {"steps", "crawl", "diffusion"}
             The model for τ, mixing, heterogeneity and mean search time.
         speed, diffusivity : float, optional
-            Of a crawl or of diffusion, in the specimens' unit of length. By default 1.
+            Of a crawl or of diffusion, in the specimens' own units, as in `GraphObject.walk`.
         by : str, optional
             A node column. Each of its regions then has a row of its own.
 
@@ -153,7 +155,7 @@ class Cohort:
         >>> brains.measures().groupby("group")["mean_weight"].mean().round(2).to_dict()
         {'control': 0.5, 'patient': 0.48}
         """
-        measures = SpecimenMeasures(walk=walk, rate=rate_of(walk, speed, diffusivity), by=by)
+        measures = SpecimenMeasures(walker=_walker(walk, speed, diffusivity), by=by)
         return self._table(measures).set_index(["specimen", "region"] if by else "specimen")
 
     def compare(
@@ -197,7 +199,7 @@ class Cohort:
         >>> brains.compare("patient", "control").loc["mean_weight", ["difference", "p"]].astype(float).round(3).tolist()
         [-0.017, 0.004]
         """
-        own = {"walk": walk, "rate": rate_of(walk, speed, diffusivity), "by": by, "relabellings": relabellings}
+        own = {"walker": _walker(walk, speed, diffusivity), "by": by, "relabellings": relabellings}
         table = self._table(GroupDifferences(groups=list(map(str, groups)), paired=paired, seed=seed, **own))
         return table.set_index(["measure", "region"] if by else "measure")
 
@@ -328,3 +330,7 @@ class Cohort:
 
     def _table(self, analysis: Analysis[Any]) -> pd.DataFrame:
         return pd.DataFrame(self.result(analysis).table(), copy=True)
+
+
+def _walker(walk: WalkName, speed: float | None, diffusivity: float | None) -> Walker:
+    return Walker(model=walk, speed=speed, diffusivity=diffusivity, unit=OWN)

@@ -11,9 +11,9 @@ import pandas as pd
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError
+from walkscope.monte_carlo import LEVEL
 from walkscope.readers.report import counted, listed, quoted
 
-LEVEL = 0.05
 MOST_RELABELLINGS = 200_000
 """Enough to enumerate ten against ten."""
 

@@ -7,12 +7,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from walkscope.arrays import Array
-from walkscope.cohorts.design import LEVEL
 from walkscope.figures.palette import GREY, group_colour
 from walkscope.figures.theme import MUTED, plain
+from walkscope.monte_carlo import LEVEL
 
 LARGEST_EFFECT_DRAWN = 6.0
 MANY_SPECIMENS = 40
+FOUND = "#d55e00"
+STANDINGS = ((f"q ≤ {LEVEL}", FOUND, 9), (f"only p ≤ {LEVEL}", "#7b6f96", 8), (f"p > {LEVEL}", GREY, 6))
 
 
 def dots(table: pd.DataFrame, groups: Sequence[str], shown: Sequence[str], title: str, *, paired: bool) -> go.Figure:
@@ -51,7 +53,8 @@ def effects(tests: pd.DataFrame, titles: Sequence[str], axis: str) -> go.Figure:
     rows = list(dict.fromkeys(titles))
     tests = tests.assign(row=pd.Index(rows).get_indexer(pd.Index(titles))).dropna(subset="q")
     traces = [_lines([([0, 0], [-0.6, len(rows) - 0.4])], MUTED, 1, hoverinfo="skip")]
-    for is_found, own in tests.groupby(tests["q"] <= LEVEL):
+    for standing, own in tests.groupby((tests["q"] > LEVEL).astype(int) + (tests["p"] > LEVEL)):
+        name, colour, size = STANDINGS[int(str(standing))]
         places = own["region"] if "region" in own else [""] * len(own)
         texts = [
             f"{plain(place)} {effect:.3g}, q = {q:.2g}"
@@ -63,8 +66,8 @@ def effects(tests: pd.DataFrame, titles: Sequence[str], axis: str) -> go.Figure:
                 y=own["row"],
                 customdata=own["measure"],
                 mode="markers",
-                name=f"q ≤ {LEVEL}" if is_found else f"q > {LEVEL}",
-                marker={"color": "#d55e00" if is_found else GREY, "size": 9 if is_found else 7},
+                name=name,
+                marker={"color": colour, "size": size},
                 hovertext=texts,
                 hoverinfo="text",
             )
@@ -98,7 +101,7 @@ def chance_sets(largest: Array, observed: int) -> go.Figure:
     sizes = np.unique(np.r_[largest, observed])
     shares = 1 - np.searchsorted(np.sort(largest), sizes) / len(largest)
     curve = go.Scatter(x=sizes, y=shares, mode="lines", name="Relabelled groups", line={"color": MUTED})
-    marker = {"color": "#d55e00", "size": 10}
+    marker = {"color": FOUND, "size": 10}
     own = go.Scatter(x=[observed], y=shares[sizes == observed], mode="markers", name="The true groups", marker=marker)
     axes = {
         "xaxis": {"title": "Edges in the largest set"},

@@ -17,6 +17,7 @@ from walkscope.cohorts.sheet import Specimen
 from walkscope.cohorts.stacks import read_stacks
 from walkscope.errors import InputError, LimitError
 from walkscope.readers.files import archive_members, extracted
+from walkscope.readers.images.files import slice_names
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import DEFAULTS, ReadOptions
 from walkscope.readers.report import listed
@@ -28,7 +29,6 @@ FEWEST_DROPPED = 3
 """Two files are more likely a network and its node table."""
 _NODE_WORD = re.compile(r"(?<![a-z])(nodes?|vertex|vertices)(?![a-z])", re.IGNORECASE)
 _EDGE_WORD = re.compile(r"(?<![a-z])(edges?|links?|segments?|edgelist)(?![a-z])", re.IGNORECASE)
-_SLICES = (".tif", ".tiff", ".png")
 
 
 def local_files(paths: Sequence[Path], options: ReadOptions) -> dict[str, Path]:
@@ -63,11 +63,19 @@ def local_files(paths: Sequence[Path], options: ReadOptions) -> dict[str, Path]:
 def holds_cohort(files: Files) -> bool:
     """Whether files that were dropped together are several specimens, and not the parts of one network."""
     with suppress(InputError):
-        if _sheet_of_files(files, DEFAULTS)[1] is not None or any(_stacks(path, DEFAULTS) for path in files.values()):
+        if _sheet_of_files(files, DEFAULTS)[1] is not None or any(stacks_in(path, DEFAULTS) for path in files.values()):
             return True
-    members = [member for path in files.values() for member in _members(path) if not member.lower().endswith(_SLICES)]
-    networks = [name for name in members or files if not _is_node_table(name)]
+    members = [member for path in files.values() for member in _members(path)]
+    networks = [name for name in members if not _is_node_table(name)]
+    if len(networks) >= FEWEST_DROPPED and any(len(slice_names(path)) == len(members) for path in files.values()):
+        return False
     return len(networks) >= FEWEST_DROPPED or len(files) >= FEWEST_DROPPED
+
+
+def outdated_sheets(files: Files, added: Files, options: ReadOptions) -> list[str]:
+    """The sample sheets that one among the added files takes the place of."""
+    old, new = ([name for name, _ in _sheets(each, options) if not _is_node_table(name)] for each in (files, added))
+    return old if new else []
 
 
 @contextmanager
@@ -78,14 +86,18 @@ def opened_files(files: Files) -> Iterator[dict[str, Path]]:
     with ExitStack() as stack:
         for name, path in files.items():
             networks = [member for member in archives.get(name, ()) if not _is_node_table(member)]
-            are_slices = all(member.lower().endswith(_SLICES) for member in networks)
-            is_one_specimen = len(networks) == 1 or (are_slices and len(archives) > 1)
+            is_one_specimen = len(networks) == 1 or (
+                len(networks) > 1 and len(archives) > 1 and bool(slice_names(path))
+            )
             if networks and (len(files) == 1 or not is_one_specimen):
                 check_limit("max_specimens", len(networks), name)
                 folder = f"{stem(name)}/" if len(archives) > 1 else ""
                 opened |= {folder + member: file for member, file in stack.enter_context(extracted(path)).items()}
             else:
                 opened[name] = path
+        packed = {name: path for name, path in opened.items() if name not in files}
+        for name in outdated_sheets(packed, files, DEFAULTS) if packed else ():
+            del opened[name]
         yield dict(sorted(opened.items(), key=lambda item: re.sub(r"\d+", lambda found: found[0].zfill(12), item[0])))
 
 
@@ -94,7 +106,7 @@ def listed_specimens(files: Files, options: ReadOptions) -> list[Specimen]:
     name, sheet = _sheet_of_files(files, options)
     if sheet is not None:
         return sheets.checked(_named_by(sheet, name, files, options))
-    stacks = {name: found for name, path in files.items() if (found := _stacks(path, options))}
+    stacks = {name: found for name, path in files.items() if (found := stacks_in(path, options))}
     if stacks:
         return sheets.checked(_with_side_tables(stacks, files, options))
     tables, given = [name for name in files if _is_node_table(name)], None
@@ -130,7 +142,9 @@ def _named_by(sheet: pd.DataFrame, sheet_name: str, files: Files, options: ReadO
     found = [_match(cell, files) or cell for cell in map(_slashed, sheet["file"])]
     tables = [name for name in files if _is_node_table(name) and name not in found]
     specimens: list[Specimen] = []
-    layers = {file: layers_of(file, _stacks(files[file], options), named=True) for file in set(found) if file in files}
+    layers = {
+        file: layers_of(file, stacks_in(files[file], options), named=True) for file in set(found) if file in files
+    }
     for name, file, row in zip(short_names(found), found, sheet.to_dict("records"), strict=True):
         own = _slashed(row.get("nodes", ""))
         nodes = (_match(own, files) or own,) if own else () if "nodes" in sheet else _node_table_of(file, tables)
@@ -155,7 +169,7 @@ def _with_side_tables(stacks: Mapping[str, Mapping[str, Array]], files: Files, o
     return [replace(each, nodes=tuple(tables)) for each in specimens]
 
 
-def _stacks(path: Path, options: ReadOptions) -> dict[str, Array]:
+def stacks_in(path: Path, options: ReadOptions) -> dict[str, Array]:
     """A file that cannot be opened counts as one specimen, whose reading will say what is wrong."""
     try:
         return read_stacks(path, options)[0]

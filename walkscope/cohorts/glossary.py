@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from walkscope.errors import InputError
 from walkscope.motifs.shapes import TRIADS
+from walkscope.walk.walker import Walker
 
 WalkName: TypeAlias = Literal["steps", "crawl", "diffusion"]
 _POWERS = {1: "", 2: "²", 3: "³"}
@@ -50,6 +50,9 @@ MEASURES = {
     "relaxation_time": Measure("Relaxation time τ", "The time in which a walker forgets its start.", is_time=True),
     "mixing": Measure("Mixing", "The share of a diffusion community's links that leave it (Cheeger mixing)."),
     "heterogeneity": Measure("Heterogeneity", "How much communities differ in how easily a walker enters them."),
+    "regional_variation": Measure(
+        "Regional variation", "How much the mean degree varies from place to place, whatever the outline."
+    ),
     "search_time": Measure("Mean search time", "The mean time until a walker first reaches a node.", is_time=True),
     "triangles": Measure("Triangles", "The triples of nodes that are all linked."),
     "open_paths": Measure("Open paths", "The triples of nodes that have two links."),
@@ -81,19 +84,10 @@ def length_power(measure: Measure, walk: WalkName, dimensions: int) -> int:
     )
 
 
-def unit_of(measure: Measure, unit: str, walk: WalkName, dimensions: int) -> str:
+def unit_of(measure: Measure, unit: str, walker: Walker, dimensions: int) -> str:
     if measure.is_time:
-        return "steps" if walk == "steps" else "time units"
+        return "steps" if not walker.is_timed else "s" if walker.units.micrometres else ""
     if not unit:
         return ""
     above = unit + _POWERS[measure.power] if measure.power else ""
     return f"{above} per {unit}{_POWERS[dimensions]}".strip() if measure.per_space else above
-
-
-def rate_of(walk: str, speed: float | None, diffusivity: float | None) -> float:
-    """The one number that the walk takes."""
-    given = {"crawl": ("speed", speed), "diffusion": ("diffusivity", diffusivity)}
-    for model, (name, rate) in given.items():
-        if rate is not None and model != walk:
-            raise InputError(f"A {name} belongs to the walk “{model}”, and not to “{walk}”.")
-    return next((rate for _, rate in given.values() if rate is not None), 1.0)

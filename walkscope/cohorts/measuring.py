@@ -15,6 +15,7 @@ from walkscope.cohorts.tubes import flow_measures, tube_measures
 from walkscope.cohorts.walks import walk_measures
 from walkscope.communities.diffusion import default_k
 from walkscope.communities.modularity import leiden, modularity
+from walkscope.compare.heterogeneity import regional_variation
 from walkscope.errors import ConvergenceError, InputError
 from walkscope.links.lcp import Decomposition, decompose
 from walkscope.motifs.census import census
@@ -40,6 +41,7 @@ class Method:
 
     walk: WalkName
     rate: float
+    """The speed or the diffusivity, in the cohort's unit of length."""
     seed: int
     k: int
     """The number of diffusion communities."""
@@ -64,10 +66,9 @@ def method_for(specimens: Specimens, walk: WalkName, rate: float, seed: int) -> 
     specimens.check_any_read()
     outlines = list(specimens.readable.values())
     is_sparse = np.median([2 * each.edges / each.nodes for each in outlines]) <= MOST_TUBES_AT_A_NODE
-    has_lengths = any(each.has_lengths or each.positions_key for each in outlines)
-    if walk != "steps" and not has_lengths:
+    if walk != "steps" and not specimens.has_lengths:
         raise InputError("A walk in real time needs lengths or coordinates, and these specimens have neither.")
-    are_tubes = has_lengths and (is_sparse or any(each.has_lengths or each.has_radii for each in outlines))
+    are_tubes = specimens.has_lengths and (is_sparse or any(each.has_lengths or each.has_radii for each in outlines))
     k, dimensions = max(2, default_k(min(each.nodes for each in outlines))), max(each.dimensions for each in outlines)
     return Method(walk, rate, seed, k, specimens.is_dense, bool(are_tubes), dimensions, specimens.unit)
 
@@ -141,6 +142,7 @@ def _measures(network: Network, counted: Network, method: Method) -> tuple[dict[
         families.append(partial(walk_measures, network, method.walk, method.rate, method.k, method.seed))
     if network.n_edges and method.are_tubes:
         families.append(partial(tube_measures, network, method.dimensions))
+        families.append(lambda: {"regional_variation": regional_variation(network)})
         families += [] if network.segments.radii is None else [partial(flow_measures, network)]
     values, failures = _size(network, counted, method), []
     for family in families:

@@ -8,7 +8,7 @@ from walkscope.cohorts.specimens import Specimens
 from walkscope.cohorts.storage import specimens_of
 from walkscope.errors import InputError
 from walkscope.network import Network
-from walkscope.store.access import Store
+from walkscope.store.access import Store, remove_dataset
 from walkscope.store.dataset import Dataset
 from walkscope.store.memory import MemoryDataset, MemoryStore
 from walkscope.store.result import digest
@@ -29,11 +29,14 @@ def picture_of(store: Store, cohort: Dataset) -> Dataset:
     fields: dict[str, Any] = {"parent": cohort.id, "role": PICTURE, "options": _stamp(cohort)}
     if isinstance(store, MemoryStore):
         return store.hold(MemoryDataset.of(network, cohort.name, **fields))
-    store.check_can_change(cohort)
-    for outdated in store.attachments(cohort, PICTURE):
-        store.remove(outdated)
-    picture = Store(manifest.owner).create(cohort.name, network=network, simulated=manifest.simulated, **fields)
-    return store.update(picture, expires=manifest.expires, public=manifest.public)
+    owner = Store(manifest.owner)  # whoever first looks at it, it is the cohort's, and as private or as public
+    with store.lock(f"cohort-{cohort.id}"):
+        if found := stored_picture(store, cohort):
+            return found
+        for outdated in owner.attachments(cohort, PICTURE):
+            remove_dataset(outdated.id)
+        picture = owner.create(cohort.name, network=network, simulated=manifest.simulated, **fields)
+        return owner.update(picture, expires=manifest.expires, public=manifest.public)
 
 
 def _stamp(cohort: Dataset) -> dict[str, str]:

@@ -10,7 +10,7 @@ import pandas as pd
 from walkscope.arrays import Array
 from walkscope.cohorts.files import Files
 from walkscope.cohorts.sheet import Specimen
-from walkscope.cohorts.specimens import Outline, outline_of
+from walkscope.cohorts.specimens import NEGATIVE, Outline, outline_of
 from walkscope.cohorts.stacks import read_stacks
 from walkscope.errors import InputError
 from walkscope.network import Network
@@ -71,7 +71,7 @@ def _outlined(
 def _keeping_all_values(options: ReadOptions) -> ReadOptions:
     """Edges are compared by their signed values before any threshold, so shaping is left to each measurement."""
     if options.contract_chains:
-        return options.but(negative=options.negative or "drop")
+        return options.but(negative=options.negative or NEGATIVE)
     return options.but(negative="absolute", min_weight=None, density=None, unweighted=not options.uses_weights)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ from walkscope.readers.report import listed, quoted
 from walkscope.readers.shaping import reshaped
 from walkscope.store.result import content_key
 
+NEGATIVE: Final = "drop"
+"""What becomes of negative edges in the measures, unless the options say."""
 MOST_REGIONS = 40
 _TELLING_CHOICES = ("weight", "length", "radius", "diameter")
 
@@ -101,11 +103,11 @@ def outline_of(network: Network, options: ReadOptions, format: str = "", underst
 
 
 def shaped(network: Network, options: ReadOptions) -> Network:
-    """The network that is measured. Negative edges are dropped unless the options say otherwise."""
+    """The network that is measured."""
     if options.contract_chains:  # its thresholds were applied before the chains were joined
         options = options.but(min_weight=None, density=None)
     if network.signs is not None or options.min_weight is not None or options.density is not None:
-        network = reshaped(network, options.but(negative=options.negative or "drop"))
+        network = reshaped(network, options.but(negative=options.negative or NEGATIVE))
     if options.unweighted and network.weights is not None:
         return replace(network, weights=None, table=network.table and replace(network.table, weights=None))
     return replace(network)  # a copy, which takes the matrices that are derived from it along when it goes
@@ -144,6 +146,10 @@ class Specimens:
     @property
     def unit(self) -> str:
         return _commonest([outline.unit for outline in self.readable.values() if outline.unit] or [""])
+
+    @property
+    def has_lengths(self) -> bool:
+        return any(outline.has_lengths or outline.positions_key for outline in self.readable.values())
 
     @property
     def is_dense(self) -> bool:
@@ -186,12 +192,15 @@ class Specimens:
 
     def remarks(self) -> list[str]:
         """What a reader of any result must know of how the specimens were read."""
-        problems = [(each.name, self.outlines[each.source].problem) for each in self.rows]
+        meant = [each for each in self.rows if each.group] or self.rows
+        problems = [(each.name, self.outlines[each.source].problem) for each in meant]
         remarks = [f"{quoted(name)} is left out. {problem}" for name, problem in problems if problem]
         oddities = self.oddities()
         for oddity in dict.fromkeys(oddities.values()):
-            names = [each.name for each in self.rows if oddities.get(each.source) == oddity]
-            remarks.append(f"{listed(names, 4)} read{'s' * (len(names) == 1)} differently from the others: {oddity}.")
+            if names := [each.name for each in meant if oddities.get(each.source) == oddity]:
+                remarks.append(
+                    f"{listed(names, 4)} read{'s' * (len(names) == 1)} differently from the others: {oddity}."
+                )
         return remarks
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.readers.formats.arrays import npy_shape, variables_of
+from walkscope.readers.files import first_bytes, zip_names
+from walkscope.readers.formats.arrays import mat_contents, npy_shape, variables_of
 from walkscope.readers.formats.registry import reading_as
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import ReadOptions
@@ -21,7 +22,7 @@ def read_stacks(path: Path, options: ReadOptions) -> tuple[dict[str, Array], dic
     if kind not in STACK_FORMATS or options.format not in (None, kind):
         return {}, {}
     with reading_as(kind, path):
-        variables = _plain_array(path) if kind == "npy" else variables_of(path)
+        variables = _plain_array(path) if kind == "npy" else variables_of(path) if _may_hold_stack(path) else {}
     cubes = {
         name: each for name, each in variables.items() if _could_be_stack(each.shape) and each.dtype.kind in "biuf"
     }
@@ -58,6 +59,16 @@ def _is_mask(stack: Array) -> bool:
     diagonal = np.diagonal(stack, axis1=1, axis2=2)
     empty_layers = np.count_nonzero(~stack.any(axis=(1, 2)))
     return bool(empty_layers > 1 or (diagonal.any() and not diagonal.all() and not all(map(_is_symmetric, stack))))
+
+
+def _may_hold_stack(path: Path) -> bool:
+    """From its list of contents, which spares loading one large network to find out."""
+    if members := zip_names(path):
+        return "format.npy" not in members
+    if first_bytes(path).startswith(b"MATLAB 7.3"):
+        return True
+    shapes, kinds = mat_contents(path)
+    return "struct" in kinds.values() or any(map(_could_be_stack, shapes.values()))
 
 
 def _plain_array(path: Path) -> dict[str, Array]:

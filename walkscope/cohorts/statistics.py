@@ -5,7 +5,8 @@ import pandas as pd
 from scipy import special
 
 from walkscope.arrays import Array
-from walkscope.cohorts.design import LEVEL, MOST_RELABELLINGS, Design
+from walkscope.cohorts.design import MOST_RELABELLINGS, Design
+from walkscope.monte_carlo import LEVEL
 
 RELABELLINGS = 9_999
 ROUNDING = 1e-10

@@ -5,12 +5,14 @@ sample sheet, so that a change of groups outdates only the tests. The networks l
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from walkscope.cohorts.files import listed_specimens, opened_files
+from walkscope.cohorts.naming import guessed_groups
 from walkscope.cohorts.reading import read_specimens
 from walkscope.cohorts.sheet import Specimen, checked
 from walkscope.cohorts.specimens import Outline, Specimens, outline_of
@@ -80,30 +82,49 @@ def read_cohort(store: Store, dataset: Dataset, options: ReadOptions, progress: 
         rows = listed_specimens(files, options)
         for source, outline, network in read_specimens(rows, files, options, progress=progress):
             outlines[source] = outline if network is None else _kept(store, dataset, outline, network)
-    dataset = store.open(dataset.id)
-    if dataset.is_read:
+    with _changing(store, dataset) as dataset:
+        listed = content_key(rows)
+        if dataset.is_read:
+            before = specimens_of(dataset)
+            joined = [each for each in before.rows if each.source.startswith(JOINED)]
+            outlines |= {each.source: _outlined_again(before, each.source, options) for each in joined}
+            is_same = dataset.manifest.report["listed"] == listed
+            rows = list(before.rows) if is_same else [*_with_edits(rows, before.rows), *joined]
+        return _write(store, dataset, rows, outlines, options, listed)
+
+
+def join_datasets(
+    store: Store, dataset: Dataset, joining: Sequence[Dataset], group: str = "", progress: Progress = silent
+) -> Dataset:
+    """Add copies of their networks, so that the cohort stays whole whatever becomes of them."""
+    options, names = specimens_of(dataset).options, [each.name for each in joining]
+    groups, pairs = ([group] * len(names), [""] * len(names)) if group else guessed_groups(names)
+    rows, outlines = [], {}
+    for each, own_group, pair in zip(joining, groups, pairs, strict=True):
+        rows.append(Specimen(each.name, f"{JOINED}{each.id}", own_group, pair, is_stated=bool(group)))
+        outline = outline_of(each.network, options, each.manifest.report.get("format", ""))
+        outlines[rows[-1].source] = _kept(store, dataset, outline, each.network)
+        progress(len(rows) / len(joining))
+    if any(each.manifest.simulated for each in joining):
+        store.update(dataset, simulated=True)
+    with _changing(store, dataset) as dataset:
         before = specimens_of(dataset)
-        joined = [each for each in before.rows if each.source.startswith(JOINED)]
-        outlines |= {each.source: _outlined_again(before, each.source, options) for each in joined}
-        if dataset.manifest.report["listed"] == content_key(rows):
-            return _write(store, dataset, before.rows, outlines, options)
-        return _write(store, dataset, [*_with_edits(rows, before.rows), *joined], outlines, options, content_key(rows))
-    return _write(store, dataset, rows, outlines, options, content_key(rows))
+        others = [row for row in before.rows if row.source not in outlines]
+        return _write(store, dataset, [*others, *rows], {**before.outlines, **outlines}, options)
 
 
-def join_networks(store: Store, dataset: Dataset, joining: Sequence[tuple[Specimen, Network]]) -> Dataset:
-    """Add copies of networks, so that the cohort stays whole whatever becomes of their datasets."""
-    before = specimens_of(dataset)
-    outlines = dict(before.outlines)
-    rows = checked([*before.rows, *(row for row, _ in joining)])
-    for row, network in joining:
-        outlines[row.source] = _kept(store, dataset, outline_of(network, before.options, "Dataset"), network)
-    return _write(store, dataset, rows, outlines, before.options)
+def change_sheet(store: Store, dataset: Dataset, change: Callable[[Sequence[Specimen]], Sequence[Specimen]]) -> Dataset:
+    with _changing(store, dataset) as dataset:
+        before = specimens_of(dataset)
+        return _write(store, dataset, change(before.rows), before.outlines, before.options)
 
 
-def change_sheet(store: Store, dataset: Dataset, rows: Sequence[Specimen]) -> Dataset:
-    before = specimens_of(dataset)
-    return _write(store, dataset, rows, before.outlines, before.options)
+@contextmanager
+def _changing(store: Store, dataset: Dataset) -> Iterator[Dataset]:
+    """The cohort as it is now, and to itself: quick edits of two cells must not undo each other."""
+    store.check_can_change(dataset)
+    with store.lock(f"cohort-{dataset.id}"):
+        yield store.open(dataset.id)
 
 
 def _with_edits(rows: Sequence[Specimen], earlier: Sequence[Specimen]) -> list[Specimen]:
@@ -116,11 +137,11 @@ def _with_edits(rows: Sequence[Specimen], earlier: Sequence[Specimen]) -> list[S
 
 
 def _outlined_again(specimens: Specimens, source: str, options: ReadOptions) -> Outline:
-    stored = specimens.outlines[source].stored
+    before = specimens.outlines[source]
     try:
-        return replace(outline_of(specimens.load(source), options, "Dataset"), stored=stored)
+        return replace(outline_of(specimens.load(source), options, before.format), stored=before.stored)
     except InputError as error:
-        return Outline(str(error), stored=stored)
+        return replace(before, problem=str(error))
 
 
 def _folder(dataset: Dataset) -> Path:
@@ -144,7 +165,6 @@ def _write(
     listed: str | None = None,
 ) -> Dataset:
     """`listed` is the key of the specimens as the files list them, before any edit."""
-    store.check_can_change(dataset)
     rows, chosen = checked(rows), options.model_dump(mode="json", exclude_defaults=True)
     values = {"graph": _Readings(dict(sorted(outlines.items())), chosen), "node_table": rows}
     keys: dict[str, Any] = {name: content_key(value) for name, value in values.items()}

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from walkscope.centrality.gmfpt import gmfpt
-from walkscope.centrality.measures import centrality
+from walkscope.centrality.measures import centrality, search_times
 from walkscope.cohorts.glossary import WalkName
 from walkscope.communities.crossing import compute_crossing
 from walkscope.communities.diffusion import labels_over_seeds
 from walkscope.communities.measures import cheeger_mixing
+from walkscope.communities.timed import timed_communities, timed_crossing
 from walkscope.network import Network
 from walkscope.walk.medium import medium_of, slowest_modes
 from walkscope.walk.spectrum import DENSE_NODES, compute_spectrum
+from walkscope.walk.timed import TimedWalk
 
 EIGENPAIRS = 64
 
@@ -21,9 +22,14 @@ def walk_measures(network: Network, walk: WalkName, rate: float, k: int, seed: i
         return _in_steps(network, k, seed)
     medium = medium_of(network, walk)
     modes = slowest_modes(medium, max(EIGENPAIRS, 2 * k))
-    piece = medium.among(modes.nodes)
-    search_time = gmfpt(piece.conductances, piece.capacities, seed=seed).values.mean()
-    return {"relaxation_time": modes.relaxation_time / rate, "search_time": search_time / rate}
+    tau, search_time = modes.relaxation_time, np.nanmean(search_times(medium, seed=seed).values)
+    found = {"relaxation_time": tau / rate, "search_time": search_time / rate}
+    if len(modes.nodes) >= 2 * k:
+        timed = TimedWalk(medium, prepared=TimedWalk(medium).prepare())
+        labels = timed_communities(timed, modes, k, tau, names=network.names, seed=seed).labels
+        found["mixing"] = cheeger_mixing(medium.conductances, labels).mean()
+        found["heterogeneity"] = timed_crossing(timed, labels).heterogeneity().scaled_in
+    return found
 
 
 def _in_steps(network: Network, k: int, seed: int) -> dict[str, float]:

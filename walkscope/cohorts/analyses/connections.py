@@ -21,7 +21,7 @@ from walkscope.cohorts.analyses.common import (
     relabelled,
 )
 from walkscope.cohorts.analyses.differences import measures_verdict
-from walkscope.cohorts.design import LEVEL, MOST_RELABELLINGS, Design
+from walkscope.cohorts.design import MOST_RELABELLINGS, Design
 from walkscope.cohorts.measuring import TOP_DENSITY
 from walkscope.cohorts.network_statistic import EdgeSets, network_statistic
 from walkscope.cohorts.shared_nodes import (
@@ -38,6 +38,7 @@ from walkscope.cohorts.storage import specimens_of
 from walkscope.errors import InputError
 from walkscope.figures.palette import GREY
 from walkscope.figures.scene import Links, Marks, Scene, Values
+from walkscope.monte_carlo import LEVEL
 from walkscope.network import Network
 from walkscope.parallel import spread
 from walkscope.readers.report import counted
@@ -186,12 +187,12 @@ def edges_verdict(sets: EdgeSets, design: Design, threshold: float, null: str) -
         )
         return Verdict(question, None, None, null, None, sentence)
     if not len(sets.ends):
-        return Verdict(question, False, 0, null, 1, f"No edge is {stronger} by a t above {threshold:g}.")
+        return Verdict(question, False, 0, null, 1, f"No edge is {stronger}: none has a t above {threshold:g}.")
     size, p = int(sets.sizes[0]), float(sets.p[0])
     found = f"{counted(size, 'edge')} on {len(np.unique(sets.ends[sets.sets == 0]))} nodes"
     error = "" if sets.exact else f" ± {np.sqrt(p * (1 - p) / len(sets.largest)):.1g}"
-    test = f"t > {threshold:g}; p = {p:.2g}{error} against {null}"
-    sentence = f"A connected set of {found} is {stronger} ({test})."
+    test = f"t > {threshold:g}, p = {p:.2g}{error} against {null}"
+    sentence = f"A connected set of {found} is {stronger}: {test}."
     if p > LEVEL:
         sentence = f"No connected set of edges is {stronger} beyond chance: the largest has {found} ({test})."
     return Verdict(question, p <= LEVEL, size, null, p, sentence)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
-from pydantic import PositiveFloat
 
 from walkscope.analysis import Caution, Context, Engine, Figures
 from walkscope.cohorts import figures
@@ -20,12 +19,14 @@ from walkscope.cohorts.analyses.common import (
     relabelled,
 )
 from walkscope.cohorts.analyses.measures import SpecimenMeasures, SpecimenMeasuresResult
-from walkscope.cohorts.design import LEVEL, Design
-from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, WalkName
+from walkscope.cohorts.design import Design
+from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES
 from walkscope.cohorts.measuring import QUANTILES
 from walkscope.cohorts.statistics import RELABELLINGS, compare_columns, is_exact, survives_adjustment
 from walkscope.cohorts.storage import specimens_of
+from walkscope.monte_carlo import LEVEL
 from walkscope.verdict import Verdict
+from walkscope.walk.walker import Walker
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -41,15 +42,14 @@ class GroupDifferences(BetweenGroups[pd.DataFrame]):
     name = "group-differences"
     title = "Differences between the groups"
 
-    walk: WalkName = "steps"
-    rate: PositiveFloat = 1.0
+    walker: Walker = Walker()
     by: str | None = None
     relabellings: Relabellings = RELABELLINGS
     """How many are sampled, where there are too many to try them all."""
 
     @property
     def measures(self) -> SpecimenMeasures:
-        return SpecimenMeasures(walk=self.walk, rate=self.rate, by=self.by)
+        return SpecimenMeasures(walker=self.walker, by=self.by)
 
     def needs(self, context: Context) -> Sequence[SpecimenMeasures]:
         return [self.measures]
@@ -63,7 +63,8 @@ class GroupDifferences(BetweenGroups[pd.DataFrame]):
         design, sources = self.design(context), [each.source for each in specimens_of(context.dataset).usable]
         values = context.get(self.measures).table.pivot(index="source", columns="region").reindex(sources)
         tests = compare_columns(values, design, relabellings=self.relabellings, seed=self.seed)
-        tests["follows"] = [_follows(values, tests, column, design) for column in values]
+        follows = [_follows(values, tests, column, design) for column in values]
+        tests.insert(list(tests.columns).index("q") + 1, "follows", follows)
         return tests.rename_axis(["measure", "region"]).reset_index()
 
 

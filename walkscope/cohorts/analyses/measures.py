@@ -1,21 +1,23 @@
 """Each specimen's measures."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from pydantic import PositiveFloat
 
 from walkscope.analysis import Analysis, Caution, Context, Seed
 from walkscope.cohorts.analyses.common import CohortResult, in_prose
-from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, WalkName, unit_of
+from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, unit_of
 from walkscope.cohorts.measuring import TOP_DENSITY, Measured, measure_all, method_for
 from walkscope.cohorts.storage import specimens_of
 from walkscope.cohorts.tubes import END_SHARE
+from walkscope.errors import InputError
+from walkscope.network import Network, numbered_names
 from walkscope.readers.report import counted, listed
 from walkscope.walk.analyses.spectrum import SONG
+from walkscope.walk.walker import Walker
 
 QUICK_SPECIMENS, QUICK_EDGES = 8, 3_000
 MOST_FAILURES_TOLD = 3
@@ -25,15 +27,16 @@ class SpecimenMeasures(Analysis[Measured]):
     name = "specimen-measures"
     title = "Measuring the specimens"
 
-    walk: WalkName = "steps"
-    rate: PositiveFloat = 1
-    """The speed of a crawl, or the diffusivity."""
+    walker: Walker = Walker()
     by: str | None = None
     """A node column whose regions are measured apart."""
     seed: Seed = 0
 
     def resolved(self, context: Context) -> Self:
-        return self.model_copy(update={"rate": 1.0 if self.walk == "steps" else float(self.rate)})
+        if self.walker.direction or self.walker.turning:
+            raise InputError("Specimens are measured by a walk that ignores direction, and has no turning bias.")
+        blank = Network(numbered_names(0), np.empty((0, 2)), unit=specimens_of(context.dataset).unit or None)
+        return self.model_copy(update={"walker": self.walker.settled(blank)})
 
     def is_quick(self, context: Context) -> bool:
         outlines = specimens_of(context.dataset).outlines.values()
@@ -41,7 +44,8 @@ class SpecimenMeasures(Analysis[Measured]):
 
     def run(self, context: Context) -> Measured:
         specimens = specimens_of(context.dataset)
-        return measure_all(specimens, method_for(specimens, self.walk, self.rate, self.seed), self.by, context.progress)
+        method = method_for(specimens, self.walker.model, self.walker.rate, self.seed)
+        return measure_all(specimens, method, self.by, context.progress)
 
 
 class SpecimenMeasuresResult(CohortResult[Measured]):
@@ -67,7 +71,7 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
 
     def unit(self, name: str) -> str:
         method = self.value.method
-        return unit_of((MEASURES | DISTRIBUTIONS)[name], method.unit, method.walk, method.dimensions)
+        return unit_of((MEASURES | DISTRIBUTIONS)[name], method.unit, self.analysis.walker, method.dimensions)
 
     def heading(self, name: str) -> str:
         title, unit = (MEASURES | DISTRIBUTIONS)[name].title, self.unit(name)
@@ -95,6 +99,8 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
                 f"{self._negative_share:.1%} of the edges are negative, and the measures leave them out. "
                 "Tests of single edges use the signed values."
             )
+        if any(each.directed for each in specimens.readable.values()):
+            texts.append("Only the motifs, the edges and the density heed the direction of the edges.")
         return list(map(Caution, [*specimens.remarks(), *texts]))
 
     @property
@@ -103,34 +109,41 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         return sum(each.negative for each in outlines) / sum(each.edges_read for each in outlines)
 
     def methods(self) -> str:
-        method, specimens, names = self.value.method, self.specimens, self.names
-        sizes = pd.Series([each.group for each in specimens.usable]).value_counts()
+        method, names = self.value.method, self.names
+        sentences = self._reading_sentences()
+        if self.analysis.by:
+            sentences.append(f"Each region of the node column “{self.analysis.by}” was measured apart.")
+        if method.is_dense:
+            sentences.append(
+                "As nearly all pairs of nodes were linked, pieces, loops, clustering, modularity, motifs and local "
+                f"communities were taken on each specimen's strongest {TOP_DENSITY:.0%} of pairs."
+            )
+        if "modularity" in names:
+            sentences.append(f"Modularity is that of Leiden communities (seed {method.seed}).")
+        if "length_density" in names:
+            space = "area" if method.dimensions == 2 else "volume"
+            sentences.append(f"Densities are over the {space} of the nodes' convex hull.")
+        if "flow" in names:
+            sentences.append(
+                f"Poiseuille flow was solved between the {END_SHARE:.0%} of nodes at either end of the largest piece, "
+                "at a pressure difference and a viscosity of 1."
+            )
+        sentences.append(
+            f"Relaxation time, mean search time, and the Cheeger mixing and heterogeneity (n · SD of entry) of "
+            f"{method.k} diffusion communities are those of a random walk ({self.analysis.walker.summary()}) on the "
+            "largest piece."
+        )
+        return " ".join(sentences)
+
+    def _reading_sentences(self) -> list[str]:
+        usable, chosen = self.specimens.usable, self.specimens.options.model_dump(exclude_defaults=True)
+        sizes = Counter(each.group for each in usable)
         groups = in_prose([f"{sizes[name]} {name}" for name in self.colour_order], 20)
-        chosen = specimens.options.model_dump(exclude_defaults=True)
-        reading = ", ".join(f"{name.replace('_', ' ')} = {value}" for name, value in chosen.items())
-        walks = {
-            "steps": "a random walk in steps",
-            "crawl": f"a crawl at a speed of {method.rate:g}",
-            "diffusion": f"diffusion with a diffusivity of {method.rate:g}",
-        }
-        sentences = {
-            "The networks of "
-            f"{counted(len(specimens.usable), 'simulated ' * self.dataset.manifest.simulated + 'specimen')}"
-            f"{f' ({groups})' if groups else ''} were analysed with Walkscope.": True,
-            f"All were read with {reading}.": reading,
-            "Edges of negative weight were left out.": self._negative_share and chosen.get("negative") != "absolute",
-            f"Each region of the node column “{self.analysis.by}” was measured apart.": self.analysis.by,
-            "As nearly all pairs of nodes were linked, pieces, loops, clustering, modularity, motifs and local "
-            "communities "
-            f"were taken on each specimen's strongest {TOP_DENSITY:.0%} of pairs.": method.is_dense,
-            f"Modularity is that of Leiden communities (seed {method.seed}).": "modularity" in names,
-            f"Densities are over the {'area' if method.dimensions == 2 else 'volume'} of the nodes' convex hull.": (
-                "length_density" in names
-            ),
-            f"Poiseuille flow was solved between the {END_SHARE:.0%} of nodes at either end of the largest piece, at a "
-            "pressure difference and a viscosity of 1.": "flow" in names,
-            "Relaxation time, mean search time, and the Cheeger mixing and heterogeneity (n · SD of entry) of "
-            f"{method.k} "
-            f"diffusion communities are those of {walks[method.walk]} on the largest piece, ignoring direction.": True,
-        }
-        return " ".join(sentence for sentence, holds in sentences.items() if holds)
+        subject = counted(len(usable), "simulated specimen" if self.dataset.manifest.simulated else "specimen")
+        sentences = [f"The networks of {subject}{f' ({groups})' if groups else ''} were analysed with Walkscope."]
+        if chosen:
+            reading = ", ".join(f"{name.replace('_', ' ')} = {value}" for name, value in chosen.items())
+            sentences.append(f"All were read with {reading}.")
+        if self._negative_share and chosen.get("negative") != "absolute":
+            sentences.append("Edges of negative weight were left out of the measures.")
+        return sentences

@@ -1,0 +1,102 @@
+"""The groups, measure by measure: a dot or a curve for each specimen."""
+
+from typing import Any, cast
+
+import pandas as pd
+
+from pages.compare import experiment
+from pages.compare.shared import page
+from pages.kit.charts import chart
+from pages.kit.page import Children
+from pages.kit.parts import card, cautions, grid, more, note, stack
+from pages.kit.verdicts import verdict_text
+from pages.kit.visit import Visit
+from walkscope.analysis import Result
+from walkscope.cohorts.analyses.differences import GroupDifferencesResult
+from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES
+
+PIXELS_PER_MEASURE, LEAST_HEIGHT = 15, 380
+HEADINGS = {"low": "95% from", "high": "95% to", "follows": "Could be due to", "p": "p", "q": "q"}
+
+
+def layout() -> Children:
+    return stack(finding(), grid(one_measure(), every_measure()), differences(), specimen_measures())
+
+
+def _tested(visit: Visit) -> GroupDifferencesResult:
+    return cast(GroupDifferencesResult, visit.result(experiment.tests(visit)))
+
+
+def answer_card(result: Result[Any], methods: str) -> Children:
+    (verdict,) = result.verdicts()
+    return card(verdict.question, verdict_text(verdict), *cautions(result), more("Methods", note(methods)))
+
+
+def with_headings(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns=lambda name: HEADINGS.get(name, name[0].upper() + name[1:]))
+
+
+def _height(result: GroupDifferencesResult) -> int:
+    return max(LEAST_HEIGHT, 70 + PIXELS_PER_MEASURE * len(result.measured.names))
+
+
+@page.cached_panel
+def finding(visit: Visit) -> Children:
+    result = _tested(visit)
+    return answer_card(result, f"{result.measured.methods()} {result.methods()}")
+
+
+@page.cached_panel
+def one_measure(visit: Visit) -> Children:
+    result = _tested(visit)
+    chosen = (visit.get("measure") or "").partition(":")[0]
+    measure = chosen if chosen in result.measured.names else result.ranked[0]
+    explanation = f"Each dot is a specimen, and each line a mean. {result.said_of(measure)}"
+    return chart(visit, MEASURES[measure].title, result.dots(measure), explanation=explanation, height=_height(result))
+
+
+@page.cached_panel
+def every_measure(visit: Visit) -> Children:
+    result = _tested(visit)
+    size = (
+        "in standard deviations between specimens" if len(result.design.names) == 2 else "as a share of the variation"
+    )
+    explanation = f"Each difference, {size}. Click a dot to see its specimens."
+    return chart(
+        visit, "Every measure", result.effects(), explanation=explanation, select="measure", height=_height(result)
+    )
+
+
+@page.table("Differences", select="measure")
+def differences(visit: Visit) -> pd.DataFrame:
+    result = _tested(visit)
+    table = result.table().sort_values("p", kind="stable")
+    table.index = pd.Index(table["measure"] + ":" + table["region"] if "region" in table else table["measure"])
+    table = with_headings(table.assign(measure=table["measure"].map(result.measured.heading)).drop(columns="unit"))
+    first = f"Differences are {' minus '.join(result.design.names)}. " if len(result.design.names) == 2 else ""
+    table.attrs["note"] = (
+        f"{first}p is the chance of as large a difference if the groups had been dealt at random. q allows for testing "
+        "every measure: of those with q ≤ 0.05, about 5% at most are expected to be false."
+    )
+    table.attrs["dataset"] = result.dataset.name
+    return table
+
+
+@page.table("Each specimen")
+def specimen_measures(visit: Visit) -> pd.DataFrame:
+    measured = _tested(visit).measured
+    table = with_headings(measured.table().rename(columns={name: measured.heading(name) for name in measured.names}))
+    table.attrs["dataset"] = measured.dataset.name
+    return table
+
+
+@page.cached_panel
+def distributions(visit: Visit) -> Children:
+    result = _tested(visit)
+    how = "A curve for each specimen: the further right, the larger its values."
+    charts = [
+        chart(visit, each.title, result.distribution(name), explanation=f"{each.meaning} {how}", height=LEAST_HEIGHT)
+        for name, each in DISTRIBUTIONS.items()
+        if name in result.measured.value.quantiles
+    ]
+    return grid(*charts)
