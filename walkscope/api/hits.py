@@ -90,14 +90,25 @@ class Hits(Base):
         measures = result.measures()
         return measures.set_axis(pd.Index(self.network.names[measures.index], name="name"))
 
-    def score_sources(self, node: str, seeds: Seeds, **propagation: Any) -> pd.DataFrame:
+    def score_sources(
+        self,
+        node: str,
+        seeds: Seeds,
+        restart: float = DEFAULT_RESTART,
+        *,
+        heat: float | None = None,
+        direction: Direction = "along",
+        balanced: bool = False,
+        cut: str | None = None,
+        weight: str | None = None,
+        change: Change = "both",
+    ) -> pd.DataFrame:
         """Which hits a node's score comes from, and the likeliest path from each.
 
         Parameters
         ----------
         node : str
-        seeds : names, {name: weight}, or a table of results
-        **propagation
+        seeds, restart, heat, direction, balanced, cut, weight, change
             As in `propagate`.
 
         Returns
@@ -110,7 +121,10 @@ class Hits(Base):
         >>> karate.score_sources("16", ["4", "33"])["path"].iloc[0]
         '4 → 6 → 16'
         """
-        table = self._of_hits(ScoreSources, seeds, node=str(node), **propagation).table()
+        walk = {"restart": restart, "heat": heat, "direction": direction, "balanced": balanced}
+        table = self._of_hits(
+            ScoreSources, seeds, node=str(node), cut=cut, weight=weight, change=change, **walk
+        ).table()
         assert table is not None
         return table.set_index("hit")
 
