@@ -1,7 +1,7 @@
 // The Modules page: its nodes of interest become the selection, and an open community belongs to one partition.
 (() => {
   const { state } = window.walkscope;
-  const KEEPS_COMMUNITY = ["community", "tab", "word", "within", "terms-of"];
+  const KEEPS_COMMUNITY = ["community", "tab", "word", "within", "terms-of", "saved-as"];
   let seen;
 
   state.subscribe((changed, source) => {

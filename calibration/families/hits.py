@@ -51,7 +51,10 @@ def one_list(seed: int, planted: bool) -> list[bool | None]:
     hits, others = np.split(module, 2)
     lists = _lists(network, hits if planted else _scattered(network, seed, random), seed, random)
     passes = significance(lists, seed=seed).q < LEVEL
-    return [(passes[others] if planted else passes).any(), *(each.answer for each in judge_hits(lists, seed=seed))]
+    return [
+        bool((passes[others] if planted else passes).any()),
+        *(each.answer for each in judge_hits(lists, seed=seed)),
+    ]
 
 
 def two_lists(seed: int, planted: bool) -> list[bool | None]:

@@ -15,6 +15,7 @@ from walkscope.errors import InputError
 
 Value = TypeVar("Value")
 MANY_OPTIONS = 8
+ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Windows (Western)", "utf-16": "UTF-16", "mac-roman": "Mac (Western)"}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Nodes of interest, their communities and candidates, and whether the annotations bear those out."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pages.kit.controls import tabbed
@@ -11,7 +12,7 @@ from pages.modules.page import page
 
 @page.body
 def body(visit: Visit) -> Children:
-    tabs = {
+    tabs: dict[str, tuple[str, Callable[[], Children]]] = {
         "nodes": ("Your nodes", members.layout),
         "candidates": ("Candidates", partial(candidates.layout, visit)),
         "terms": ("Enriched terms", terms.layout),

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from pages.common.annotations import attach_annotations
+from pages.common.annotations import SAVED_AS, attach_annotations
 from pages.kit.page import Children, Reply
-from pages.kit.parts import card, facts, grid, note, row, wide
+from pages.kit.parts import card, facts, grid, more, note, row, wide
 from pages.kit.visit import Visit
 from pages.modules.hits import network_of
 from pages.modules.page import page
@@ -30,7 +30,7 @@ def add(visit: Visit) -> Children:
         "An OBO file names the terms, and lets a node inherit those above its own.",
     ]
     zone = add_files.dropzone("Add annotation files", "Text, gzip or Excel; several at once if you like", multiple=True)
-    return card("Add annotations", zone, *map(note, kinds))
+    return card("Add annotations", zone, *map(note, kinds), more("Encoding", SAVED_AS.control(visit)))
 
 
 @page.command

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from dash import html
 
+from pages.common.annotations import SAVED_AS, attach
 from pages.kit.controls import Choice, Text, Toggle
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, cause_notice, counted, more, note, notice, row, sets, stack
@@ -145,9 +146,16 @@ def names(visit: Visit) -> Children:
         parts.append(NAMES.control(visit, placeholder=", ".join(network.display_names[hubs])))
     drop = add_table.dropzone("Drop a table of results", "As DESeq2, edgeR or limma write it")
     if (file := chosen_table(visit)) is None:
-        return card(None, *parts, found_hits(), take_selection(), drop, more("Background", BACKGROUND.control(visit)))
+        return card(
+            None,
+            *parts,
+            found_hits(),
+            take_selection(),
+            drop,
+            more("Background and encoding", BACKGROUND.control(visit), SAVED_AS.control(visit)),
+        )
     remove = remove_table.button("Remove this table", confirm=f"Remove “{file.name}”?", file=file.id)
-    others = more("Other tables", drop, remove if visit.store.can_change(file) else None)
+    others = more("Other tables", drop, SAVED_AS.control(visit), remove if visit.store.can_change(file) else None)
     return card(None, *parts, cuts(), found_hits(), take_selection(), others)
 
 
@@ -195,7 +203,7 @@ def take_selection(visit: Visit) -> Children:
 @page.command
 def add_table(visit: Visit, uploads: list[str]) -> Reply:
     """A small one is read at once, and is not kept if it cannot be used."""
-    file = visit.store.attach(visit.store.open(uploads[0]), visit.dataset, ROLE)
+    file = attach(visit, uploads[0], ROLE)
     try:
         with suppress(NotComputed):
             read_table(visit, file)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pages.kit.controls import Choice, Number, Text, Toggle, Whole
+from pages.kit.controls import ENCODINGS, Choice, Number, Text, Toggle, Whole
 from pages.kit.page import Children
 from pages.kit.parts import card, more, note, row, sets
 from pages.kit.visit import Visit
@@ -34,7 +34,6 @@ ROWS: list[Whole[int | None]] = [
 ]
 NUMBERS: list[Number[Any] | Whole[Any]] = [MIN_WEIGHT, *VOXEL, *ROWS, THRESHOLD, *PRUNING]
 WHERE = Text("where", "Keep rows where", placeholder="p < 0.05; type = vein|artery")
-ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Windows (Western)", "utf-16": "UTF-16", "mac-roman": "Mac (Western)"}
 REPEATS = {"sum": "Add them up", "strongest": "Keep the strongest", "mean": "Take the mean", "count": "Count the rows"}
 _OF_THE_TEXT = ("format", "encoding", "separator", "decimal", "header_row", "last_row")
 _YES_OR_NO = {"true": "Yes", "false": "No"}

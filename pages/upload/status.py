@@ -7,12 +7,12 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 
 from pages.kit.addresses import link
-from pages.kit.controls import Choice, Text
+from pages.kit.controls import ENCODINGS, Choice, Text
 from pages.kit.jobs import job_progress, start_job
 from pages.kit.page import PAGES, Children, Reply
 from pages.kit.parts import card, counted, field, form, more, note, notice, row, stack
 from pages.kit.visit import Visit
-from pages.upload.choices import ENCODINGS, state_of
+from pages.upload.choices import state_of
 from pages.upload.common import address, delete, own_dataset, page
 from pages.upload.review import report_parts
 from precompute.action import Action, Precompute

@@ -33,7 +33,7 @@ def test_each_parameter_is_spelled_out_and_described(name):
     assert "Examples\n--------\n" in text
     if not isinstance(member, type | property | cached_property):
         for parameter in inspect.signature(member).parameters.values():
-            assert parameter.kind is not parameter.VAR_KEYWORD or name == "GraphObject.table"
+            assert parameter.kind is not parameter.VAR_KEYWORD or name in ("GraphObject.table", "GraphObject.verdict")
             assert parameter.name == "self" or re.search(rf"^[*\w, ]*\b{parameter.name}\b[\w, ]*( :|$)", text, re.M)
 
 

@@ -10,7 +10,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from pages.kit.visit import Visit
-from pages.modules import candidates, hits, members, terms
+from pages.modules import candidates, files, hits, members, terms
 from pages.walk.asked_flow import asked_for
 from tests.communities.test_community_pages import demo, draw, parts, text  # noqa: F401
 from tests.harness import add_dataset
@@ -98,3 +98,16 @@ def test_the_watched_walk_settles_into_the_scores():
     assert first[[7, 2, 11]] == pytest.approx(np.array([3, 1, 0.5]) / 4.5, rel=1e-5)
     scores = pd.concat([draw(panel, dataset, **state)["Score"] for panel in (candidates.ranking, candidates.own_hits)])
     np.testing.assert_allclose(last, scores.reindex(range(30), fill_value=0), rtol=1e-5, atol=1e-13)
+
+
+def test_each_file_has_its_own_encoding(demo):
+    def add(command, text, encoding, **state):
+        file = WHOLE_STORE.receive("mine.csv", io.BytesIO(content := text.encode(encoding)), len(content))
+        return command.run(Visit(WHOLE_STORE, {"dataset": demo.id, **state}), uploads=[file.id])
+
+    with pytest.raises(InputError, match="choose its encoding"):
+        add(files.add_files, "gene,width\nsimTEL1,3 µm\n", "cp1252")
+    add(files.add_files, "gene,width\nsimTEL1,3 µm\n", "cp1252", **{"saved-as": "cp1252"})
+    reply = add(hits.add_table, "gene,dose in µM\nsimTEL1,2\n", "utf-16", **{"saved-as": "utf-16"})
+    assert "3 µm" in set(draw(files.preview, demo)["width"])
+    assert draw(candidates.own_hits, demo, source=reply.state["source"])["dose in µM"].tolist() == [2]

@@ -105,6 +105,7 @@ def test_half_of_a_module_finds_the_other_half_and_the_seed_fixes_the_result():
     assert not g.propagate(hits, seed=1).loc[found.index].equals(found)
 
 
+@pytest.mark.slow
 def test_random_hits_find_nothing_even_when_they_are_hubs():
     network, rng = network_of(nx.barabasi_albert_graph(400, 3, seed=0)), np.random.default_rng(0)
     lists = [rng.choice(400, 15, replace=False, p=network.degrees / network.degrees.sum()) for _ in range(100)]

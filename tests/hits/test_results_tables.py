@@ -91,6 +91,19 @@ def test_unusable_cuts_are_explained(g, options, message):
         g.propagate(results(), **options)
 
 
+def test_a_header_out_of_line_is_refused(g):
+    with pytest.raises(InputError, match="out of line"):
+        g.propagate(results().reset_index().set_axis(["padj", "a", "b", "c", "d"], axis=1))
+    with pytest.raises(InputError, match="should hold p-values, but runs from -3 to 6"):
+        g.propagate(results(fold="padj", corrected="other"))
+
+
+def test_entrez_ids_that_pandas_wrote_as_decimals():
+    g = GraphObject.from_networkx(nx.path_graph([7157, 4193, 472]))
+    found = g.propagate(pd.DataFrame({"entrez": [472, np.nan, 4193], "FDR": [0.01, 0.01, 0.5]}))
+    assert found.index.tolist() == ["472", "4193", "7157"]
+
+
 def test_enrichment_against_the_measured_genes(tmp_path):
     sets = {"FIRST": {f"G{number}" for number in range(10)}, "ODD": {f"G{number}" for number in range(1, 34, 2)}}
     sets["LAST"] = {f"G{number}" for number in range(12, 32, 2)}

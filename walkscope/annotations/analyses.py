@@ -29,6 +29,7 @@ from walkscope.communities.comparison import labels_from_column
 from walkscope.communities.partition import Partition
 from walkscope.errors import InputError, WalkscopeError
 from walkscope.network import Network
+from walkscope.readers.options import Encoding, ReadOptions
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
 from walkscope.verdict import Verdict
@@ -50,7 +51,13 @@ class ReadAnnotations(Analysis[Annotations]):
         return is_quick_to_read(context.dataset, context.datasets[1:])
 
     def run(self, context: Context) -> Annotations:
-        return read_annotations([each.file() for each in context.datasets[1:]], context.network)
+        encodings = {each.file(): encoding_of(each) for each in context.datasets[1:]}
+        return read_annotations([each.file() for each in context.datasets[1:]], context.network, encodings)
+
+
+def encoding_of(file: Dataset) -> Encoding:
+    """It is chosen when the file is attached."""
+    return ReadOptions(**file.manifest.options).encoding
 
 
 def is_quick_to_read(dataset: Dataset, files: Sequence[Dataset]) -> bool:

@@ -12,7 +12,7 @@ from walkscope.annotations.headings import heading, is_known
 from walkscope.errors import InputError
 from walkscope.readers.files import first_bytes, open_text
 from walkscope.readers.node_tables import read_node_table
-from walkscope.readers.options import ReadOptions
+from walkscope.readers.options import Encoding, ReadOptions
 from walkscope.readers.table import Table
 
 _GAF = re.compile(rb"!gaf-version|^([^\t\n]*\t){4}GO:\d{7}\t([^\t\n]*\t){3}[PFC]\t", re.MULTILINE)
@@ -32,15 +32,15 @@ _MEMBERSHIP_WEIGHT = re.compile(r",\d+\.\d+$")
 _SGD_SLIM = ("ORF", "gene name", "SGD id", "aspect", "term name", "term", "feature type")
 
 
-def read_annotation_table(path: Path) -> Table:
+def read_annotation_table(path: Path, encoding: Encoding) -> Table:
     """`path` is not packed."""
     if path.suffix.lower() == ".gaf" or _GAF.search(first_bytes(path)):
-        with open_text(path) as lines:
+        with open_text(path, encoding) as lines:
             return _read_gaf(lines, path.name)
     if path.suffix.lower() == ".gmt" or _starts_like_gmt(path):
-        with open_text(path) as lines:
+        with open_text(path, encoding) as lines:
             return _read_gmt(lines, path.name)
-    table = read_headed_table(path)
+    table = read_headed_table(path, encoding)
     if len(table.columns) < 2:
         raise InputError(f"{table.name} has one column. It needs the nodes' names, and something about them.")
     cells = list(table.cells.values())
@@ -49,11 +49,11 @@ def read_annotation_table(path: Path) -> Table:
     return _with_uniprot_names(table)
 
 
-def read_headed_table(path: Path) -> Table:
+def read_headed_table(path: Path, encoding: Encoding) -> Table:
     """In a table that is all words, only the words themselves tell a header from a row."""
-    table = read_node_table(path, ReadOptions())
+    table = read_node_table(path, ReadOptions(encoding=encoding))
     if not table.has_header and sum(is_known(table.text(column)[0]) for column in table.columns) >= 2:
-        return read_node_table(path, ReadOptions(node_header=True))
+        return read_node_table(path, ReadOptions(encoding=encoding, node_header=True))
     return table
 
 

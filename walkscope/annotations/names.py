@@ -116,7 +116,11 @@ def split_aliases(cell: str) -> list[str]:
 
 def _bare(name: str) -> str:
     folded = name.casefold()
-    return _ENSEMBL_VERSION.sub("", _TAXON.sub("", folded)) if "." in folded else folded
+    if "." not in folded:
+        return folded
+    if folded.endswith(".0") and folded[:-2].isdecimal():  # pandas writes an Entrez id so, beside a missing one
+        return folded[:-2]
+    return _ENSEMBL_VERSION.sub("", _TAXON.sub("", folded))
 
 
 class _Spellings:

@@ -1,7 +1,7 @@
 """Annotations for a network from any mix of node tables, gene-to-term tables, GMT, GAF and OBO files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.files import first_bytes, open_text, unpacked
+from walkscope.readers.options import DEFAULTS, Encoding
 from walkscope.readers.report import counted, listed, quoted
 
 _OBO = re.compile(rb"^(\xef\xbb\xbf)?(format-version:|\[Term\])", re.MULTILINE)
@@ -38,17 +39,20 @@ class Annotations:
         return replace(network, labels=labels, attributes=pd.concat([own, self.table], axis=1))
 
 
-def read_annotations(paths: Iterable[Path | str], network: Network) -> Annotations:
+def read_annotations(
+    paths: Iterable[Path | str], network: Network, encodings: Mapping[Path, Encoding] | None = None
+) -> Annotations:
     """Files are read in order, and a later one may name the nodes by the display names of an earlier one."""
     named, vocabulary = network, Vocabulary()
     columns: dict[str, Array] = {}
     term_rows, reports = [], []
     for path in paths:
+        encoding = (encodings or {}).get(Path(path), DEFAULTS.encoding)
         with unpacked(path) as plain_path:
             if plain_path.suffix.lower() == ".obo" or _OBO.search(first_bytes(plain_path)):
-                reports.append(_read_ontology(plain_path, vocabulary))
+                reports.append(_read_ontology(plain_path, encoding, vocabulary))
                 continue
-            matched = MatchedTable(read_annotation_table(plain_path), named)
+            matched = MatchedTable(read_annotation_table(plain_path, encoding), named)
         labels, found, terms = matched.labels(), matched.columns(), matched.terms()
         if labels is not None:
             named = _with_labels(named, labels)
@@ -62,8 +66,8 @@ def read_annotations(paths: Iterable[Path | str], network: Network) -> Annotatio
     return Annotations(None if named is network else named.labels, pd.DataFrame(columns), node_terms, tuple(reports))
 
 
-def _read_ontology(path: Path, vocabulary: Vocabulary) -> str:
-    with open_text(path) as lines:
+def _read_ontology(path: Path, encoding: Encoding, vocabulary: Vocabulary) -> str:
+    with open_text(path, encoding) as lines:
         count = vocabulary.read(lines)
     if not count:
         raise InputError(f"{path.name} has no terms. An OBO file has a [Term] line, then an id line, for each.")

@@ -19,6 +19,7 @@ from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.node_tables import attribute_values
 from walkscope.readers.numbers import is_missing
+from walkscope.readers.options import DEFAULTS, Encoding
 from walkscope.readers.report import listed
 
 Change: TypeAlias = Literal["both", "up", "down"]
@@ -132,6 +133,11 @@ class HitTable:
         if cells.dtype.kind != "f":
             words = [cell for cell in cells[pd.to_numeric(cells, errors="coerce").isna()] if not is_missing(cell)]
             raise InputError(f"“{name}” in {self.name} is not a column of numbers: it has {listed(words or cells, 1)}.")
+        if is_p_value(str(cells.name)) and ((cells < 0) | (cells > 1)).any():
+            raise InputError(
+                f"“{name}” in {self.name} should hold p-values, but runs from {cells.min():g} to {cells.max():g}. "
+                "If they are logarithms, say so in the column's name."
+            )
         return cells.to_numpy()
 
     def _column(self, name: str) -> str:
@@ -144,9 +150,13 @@ def is_p_value(column: str) -> bool:
     return heading(column) in P_VALUES
 
 
-def read_hit_table(path: Path, network: Network) -> HitTable:
-    table = read_headed_table(path)
+def read_hit_table(path: Path, network: Network, encoding: Encoding = DEFAULTS.encoding) -> HitTable:
+    table = read_headed_table(path, encoding)
     matches = match_rows(table, network, aliases=True)
+    if heading(matches.key) in (*P_VALUES, *FOLD_CHANGES):
+        raise InputError(
+            f"{table.name} has names under “{matches.key}”, so its header is out of line with its columns."
+        )
     unmatched = np.setdiff1d(np.arange(len(table)), matches.rows)
     rows, nodes = np.r_[matches.rows, unmatched], np.r_[matches.nodes, np.full(len(unmatched), -1)]
     values = {column: attribute_values(table, column) for column in table.columns if column != matches.key}

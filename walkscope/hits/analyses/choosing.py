@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from walkscope.analysis import Analysis, Caution, Context, Result, Value
 from walkscope.annotations import analyses as annotations
-from walkscope.annotations.analyses import ReadAnnotations, annotated, annotated_network, is_quick_to_read
+from walkscope.annotations.analyses import ReadAnnotations, annotated, annotated_network, encoding_of, is_quick_to_read
 from walkscope.annotations.read import Annotations
 from walkscope.errors import InputError
 from walkscope.hits.lists import HitList, hits_of_names, hits_of_table
@@ -71,7 +71,7 @@ class ReadHitTable(Analysis[HitTable]):
     def run(self, context: Context) -> HitTable:
         if (table := table_of(context)) is None:
             raise InputError("There is no table of results to read.")
-        return read_hit_table(table.file(), named_network(context))
+        return read_hit_table(table.file(), named_network(context), encoding_of(table))
 
 
 class OfHits(Analysis[Value], Generic[Value]):
