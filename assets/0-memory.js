@@ -1,14 +1,15 @@
-// What the browser remembers of the view's state: each page's settings for each dataset, and each dataset's selection.
+// What the browser remembers: for each dataset, its selection, and each page's settings and results.
 // Dash loads these scripts in the order of their names, and 0-state.js builds on this one.
 (() => {
   const prefix = JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix;
   // By page, what its settings belong to: "dataset" or "page". The other pages remember nothing.
   const SCOPES = JSON.parse(document.querySelector("meta[name=remembers]").content);
   const TRAVELLING = ["node", "selection", "selection-name", "alone", "microns"];
+  const EXPORTING_PAGE = "overview";
   const OF_THE_SHELL = ["page", "theme", "dataset", "study", "stop"];
 
   const only = (values, isWanted) => Object.fromEntries(Object.entries(values).filter(([key]) => isWanted(key)));
-  const isPassing = (key) => key.startsWith("select-"); // the selection bar's own controls
+  const isPassing = (key) => key.startsWith("select-") || key === "seen"; // the first are the selection bar's controls
   const isSetting = (key) => !OF_THE_SHELL.includes(key) && !TRAVELLING.includes(key) && !isPassing(key);
   const settingsIn = (values) => only(values, isSetting);
   const selectionIn = (values) => only(values, (key) => TRAVELLING.includes(key));
@@ -39,6 +40,7 @@
     return owner && entry(owner, "page", values.page);
   }
   const selectionEntry = (values) => datasetOf(values) && entry(datasetOf(values), "selection");
+  const resultsEntry = (values) => datasetOf(values) && entry(datasetOf(values), "results");
 
   const memory = {
     isPassing,
@@ -51,6 +53,20 @@
     note(values) {
       write(settingsEntry(values), settingsIn(values));
       if (SCOPES[values.page] === "dataset") write(selectionEntry(values), selectionIn(values));
+    },
+
+    // Each of `byPanel` has the keys of a panel's results, by kind. Kinds that are not on screen stay as they were.
+    noteResults(values, byPanel) {
+      if (SCOPES[values.page] !== "dataset" || values.page === EXPORTING_PAGE) return;
+      const [byPage, now] = [read(resultsEntry(values)), {}];
+      for (const [kind, keys] of byPanel.flatMap(Object.entries)) now[kind] = [...new Set([...(now[kind] ?? []), ...keys])];
+      write(resultsEntry(values), { ...byPage, [values.page]: { ...byPage[values.page], ...now } });
+    },
+
+    // An export holds the results that each page showed last.
+    withSeen(values) {
+      if (values.page !== EXPORTING_PAGE) return values;
+      return { ...values, seen: [...new Set(Object.values(read(resultsEntry(values))).flatMap(Object.values).flat())].join() };
     },
 
     // True if the dataset has been read anew, so that the node numbers remembered for it meant other nodes.

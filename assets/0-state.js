@@ -38,7 +38,8 @@
     history.replaceState({ visited: true }, "", location.pathname + tail);
   }
 
-  function replace(next, source) {
+  function replace(given, source) {
+    const next = memory.withSeen(given);
     const changed = Object.keys({ ...values, ...next }).filter((key) => values[key] !== next[key]);
     values = next;
     writeAddress();
@@ -91,7 +92,7 @@
     set({ theme });
   }
 
-  values = fromAddress(false);
+  values = memory.withSeen(fromAddress(false));
   if (!isEmpty(recalled)) writeAddress();
   window.addEventListener("_dashprivate_pushstate", () => replace(fromAddress(false), "address"));
   window.addEventListener("popstate", ({ state }) => replace(fromAddress(state?.visited), "address"));

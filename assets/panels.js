@@ -67,6 +67,8 @@
     replies.set(element, reply);
     if (isStale(reply)) return belongsHere(element) && request(element);
     element.classList.toggle("has-stand-in", reply.standIn);
+    const onScreen = panels().map((each) => replies.get(each)).filter((each) => each && !isStale(each));
+    window.walkscope.memory.noteResults(state.all(), onScreen.map(({ results }) => results));
     if (reply.scene) await showScene(element, reply.scene);
     if (reply.lostDataset) lostDataset = state.get("dataset");
     setTimeout(() => {

@@ -195,6 +195,18 @@ def open_tab(page, name):
     settle(page)
 
 
+def go_to(page, title):
+    page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
+    settle(page)
+
+
+def pick(page, label, option):
+    """Choose in a menu."""
+    page.get_by_label(label, exact=True).locator("visible=true").first.click()
+    page.get_by_role("listbox").get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
 def compute_all(page):
     """Press each Compute button, and wait."""
     while (buttons := page.locator("main").get_by_role("button", name="Compute", exact=True)).count():

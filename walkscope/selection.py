@@ -13,10 +13,12 @@ import base64
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Annotated
 from urllib.parse import quote, unquote
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -25,6 +27,11 @@ from walkscope.network import Network
 MOST_TERMS, MOST_RULES = 500, 20
 MOST_LISTED = 12
 NEIGHBOURS = "Number of neighbours"
+
+SELECTS_NODES = "selects nodes"
+"""Marks a parameter that is changed click by click, so that exports keep only the last result."""
+SelectionText = Annotated[str, Field(max_length=1_000_000), SELECTS_NODES]
+"""An analysis's parameter that is a selection. Exports give its nodes by name."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from pages.kit.controls import Choice
 from pages.kit.visit import Visit
 from walkscope.alignment.analyses import WAITING_MATRIX, is_biological, role_for
 from walkscope.alignment.files import read_biological
+from walkscope.alignment.inputs import biological_values
 from walkscope.errors import InputError
 from walkscope.store.dataset import Dataset
 
@@ -54,7 +55,8 @@ class Matrices:
 
         def reason() -> str:
             try:
-                read_biological(matrix.file(), self.g.network, self.h.network)
+                networks = self.g.network, self.h.network
+                biological_values(read_biological(matrix.file(), *networks), *networks)
             except InputError as error:
                 return str(error)
             return ""

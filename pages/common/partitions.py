@@ -227,7 +227,7 @@ def module_method(visit: Visit) -> str:
 def diffusion_flaw(visit: Visit) -> Caution | None:
     """Why the usual diffusion communities would be a poor first view."""
     with suppress(InputError, Awaited):
-        return next((caution for caution in visit.result(Diffusion()).cautions() if caution.is_grave), None)
+        return next((caution for caution in visit.consult(Diffusion()).cautions() if caution.is_grave), None)
     return None
 
 

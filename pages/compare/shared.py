@@ -73,7 +73,7 @@ def figures(visit: Visit, profiles: Named) -> Children:
 def table(profiles: Named) -> pd.DataFrame:
     frame = summary_table(profiles)
     frame.attrs["note"] = (
-        "Means over the seeds; more columns lie to the right. SD is the standard deviation across communities of the "
-        "chance to enter or exit one, at its peak. Times the n nodes, it compares across sizes."
+        "Means over the seeds; more columns lie to the right. SD says how much the communities differ in the chance "
+        "to enter or exit one, at its peak. Heterogeneity is SD times the number of nodes, which compares across sizes."
     )
     return frame

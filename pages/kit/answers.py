@@ -59,7 +59,7 @@ def draw_panel(panel: Panel, visit: Visit) -> tuple[Children, dict[str, Any]]:
     except Exception as error:
         is_lost = isinstance(error, NotFoundError) and _has_lost_dataset(visit)
         content = _lost_dataset(error) if is_lost else _stand_in(visit, error)
-    reply = {"read": visit.read, "shown": visit.shown, "jobs": visit.watched, "scene": scene}
+    reply = {"read": visit.read, "shown": visit.shown, "jobs": visit.watched, "results": visit.results, "scene": scene}
     return content, reply | {"incomplete": visit.is_incomplete, "standIn": not is_shown, "lostDataset": is_lost}
 
 

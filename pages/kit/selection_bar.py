@@ -4,20 +4,21 @@ import json
 from typing import Any
 
 import dash_mantine_components as dmc
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
 from pages.kit.addresses import link
-from pages.kit.page import PAGES, SHELL, Attachment, Children, Reply
+from pages.kit.page import PAGES, SHELL, Attachment, Children, Panel, Reply
 from pages.kit.parts import card, counted, expiry, field, form, note, row, sets
 from pages.kit.selection import selecting
 from pages.kit.selection_menu import MENU, selection_menu
+from pages.kit.tables import file_name
 from pages.kit.visit import Visit
 from precompute.action import Precompute
 from precompute.adding import add_part
 from precompute.jobs import queue
 from walkscope.annotations.analyses import annotated_network
+from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError, WalkscopeError
 from walkscope.selection import with_neighbours
 from walkscope.store.selections import keep_selection
@@ -25,6 +26,8 @@ from walkscope.writers.exports import node_table
 from walkscope.writers.tables import to_csv
 
 MOST_NAMED = 3
+OF_ANOTHER_START = dict.fromkeys(["weights", "restart", "from", "t"])
+"""The Walk page's settings that a new start clears."""
 HINT = "Click a node or a row, or draw a lasso. Shift adds more. The selection goes with you from page to page."
 
 
@@ -56,11 +59,7 @@ def _actions(visit: Visit) -> list[Children]:
     text, is_alone = visit.selection.text, bool(visit.get("alone"))
     return [
         html.Strong(_summary(visit), className="selection-summary", role="status"),
-        sets(
-            "Walk from it",
-            "text-button",
-            **{"page": "walk", "start": text, "weights": None, "restart": None, "from": None, "t": None},
-        ),
+        sets("Walk from it", "text-button", page="walk", start=text, **OF_ANOTHER_START),
         sets("Make it outlets", page="walk", outlets=text),
         sets("Show it in the whole" if is_alone else "Show it alone", alone=None if is_alone else "true"),
         html.Button("Add neighbours", className="text-button", type="button", **grow_selection.attributes()),
@@ -82,7 +81,7 @@ def _summary(visit: Visit) -> str:
     return f"{name} · {count}" if (name := _name(visit)) else count
 
 
-def _menu(visit: Visit, label: str, key: str, panel: Any) -> Component:
+def _menu(visit: Visit, label: str, key: str, panel: Panel) -> Component:
     is_open = visit.get(MENU) == key
     attributes: dict[str, Any] = {"data-sets": json.dumps({MENU: None if is_open else key})}
     attributes["aria-expanded"] = json.dumps(is_open)
@@ -95,7 +94,7 @@ def _browser_button(label: str, title: str, role: str) -> Component:
     return html.Button(label, title=title, className="text-button", type="button", **attributes)
 
 
-def _selected(visit: Visit) -> np.ndarray:
+def _selected(visit: Visit) -> Array:
     if not visit.selection:
         raise InputError("No node is selected.")
     return visit.selection.nodes
@@ -113,13 +112,14 @@ def grow_selection(visit: Visit) -> Reply:
 @SHELL.panel
 def keeping(visit: Visit) -> Children:
     name = field("name", dmc.TextInput(label="Name", value=_name(visit), placeholder="such as My hits", size="xs"))
+    exporting = {"page": "overview", "part": "true", "format": "graphml", MENU: None}
     return card(
         None,
         form(name, row(keep.button("Keep it", look={"variant": "filled"}), make_dataset.button("Make it a dataset"))),
         note("A kept selection is listed under Select. A dataset has these nodes and the edges among them."),
         row(
             save_selection.button("Save its nodes (CSV)"),
-            sets("Save it as a network", "text-button", page="overview", part="true", format="graphml"),
+            sets("Save it as a network", "text-button", **exporting),
         ),
     )
 
@@ -144,4 +144,4 @@ def make_dataset(visit: Visit, name: str) -> Reply:
 @SHELL.command
 def save_selection(visit: Visit) -> Attachment:
     table = node_table(visit.store, visit.dataset).iloc[_selected(visit)]
-    return Attachment(f"{visit.dataset.name}-{_name(visit) or 'selection'}.csv", to_csv(table))
+    return Attachment(file_name(visit.dataset.name, _name(visit) or "selection"), to_csv(table))

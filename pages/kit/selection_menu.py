@@ -22,7 +22,7 @@ from walkscope.selection import in_range, node_attributes, range_in_words
 from walkscope.store.access import SELECTION
 from walkscope.store.dataset import Dataset
 from walkscope.store.selections import kept_nodes
-from walkscope.writers.gathering import gather, node_columns
+from walkscope.writers.gathering import gather, node_columns, without_trials
 
 # The browser keeps the keys that begin with "select-" out of the address.
 MENU = "select-menu"
@@ -72,7 +72,7 @@ def invert_selection(visit: Visit) -> Reply:
 
 
 def _columns(visit: Visit) -> dict[str, Array]:
-    results = node_columns(gather(visit.engine, visit.dataset))
+    results = node_columns(without_trials(gather(visit.engine, visit.dataset)))
     computed = {name.replace("_", " "): np.asarray(values) for name, values in results.items()}
     own = node_attributes(annotated_network(visit.store, visit.dataset))
     return own | {f"{name} (computed)" if name in own else name: values for name, values in computed.items()}

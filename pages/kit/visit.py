@@ -16,6 +16,7 @@ from walkscope.network import Network
 from walkscope.selection import Selection, listed_nodes
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
+from walkscope.writers.gathering import short_key
 
 DEFAULT_DATASET = "conduit-small"
 
@@ -52,6 +53,8 @@ class Visit:
         self.chosen: dict[str, str] = {}
         """By key, the labels of the controls that were read, and that the visitor has set."""
         self.watched: dict[str, str] = {}
+        self.results: dict[str, list[str]] = {}
+        """The short keys of those asked for, by kind of analysis."""
         self.is_incomplete = False
         self._state = state
         self._default_dataset = default_dataset
@@ -116,7 +119,24 @@ class Visit:
             raise
 
     def result(self, analysis: Analysis[Value]) -> Result[Value]:
-        """If it is neither stored nor quick, the panel becomes its button, or its progress."""
+        """If it is neither stored nor quick, the panel becomes its button, or its progress.
+
+        The browser notes it as shown, so that an export holds it.
+        """
+        try:
+            result = self.consult(analysis)
+        except Awaited as awaited:
+            with suppress(NotComputed):
+                self._note(self.engine.locate(awaited.analysis))
+            raise
+        return self._note(result)
+
+    def _note(self, result: Result[Value]) -> Result[Value]:
+        self.results.setdefault(result.analysis.name, []).append(short_key(result))
+        return result
+
+    def consult(self, analysis: Analysis[Value]) -> Result[Value]:
+        """Like `result`, for one that only decides something, and is not shown."""
         analysis = analysis if analysis.is_placed else analysis.on(self.dataset)
         try:
             return self.engine.result(analysis, only_quick=True)
@@ -132,7 +152,7 @@ class Visit:
     def stored(self, analysis: Analysis[Value]) -> Value | None:
         """Like `value`, for a panel that has something to show without it. It is redrawn when the result comes."""
         with suppress(Awaited):
-            return self.value(analysis)
+            return self.consult(analysis).value
         return None
 
     def positions(self, dataset: Dataset | None = None) -> Array:

@@ -2,10 +2,11 @@
 
 from precompute.action import Action
 from walkscope.analysis import Engine
+from walkscope.selection import SelectionText, listed_nodes
 from walkscope.store import disk
 from walkscope.store.access import EXPORT, Store
 from walkscope.store.dataset import Dataset
-from walkscope.writers.exports import SUFFIXES, Format, write_export
+from walkscope.writers.exports import Format, export_name, write_export
 
 
 class PrepareExport(Action):
@@ -16,6 +17,10 @@ class PrepareExport(Action):
 
     dataset: str
     format: Format
+    results: tuple[str, ...] | None = None
+    """The short keys of those to hold."""
+    nodes: SelectionText = ""
+    """The part to export, if not the whole."""
 
     def dataset_ids(self) -> tuple[str, ...]:
         return (self.dataset,)
@@ -28,8 +33,9 @@ class PrepareExport(Action):
         engine.stage(self.title)
         for earlier in filter(store.can_change, store.attachments(dataset, EXPORT)):
             store.remove(earlier)
+        nodes = listed_nodes(self.nodes, dataset.manifest.nodes) if self.nodes else None
         with disk.staging() as scratch:
-            path = scratch / disk.safe_file_name(dataset.name.replace("/", "-") + SUFFIXES[self.format])
+            path = scratch / disk.safe_file_name(export_name(dataset, self.format, is_part=bool(self.nodes)))
             with path.open("wb") as target:
-                write_export(store, dataset, self.format, target)
+                write_export(store, dataset, self.format, target, only=self.results, nodes=nodes)
             return store.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=EXPORT).id

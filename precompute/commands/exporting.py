@@ -32,23 +32,33 @@ def export(
             "--hits", metavar="FILE", help="A table of results to take hits from. It is kept with the dataset."
         ),
     ] = None,
+    listing: Annotated[
+        bool, typer.Option("--list", help="List the results that a whole file would hold, and those that it could.")
+    ] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Hold just this result of the list. It can be repeated.")
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
 ) -> None:
     """Write a table, the network with its results, or a report."""
     from walkscope.analysis import Engine
     from walkscope.hits.analyses.choosing import keep_table
     from walkscope.store.access import WHOLE_STORE
-    from walkscope.writers.exports import SUFFIXES, export_bytes, named_table
-    from walkscope.writers.gathering import gather
+    from walkscope.writers.exports import SUFFIXES, contents, contents_table, export_bytes, named_table
     from walkscope.writers.tables import to_csv
 
     dataset = WHOLE_STORE.open(name)
     if table in SUFFIXES:
         if parameters or against or results:
             raise InputError(f"The export “{table}” holds what is stored, and has no parameters.")
-        content = export_bytes(WHOLE_STORE, dataset, table)
-        for result in gather(Engine(WHOLE_STORE), dataset):
-            say_cautions(result)
+        if listing:
+            content = to_csv(contents_table(Engine(WHOLE_STORE), dataset, table, only)).encode()
+        else:
+            content = export_bytes(WHOLE_STORE, dataset, table, only=only)
+            for result in contents(Engine(WHOLE_STORE), dataset, table, only):
+                say_cautions(result)
+    elif listing or only:
+        raise InputError(f"--list and --only are for whole files: {', '.join(SUFFIXES)}.")
     else:
         with terminal_engine() as engine:
             others = [WHOLE_STORE.open(each) for each in against or ()]

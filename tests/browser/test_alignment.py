@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from precompute.entry import find_entry, install
-from tests.harness import add_dataset, compute_all, download, drop, panel, set_state, settle, show
+from tests.harness import add_dataset, compute_all, download, drop, go_to, panel, pick, set_state, settle, show
 from walkscope.analysis import Engine
 from walkscope.store.access import WHOLE_STORE
 
@@ -97,8 +97,41 @@ def test_a_visitor_uploads_correlation_matrices_and_a_biological_one(hosted, pag
 
     panel(page, "inputs").locator("details").evaluate("(details) => details.open = true")
     drop(page, "Biological matrix", tmp_path / "short.csv")
-    page.get_by_role("button", name="Similarities: a high value means alike").click()
-    expect(panel(page, "measures")).to_contain_text("""no row for 1 of G's 12 nodes ("<b>taxon 0</b>")""")
+    expect(panel(page, "inputs")).to_contain_text("""no row for 1 of G's 12 nodes ("<b>taxon 0</b>")""")
+    expect(panel(page, "measures")).to_contain_text(f"Edge correctness100.0% of G's {strong} edges")
+
+
+@pytest.mark.slow
+def test_a_matrix_waits_for_its_pair_follows_it_and_keeps_its_own_answer(dashboard, page, tmp_path):
+    for name in ("microbiome-a", "microbiome-b"):
+        install(find_entry(name), Engine(WHOLE_STORE))
+    for name in ("ring g", "ring h", "ring in place of h"):
+        add_dataset(nx.cycle_graph("abcd"), name)
+    pd.DataFrame(1 - np.roll(np.eye(4), 1, axis=1), list("abcd"), list("abcd")).to_csv(tmp_path / "bio.csv")
+
+    def partners():
+        pairs = pd.read_csv(download(page, panel(page, "pairs").get_by_role("button", name="CSV")))
+        return "".join(pairs.sort_values("In G")["In H"])
+
+    show(page, dashboard.address("alignment", method="minaa"))
+    panel(page, "inputs").locator("details").evaluate("(details) => details.open = true")
+    drop(page, "Biological matrix", tmp_path / "bio.csv")
+    expect(panel(page, "inputs")).to_contain_text("This pair is aligned without “bio.csv”")
+    expect(panel(page, "outcome")).to_contain_text("Conserved edges")
+
+    pick(page, "G", "ring g")
+    pick(page, "H", "ring h")
+    page.get_by_role("button", name="Costs: a low value means alike").click()
+    settle(page)
+    assert partners() == "bcda"
+    pick(page, "H", "ring in place of h")
+    go_to(page, "Datasets")
+    go_to(page, "Alignment")
+    expect(page.get_by_label("H", exact=True).first).to_have_value("ring in place of h")
+    assert partners() == "bcda"
+
+    set_state(page, g="microbiome-a", h="microbiome-b", matrix=None)
+    expect(page.get_by_label("Its values are").first).to_have_value("Similarities")
 
 
 @pytest.mark.slow

@@ -46,7 +46,12 @@ def test_from_the_ranking_to_its_reasons_and_its_evaluation(dashboard, page, tmp
     expect(page.locator('.viewer-surface[aria-label*="Chosen link"]')).to_be_visible()
     expect(panel(page, "community_links")).to_contain_text("1 row")
 
+    expect(page.get_by_role("tab")).to_have_count(4)
+    page.locator(".more-tabs").click()
+    page.wait_for_timeout(400)
+    page.keyboard.press("Escape")
     open_tab(page, "Known links")
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Known links")
     known = tmp_path / "string_interactions.tsv"
     known.write_text("#node1\tnode2\tcombined_score\n7\t13\t0.9\n0\t1\t0.5\n0\tstranger\t0.4\n")
     drop(page, "Drop a list of known links", known)

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.viewing import await_state
 from tests.harness import add_dataset, compute_all, download, drop, open_tab, set_state, settle, show
 from walkscope.motifs.oscillators import oscillate
 from walkscope.motifs.shapes import TRIADS
@@ -48,6 +49,17 @@ def test_a_weighted_matrix_goes_from_counts_to_clusters(dashboard, page):
 
     open_tab(page, "Apex ratio")
     expect(card(page, "Apex and hubs")).to_contain_text("Thresholds from 0.75")
+
+    set_state(page, tab="across", scope="all")
+    bubble = card(page, "Overexpressed motifs").locator(".scatterlayer .point").last
+    tau = bubble.evaluate("(point) => point.__data__.data[0]")
+    bubble.hover(force=True)
+    expect(page.locator(".hovertext")).to_be_visible()
+    bubble.click(force=True)
+    await_state(page, "scope", "one")
+    open_tab(page, "Apex ratio")
+    expect(card(page, "Apex and hubs")).to_contain_text(f"= {tau:.4g}.")
+    set_state(page, scope=None, tau=0.8)
 
     open_tab(page, "Clusters")
     page.get_by_role("button", name="Reset", exact=True).click()

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from scipy.spatial import Delaunay
 
 from tests.browser.viewing import await_state, click_node, drawn, legend, on_page, spots, state
-from tests.harness import add_dataset, download, panel, set_state, settle, show
+from tests.harness import add_dataset, download, go_to, panel, pick, set_state, settle, show
 from walkscope.generators.classics import karate
 from walkscope.generators.voronoi import conduit
 from walkscope.network import Network, numbered_names, subnetwork
@@ -28,17 +28,6 @@ def bar(page):
 
 def press(page, label):
     bar(page).get_by_role("button", name=label, exact=True).click()
-    settle(page)
-
-
-def go_to(page, title):
-    page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
-    settle(page)
-
-
-def pick(page, label, option):
-    page.get_by_label(label, exact=True).locator("visible=true").first.click()
-    page.get_by_role("listbox").get_by_role("option", name=option, exact=True).click()
     settle(page)
 
 

@@ -51,7 +51,7 @@ def test_a_profile_matches_matrix_powers_and_networkx():
     leaving = max(np.std([power[group][:, ~group].mean() for group in groups]) for power in powers)
     mixing = np.mean([nx.conductance(nx.karate_club_graph(), np.flatnonzero(group).tolist()) for group in groups])
     row = summary_table([("karate", found)]).iloc[0]
-    shown = row[["Nodes", "Edges", "Relaxation time τ", "Cheeger mixing", "Entry SD", "Exit n·SD"]].tolist()
+    shown = row[["Nodes", "Edges", "Relaxation time τ", "Cheeger mixing", "Entry SD", "Heterogeneity of exit"]].tolist()
     assert shown == pytest.approx([34, 78, 7.5602, mixing, entry, 34 * leaving], rel=1e-4)
 
 
@@ -166,7 +166,7 @@ def test_an_ordinary_mesh_needs_no_caution_until_sizes_differ():
     small = profile_of(hcn(400))
     assert cautions([("small", small)]) == []
     (caution,) = cautions([("small", small), ("large", replace(small, degree_counts=10 * small.degree_counts))])
-    assert "n·SD" in caution
+    assert "The sizes differ" in caution
 
 
 def test_regularity():

@@ -1,3 +1,6 @@
+import base64
+import zlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +8,7 @@ import pytest
 from pages.viewer.nodes import attribute_colouring, search
 from walkscope.errors import InputError
 from walkscope.network import Network
-from walkscope.selection import describe_term, is_term, range_term, selected_nodes
+from walkscope.selection import describe_term, is_term, listed_nodes, listing, range_term, selected_nodes
 
 POSITIONS = np.array([[0, 0, 0], [1, 0, 0], [2, 0, 5], [3, 1, 5]], dtype=float)
 NETWORK = Network(
@@ -37,6 +40,24 @@ def test_a_selection_names_its_nodes(selection, nodes):
 def test_a_wrong_selection_is_refused(selection):
     with pytest.raises(InputError):
         selected_nodes(selection, NETWORK, POSITIONS)
+
+
+@pytest.mark.parametrize("share", [0, 1e-5, 0.003, 0.5, 1])
+def test_any_set_of_200_000_nodes_is_a_text_that_an_address_holds(share):
+    nodes = np.flatnonzero(np.random.default_rng(1).random(200_000) < share)
+    text = listing(nodes[::-1])
+    assert len(text) < 34_000 and text.isascii() and not set(text) & set("+/=&#")
+    assert listed_nodes(text, 200_000).tolist() == nodes.tolist()
+
+
+def test_a_set_is_bits_from_the_lowest_and_one_that_is_cut_or_too_large_is_refused():
+    def term(bits):
+        return "set:" + base64.urlsafe_b64encode(zlib.compress(bits)).decode().rstrip("=")
+
+    assert selected_nodes(term(bytes([0b1010])) + ",0", NETWORK, POSITIONS).tolist() == [0, 1, 3]
+    for wrong in (term(bytes([0b10000])), term(bytes([1]))[:-3], term(bytes([1]) + bytes(10**7)), "set:é", "set:"):
+        with pytest.raises(InputError, match="names no nodes"):
+            listed_nodes(wrong, 4)
 
 
 def test_terms_are_described_in_words():

@@ -43,7 +43,11 @@ def summary_table(profiles: Named) -> pd.DataFrame:
     rows = []
     for name, each in profiles:
         runs = each.runs
-        measures = {"Cheeger mixing": runs.cheeger, "Entry n·SD": runs.entry, "Exit n·SD": runs.exit}
+        measures = {
+            "Cheeger mixing": runs.cheeger,
+            "Heterogeneity of entry": runs.entry,
+            "Heterogeneity of exit": runs.exit,
+        }
         row = {"Network": name, **{title: values.mean() for title, values in measures.items()}}
         row |= {"Relaxation time τ": runs.relaxation_time.mean(), "Nodes": each.nodes, "Edges": each.edges}
         row |= {"Regularity": regularity(each.degree_counts), "Elongation": runs.elongation.mean()}
@@ -100,7 +104,7 @@ def heterogeneity_sentence(placement: Placement) -> str:
         f"{span_text(null.runs.entry)} for {_IN_PROSE[model]}" for model, null in placement.nulls.items()
     )
     return (
-        f"Song et al.'s measure of heterogeneity, n·SD of the entry probabilities of {placement.own.k} communities, is "
+        f"Song et al.'s heterogeneity, how much {placement.own.k} communities differ in the chance to enter them, is "
         f"{placement.own.runs.entry.mean():.2g}, against {others}."
     )
 
@@ -123,7 +127,7 @@ def cautions(profiles: Named) -> list[str]:
     sizes = [each.nodes for _, each in profiles]
     if max(sizes) > _UNEQUAL_SIZES * min(sizes):
         found.append(
-            "The sizes differ. SD falls as 1/n, so heterogeneity is shown as n·SD. Cheeger mixing is not corrected: at "
+            "The sizes differ. Heterogeneity allows for that, but Cheeger mixing does not: at "
             "equal k, a larger network has larger communities, which mix less."
         )
     return found

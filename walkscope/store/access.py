@@ -249,7 +249,7 @@ class Store:
         with disk.lock("manifests"):
             if not self.is_administrator:  # again, since other web workers may have taken uploads meanwhile
                 size = disk.bytes_in(aside / "source")
-                quota.check_own(self.visitor, self._own(), size, for_upload=fields.get("role") != EXPORT)
+                quota.check_own(self.visitor, self._own(), size, for_upload=fields.get("role") not in NOT_UPLOADS)
             if fields.get("kind") != "file" and not fields.get("parent"):
                 numbered = (f"{name} ({number})" if number > 1 else name for number in range(1, 10**6))
                 name = next(candidate for candidate in numbered if not self._is_taken(candidate))

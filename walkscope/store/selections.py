@@ -24,7 +24,7 @@ def keep_selection(store: Store, dataset: Dataset, name: str, nodes: Array) -> D
     with disk.staging() as scratch:
         (path := scratch / "names.json").write_text(json.dumps(dataset.network.names[nodes].tolist()))
         fields = {"parent": dataset.id, "role": SELECTION, "nodes": len(nodes)}
-        return store.create(name, kind="file", files={"file": path}, network=None, **fields)
+        return store.create(name, kind="file", files={"file": path}, **fields)
 
 
 def kept_nodes(kept: Dataset, network: Network) -> Array:

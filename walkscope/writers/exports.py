@@ -1,7 +1,7 @@
 """A dataset with its results: as one table, or as a whole file."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import IO, Any, Literal
 
 import numpy as np
@@ -10,45 +10,96 @@ import pandas as pd
 from walkscope.analysis import Analysis, Engine, Result
 from walkscope.analysis.result import result_type
 from walkscope.annotations.analyses import annotated_network
+from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.links.indices import index_table
-from walkscope.network import Network
+from walkscope.network import Network, subnetwork
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
 from walkscope.store.selections import kept_columns
 from walkscope.writers import networks
-from walkscope.writers.gathering import gather, node_columns, tables
+from walkscope.writers.gathering import (
+    defaults_and_latest,
+    gather,
+    node_columns,
+    short_key,
+    tables,
+    title_of,
+    without_trials,
+)
 
 Format = Literal["report", "csv", "graphml", "gexf"]
 SUFFIXES = {"report": ".html", **networks.SUFFIXES}
 
 
-def write_export(store: Store, dataset: Dataset, format: str, target: IO[bytes]) -> None:
-    results = gather(Engine(store), dataset)
+def contents(engine: Engine, dataset: Dataset, format: str, only: Collection[str] | None = None) -> list[Result[Any]]:
+    """The results with these short keys. Without any: every one, but in a report each kind's default and latest."""
+    results = gather(engine, dataset, known=only or ())
+    if only is None:
+        return defaults_and_latest(results) if format == "report" else without_trials(results)
+    if missing := set(only).difference(map(short_key, results)):
+        raise InputError(f"“{dataset.name}” has no stored result “{min(missing)[:40]}”.")
+    return [result for result in results if short_key(result) in only]
+
+
+def contents_table(engine: Engine, dataset: Dataset, format: str, only: Collection[str] | None = None) -> pd.DataFrame:
+    held = [result.key for result in contents(engine, dataset, format, only)]
+    offered = [result for result in gather(engine, dataset) if adds_to(result, format)]
+    rows = [(short_key(result), "yes" if result.key in held else "no", title_of(result)) for result in offered]
+    return pd.DataFrame(rows, columns=["key", "held", "result"])
+
+
+def adds_to(result: Result[Any], format: str, *, is_part: bool = False) -> bool:
+    """Whether this kind of result has anything to put in such an export."""
+    parts = ["figures", "table", "methods", "verdicts"] if format == "report" else ["node_columns"]
+    has_table = format == "csv" and not is_part and result.table_name is not None
+    return has_table or any(getattr(type(result), part) is not getattr(Result, part) for part in parts)
+
+
+def write_export(
+    store: Store,
+    dataset: Dataset,
+    format: str,
+    target: IO[bytes],
+    *,
+    only: Collection[str] | None = None,
+    nodes: Array | None = None,
+) -> None:
+    """`only` is as in `contents`. With rising `nodes`, a network file holds just those, with the whole's results."""
+    results = contents(Engine(store), dataset, format, only)
     if format == "report" and dataset.manifest.kind == "cohort":
         from walkscope.cohorts.exporting import default_report
 
         target.write(default_report(Engine(store), dataset).encode())
-    elif format == "report":
+        return
+    if format == "report":
         from walkscope.writers.report import report_html
 
         target.write(report_html(Engine(store), dataset, results).encode())
-    else:
-        network = annotated_network(store, dataset)
-        further = tables(results) if format == "csv" else None
-        networks.write_network(network, target, format, results=node_columns(results), tables=further)
+        return
+    network, columns = annotated_network(store, dataset), node_columns(results) | kept_columns(store, dataset)
+    if nodes is not None:
+        network, columns = subnetwork(network, nodes), {name: values[nodes] for name, values in columns.items()}
+    further = tables(results) if format == "csv" and nodes is None else None
+    networks.write_network(network, target, format, results=columns, tables=further)
 
 
-def export_bytes(store: Store, dataset: Dataset, format: str) -> bytes:
-    write_export(store, dataset, format, target := io.BytesIO())
+def export_bytes(
+    store: Store, dataset: Dataset, format: str, *, only: Collection[str] | None = None, nodes: Array | None = None
+) -> bytes:
+    write_export(store, dataset, format, target := io.BytesIO(), only=only, nodes=nodes)
     return target.getvalue()
+
+
+def export_name(dataset: Dataset, format: str, *, is_part: bool = False) -> str:
+    return dataset.name.replace("/", "-") + ("-selection" if is_part else "") + SUFFIXES[format]
 
 
 def node_table(store: Store, dataset: Dataset) -> pd.DataFrame:
     network = annotated_network(store, dataset)
     usual = {"degree": network.degrees, "component": network.components + 1}
     usual = {name: values for name, values in usual.items() if name not in network.attributes}
-    columns = node_columns(gather(Engine(store), dataset)) | kept_columns(store, dataset)
+    columns = node_columns(without_trials(gather(Engine(store), dataset))) | kept_columns(store, dataset)
     return networks.node_frame(network, columns | usual)
 
 

@@ -22,20 +22,19 @@ from walkscope.layout.analyses import Layout
 from walkscope.network import Network
 from walkscope.readers.report import Report
 from walkscope.store.dataset import Dataset
-from walkscope.writers.gathering import variant
+from walkscope.writers.gathering import title_of
 from walkscope.writers.tables import to_csv
 
 ROWS_SHOWN, ROWS_ATTACHED = 20, 20_000
 
 
 def report_html(engine: Engine, dataset: Dataset, results: list[Result[Any]]) -> str:
-    results = _defaults_and_latest(results)
     network, layout = annotated_network(engine.store, dataset), Layout().on(dataset)
     positions = engine.get(layout) if network.positions is None and engine.has(layout) else network.positions
     sections = [
         {"title": "The network", "figures": {"Degree distribution": _json(degree_distribution(network.degrees))}}
     ]
-    drawn = (section(each.analysis.title + variant(each), each, _drawn(each, network, positions)) for each in results)
+    drawn = (section(title_of(each), each, _drawn(each, network, positions)) for each in results)
     sections += [each for each in drawn if any(each[part] for part in ("figures", "table", "cautions", "verdicts"))]
     return rendered(dataset, results, sections, [_data_sentences(dataset), *_methods(results)])
 
@@ -55,12 +54,6 @@ def rendered(dataset: Dataset, results: list[Result[Any]], sections: list[dict[s
         config=PLOTLY_CONFIG | {"modeBarButtonsToRemove": []},
         plotly=get_plotlyjs(),
     )
-
-
-def _defaults_and_latest(results: list[Result[Any]]) -> list[Result[Any]]:
-    """Browsing stores many variants of an analysis. The report keeps the default and the one that was made last."""
-    latest = {result.analysis.name: result for result in results}
-    return [result for result in results if not variant(result) or latest[result.analysis.name] is result]
 
 
 def _methods(results: list[Result[Any]]) -> list[str]:

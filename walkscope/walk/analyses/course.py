@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
-from pydantic import Field, NonNegativeFloat
+from pydantic import NonNegativeFloat
 
 from walkscope.analysis import Analysis, Context
 from walkscope.arrays import Array
 from walkscope.network import Network
+from walkscope.selection import SelectionText
 from walkscope.walk.analyses.walks import (
-    LONGEST_SELECTION,
     OfWalker,
     WalkerResult,
     built_walk,
@@ -24,9 +24,9 @@ from walkscope.walk.units import Units
 
 
 class _FromStart(OfWalker[pd.DataFrame]):
-    start: str = Field("", max_length=LONGEST_SELECTION)
+    start: SelectionText = ""
     """A selection; by default every node."""
-    outlets: str = Field("", max_length=LONGEST_SELECTION)
+    outlets: SelectionText = ""
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
         prepared = preparation(self, self.outlets)

@@ -1,7 +1,7 @@
 """Flow through the segments, and the transit times of a tracer."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from walkscope.figures.palette import EMPHASIS, GREY
 from walkscope.figures.scene import ColouredEdges, Links, Marks, Scene, Values
 from walkscope.network import Network
 from walkscope.readers.report import counted
+from walkscope.selection import SELECTS_NODES
 from walkscope.walk.boundary import VISCOSITY, file_boundary
 from walkscope.walk.figures import transit_histogram
 from walkscope.walk.flow import Flow, solve_flow
@@ -39,9 +40,9 @@ class OfFlow(Analysis[Value], Generic[Value]):
 
     uses_node_table = True
 
-    pressures: dict[str, float] = Field({}, max_length=MOST_VALUES)
+    pressures: Annotated[dict[str, float], SELECTS_NODES] = Field({}, max_length=MOST_VALUES)
     """By the node's name. Without these and the inflows, the file's own values are used."""
-    inflows: dict[str, float] = Field({}, max_length=MOST_VALUES)
+    inflows: Annotated[dict[str, float], SELECTS_NODES] = Field({}, max_length=MOST_VALUES)
     viscosity: PositiveFloat = VISCOSITY
     radius: PositiveFloat | None = None
     """For every segment, in place of the file's."""

@@ -5,7 +5,6 @@ from typing import Any, Generic, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Value
 from walkscope.annotations.analyses import ReadAnnotations, annotated
@@ -13,7 +12,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.scene import Marks, Scene, Values
 from walkscope.layout.analyses import Layout
-from walkscope.selection import selected_nodes, terms_of
+from walkscope.selection import SelectionText, selected_nodes, terms_of
 from walkscope.walk.analyses.spectrum import SONG, Eigenpairs
 from walkscope.walk.drainage import Drainage
 from walkscope.walk.field import Walk
@@ -24,7 +23,6 @@ from walkscope.walk.steered import DENSE_STATES, SteeredWalk
 from walkscope.walk.timed import Prepared, TimedWalk
 from walkscope.walk.walker import Walker, direction_cautions
 
-LONGEST_SELECTION = 1_000_000
 QUICK_EDGES, QUICK_TIMED_EDGES, QUICK_STEERED_EDGES = 50_000, 20_000, 6_000
 
 
@@ -70,7 +68,7 @@ class TimedPreparation(Analysis[Prepared]):
     uses_node_table = True
 
     motion: Motion = "crawl"
-    outlets: str = Field("", max_length=LONGEST_SELECTION)
+    outlets: SelectionText = ""
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
         return selection_needs(context, self.outlets) if self.outlets else []
@@ -122,7 +120,7 @@ class OutletTimes(OfWalker[Array]):
     name = "outlets"
     title = "Drainage to the outlets"
 
-    outlets: str = Field(max_length=LONGEST_SELECTION)
+    outlets: SelectionText
     """A selection, as walkscope.selection reads it."""
 
     def resolved(self, context: Context) -> Self:
@@ -178,7 +176,7 @@ class DrainageModes(Analysis[SlowModes | None]):
     name = "outlet-modes"
     title = "Drainage to the outlets"
 
-    outlets: str = Field(max_length=LONGEST_SELECTION)
+    outlets: SelectionText
 
     def needs(self, context: Context) -> Sequence[Analysis[Array]]:
         return [OutletTimes(outlets=self.outlets, direction="ignore").on(*context.datasets)]

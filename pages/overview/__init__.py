@@ -1,39 +1,25 @@
 """One dataset at a glance: its size, degrees, pieces and spectrum, with its exports and its share link."""
 
-from typing import cast
-
 import numpy as np
 import pandas as pd
-from dash import dcc, html
+from dash import dcc
 
 from pages.common.notices import tracing_notice
 from pages.common.sharing import sharing_card
 from pages.kit.addresses import link
 from pages.kit.charts import chart
-from pages.kit.controls import Choice
-from pages.kit.jobs import job_control
-from pages.kit.page import Attachment, Children, Page
-from pages.kit.parts import card, facts, more, note, number, reading, row, workspace
+from pages.kit.page import Children
+from pages.kit.parts import card, facts, more, note, number, reading, workspace
 from pages.kit.visit import Visit
-from precompute.actions.exporting import PrepareExport
-from precompute.jobs import queue
+from pages.overview.exporting import export
+from pages.overview.page import page
 from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
-from walkscope.errors import LimitError
 from walkscope.figures.overview import degree_distribution, spectrum_figure
 from walkscope.figures.scene import Groups, Scene, Values
 from walkscope.readers.report import Report
-from walkscope.store.access import EXPORT
-from walkscope.store.dataset import Dataset
 from walkscope.walk.analyses.spectrum import Eigenpairs
-from walkscope.writers.exports import SUFFIXES, Format, export_bytes
 
-page = Page(
-    "/overview", "Overview", "The network's size, degrees and pieces, and how fast a walk on it mixes.", order=20
-)
-FORMATS = {"report": "Report (HTML)", "csv": "All tables (CSV in a zip)", "graphml": "GraphML", "gexf": "GEXF"}
-FORMAT = Choice("format", "Format", FORMATS)
-QUICK_EXPORT_EDGES = 20_000
 FEW_DEGREES = 5
 
 
@@ -71,34 +57,6 @@ def about(visit: Visit) -> Children:
     source = note(f"{manifest.description} {manifest.credit}") if manifest.description else None
     parts = [source, facts(figures), tau, reading(network, largest_component=True), tracing_notice(visit), report]
     return card(manifest.name, *parts, tools=manage)
-
-
-@page.panel
-def export(visit: Visit) -> Children:
-    explanation = note("With every stored result. The report has figures, tables and a methods paragraph.")
-    if _exports_quickly(visit.dataset):
-        return card("Export", explanation, FORMAT.control(visit), row(save.button("Save")))
-    action = PrepareExport(dataset=visit.dataset.id, format=cast(Format, FORMAT(visit)))
-    job, ready = queue.find(visit.store, action), None
-    if job and job.outcome in [each.id for each in visit.store.attachments(visit.dataset, EXPORT)]:
-        ready = html.A(
-            f"Save {visit.store.open(job.outcome).name}", href=link(f"/data/file/{job.outcome}"), download=""
-        )
-    preparing = job_control(visit, action, "Prepare it again" if ready else "Prepare", primary=False)
-    return card("Export", explanation, FORMAT.control(visit), ready, preparing)
-
-
-def _exports_quickly(dataset: Dataset) -> bool:
-    return max(dataset.manifest.nodes, dataset.manifest.edges) <= QUICK_EXPORT_EDGES
-
-
-@page.command
-def save(visit: Visit) -> Attachment:
-    if not _exports_quickly(visit.dataset):
-        raise LimitError("This network's export must be prepared first.")
-    return Attachment(
-        visit.dataset.name + SUFFIXES[FORMAT(visit)], export_bytes(visit.store, visit.dataset, FORMAT(visit))
-    )
 
 
 @page.panel
