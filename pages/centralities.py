@@ -13,7 +13,7 @@ from pages.kit.charts import chart
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_control
 from pages.kit.page import Children, Page
-from pages.kit.parts import card, counted, facts, note, notice, number, reading, wide, workspace
+from pages.kit.parts import card, counted, facts, note, notice, number, reading, stack, wide, workspace
 from pages.kit.visit import Visit
 from precompute.action import Compute
 from walkscope.analysis import Analysis
@@ -202,7 +202,7 @@ def about(visit: Visit) -> Children:
 def _reading(visit: Visit, name: str) -> Children:
     network = visit.network
     if (walker := _walker(visit, name)).is_timed:
-        return [note(walker.description(network)), reading(network, weights=None, largest_component=True)]
+        return stack(note(walker.description(network)), reading(network, weights=None, largest_component=True))
     if name in FOLLOW_ARROWS:
         return reading(network, weights=name == "pagerank", direction=True)
     if name in ("eigenvector", "gmfpt"):

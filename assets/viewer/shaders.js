@@ -201,7 +201,11 @@ uniform highp sampler2D edgePalette;`,
   thickness *= 0.5 + 1.3 * float(shape & 127u) / 127.0;
   wantedHead = head + 2.0 * thickness;
   wantedHead *= float(shape > 127u && span > 2.0 * wantedHead);
-  painted = vec4(texelFetch(edgePalette, ivec2(code, 0), 0).rgb, 1.0);`,
+  painted = vec4(texelFetch(edgePalette, ivec2(code, 0), 0).rgb, 1.0);
+  if (code == 1u) {  // a pair without a value steps back
+    thickness = min(thickness, max(0.8, 0.6 * width));
+    painted.rgb = mix(painted.rgb, paper, 0.35);
+  }`,
 );
 
 export const SHADERS = { spheres, specks, rings, hairlines, ribbons, colouredRibbons };

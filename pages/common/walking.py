@@ -1,6 +1,7 @@
 """Choosing a model of the walk, on the pages that can follow one."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from dash import dcc
 
@@ -57,15 +58,14 @@ def length_unit(visit: Visit) -> float:
 
 def chosen_walker(visit: Visit, model: str, *, steered: bool = False) -> Walker:
     """Without `steered`, steps are the plain ones that ignore arrows."""
+    given: dict[str, Any] = {"direction": "ignore"}
     if model == "crawl":
-        walker = Walker(model=model, speed=CELL_SPEED(visit), unit=length_unit(visit))
+        given = {"model": model, "unit": length_unit(visit), "speed": CELL_SPEED(visit)}
     elif model == "diffusion":
-        walker = Walker(model=model, diffusivity=SPREADING(visit), unit=length_unit(visit))
+        given = {"model": model, "unit": length_unit(visit), "diffusivity": SPREADING(visit)}
     elif steered:
-        walker = Walker(direction=ARROWS(visit), turning=0 if visit.network.positions is None else TURNING(visit))
-    else:
-        walker = Walker(direction="ignore")
-    return walker.settled(visit.network)
+        given = {"direction": ARROWS(visit), "turning": 0 if visit.network.positions is None else TURNING(visit)}
+    return Walker(**given).settled(visit.network)
 
 
 def walker_controls(visit: Visit, model: str, *, steered: bool = False) -> list[Children]:

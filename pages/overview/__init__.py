@@ -47,7 +47,9 @@ def about(visit: Visit) -> Children:
         **({"Linked pairs": network.binary.nnz // 2} if network.directed else {}),
         "Mean degree": network.degrees.mean(),
         "Components": network.components.max() + 1,
-        "Relaxation time τ": f"{stored.relaxation_time:,.1f} steps" if stored else "not computed",
+        f"Relaxation time τ{', ignoring direction' if network.directed else ''}": f"{stored.relaxation_time:,.1f} steps"
+        if stored
+        else "not computed",
     }
     tau = note("τ is the time in which a walk's distance from its long-run spread shrinks by a factor of e.")
     report = more("Import report", *map(note, Report(**manifest.report).sentences())) if manifest.report else None

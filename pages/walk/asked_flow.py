@@ -53,7 +53,7 @@ class AskedFlow(AskedWalk):
         "blocked",
         "microns",
         *(each.key for each in (THICKNESS, RADIUS, AT_INLETS, AT_OUTLETS, INFLOW, SINGLE)),
-    )  # type: ignore[assignment]
+    )
     title = "Share of the tracer"
 
     @property

@@ -63,7 +63,7 @@ def chosen(visit: Visit) -> Children:
         lines += _flow_choices(asked) if isinstance(asked, AskedFlow) else _walk_choices(asked)
     except InputError:  # the picture says what is wrong
         keys = ("start", "weights", "inlets", "outlets", "blocked")
-        lines += [sets("Start again", **dict.fromkeys(keys))] if any(map(visit.get, keys)) else []
+        lines += [sets("Start again", "text-button", **dict.fromkeys(keys))] if any(map(visit.get, keys)) else []
     return html.Div(lines, className="walk-chosen")
 
 

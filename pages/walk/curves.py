@@ -27,7 +27,7 @@ def _animated(visit: Visit) -> AskedWalk | None:
     """None where there is no animation. Other panels say why."""
     with suppress(InputError, Awaited):
         asked = asked_for(visit)
-        asked.ready()
+        asked.prepared()
         asked.marks()
         return asked if asked.is_animated else None
     return None

@@ -94,6 +94,7 @@ def frames() -> Response:
         times, positions = walk.frame_times(start, count).tolist(), asked.displaced_from
         first = packet({"times": times})
     moments = moments_at(walk, start, times, positions)
+    packets: Iterator[bytes]
     if "follow" in values:
         (node,) = checked_nodes(values.get("follow", -1, type=int), walk.n_nodes, "followed node")
         packets = (packet({"t": each.t, "p": float(each.field[node])}) for each in moments)

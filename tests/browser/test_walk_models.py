@@ -24,7 +24,7 @@ from tests.browser.viewing import (
     time_shown,
     type_time,
 )
-from tests.harness import add_dataset, download, fact, set_state, settle
+from tests.harness import add_dataset, download, fact, set_state, settle, show
 from tests.walk.vessels import tubes
 from tests.walks import exact_field
 from walkscope import GraphObject
@@ -72,14 +72,13 @@ def test_a_crawl_asks_once_for_the_unit_and_then_speaks_in_it(page, dashboard):
     saved = pd.read_csv(download(page, page.get_by_text("Save curves")))
     np.testing.assert_allclose(saved.mean_squared_displacement_um2[1:], exact, rtol=1e-5)
 
-    set_state(page, page="centralities", measure="gmfpt", model="crawl")
-    set_state(page, node=3)
+    show(page, dashboard.address("/centralities", dataset=dataset.id, measure="gmfpt", model="crawl", node=3))
     assert as_number(fact(page, "GMFPT (crawl, s)").inner_text()) == pytest.approx(crawl.search_times()[3], rel=1e-3)
-    set_state(page, page="communities", method="diffusion", model="crawl", k=2)
+    show(page, dashboard.address("/communities", dataset=dataset.id, method="diffusion", model="crawl", k=2))
     expect(fact(page, "Walk")).to_have_text("crawl at 13 µm/min")
     set_state(page, tab="measures")
-    assert "at t = " in (title := legend(page))
-    assert f"{crawl.relaxation_time() / 60:.4g} min" in title
+    drawn(page)
+    assert f"at t = {crawl.relaxation_time() / 60:.4g} min" in legend(page)
 
 
 def test_a_network_without_lengths_says_so_and_keeps_its_clock(page, dashboard):

@@ -136,7 +136,7 @@ class Walks(Base):
         given: dict[str, Any] = {name: value for name, value in own.items() if value is not None}
         given["unit"] = OWN if unit is None else unit
         if model != "flow":
-            return Walk(self, Walker(model=model, **given).settled(self.network))
+            return Walk(self, Walker(**given | {"model": model}).settled(self.network))
         for name in given.keys() & {"pressures", "inflows"}:
             values = dict(given[name])
             given[name] = dict(zip(self.network.names[self._index_of(values)], values.values(), strict=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import pandas as pd
 
@@ -37,7 +37,7 @@ class _Measures(Analysis[Found]):
 
 class _MeasuresResult(Result[Found]):
     analysis: _Measures
-    cites = (SONG,)
+    cites: ClassVar[Sequence[str]] = (SONG,)
 
     def cautions(self) -> list[Caution]:
         return [] if self.value.keys() & FOLLOW_ARROWS else direction_cautions(self.network)

@@ -117,7 +117,7 @@ class _Drawing:
         else:
             values = np.asarray(colouring.values, dtype=np.float64)[rows]
             placed = np.isfinite(values) & (values > 0 if colouring.log else True)
-            self.lines(pairs[~placed], GREY, width=2)
+            self.lines(pairs[~placed], GREY, width=2, legend="" if placed.all() else colouring.missing)
             if line := _on_bar(colouring, np.repeat(values[placed], 3)):
                 self._add(self._path(pairs[placed]), "", mode="lines", line={"width": 4, **line}, hoverinfo="skip")
         if len(pointing := pairs[np.broadcast_to(edges.arrows, len(edges.pairs))[rows]]):

@@ -134,7 +134,7 @@ def _between_boundaries(ends: Array, is_open: Array, is_boundary: Array) -> Arra
     for tree in igraph.GraphBase.biconnected_components(igraph.Graph(outside + 1, links), False):
         if len(tree) > 1 and (nodes := links[tree]).max() == outside:
             on_cycle[nodes] = True
-    return on_cycle[ends].all(axis=1)
+    return on_cycle[ends[:, 0]] & on_cycle[ends[:, 1]]
 
 
 def _why_nothing_flows(network: Network, boundary: Array) -> str:

@@ -121,7 +121,7 @@ class TimedWalk(WalkModel):
         pieces, first = self.medium.pieces, FIRST_FRAME_HOPS * self.hop_time
         started = pieces[start_nodes(start, self.n_nodes)]
         if self.outlets is None:
-            size = np.count_nonzero(pieces == started.min())
+            size = int(np.count_nonzero(pieces == started.min()))
             last = self.relaxation_time(int(started.min())) * relaxations_to_mix(size) if size > 1 else first
         else:
             self.check_arrivals(start)

@@ -85,4 +85,5 @@ def readable_unit(seconds: float) -> str:
 
 
 def significant(value: float) -> str:
-    return (f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:,.4g}").replace("-", "−", value < 0)
+    size = abs(value)
+    return ("−" if value < 0 else "") + (f"{size:,.0f}" if 1e4 <= size < 1e12 else f"{size:,.4g}")

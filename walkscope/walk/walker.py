@@ -21,7 +21,7 @@ DIRECTION: Direction = "along"
 SPEED, DIFFUSIVITY = 13.0, 1.0
 """In µm/min, as for a T cell in a lymph node, and in µm²/s."""
 OPTIONS = {"steps": ("direction", "turning"), "crawl": ("speed",), "diffusion": ("diffusivity",)}
-IGNORES_DIRECTION = Caution("This result ignores the direction of the edges.", "direction")
+IGNORES_DIRECTION = Caution("This result ignores the direction of the edges.")
 
 
 def direction_cautions(network: Network) -> list[Caution]:

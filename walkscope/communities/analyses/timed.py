@@ -147,10 +147,9 @@ class TimedEntryAndExitResult(EntryAndExitResult):
         )
 
 
-def diffusion_of(
-    walker: Walker, *, k: int | None, t: float | None, seed: int, lazy: bool | None = None
-) -> Partitioning[DiffusionCommunities]:
+def diffusion_of(walker: Walker, *, k: int | None, t: float | None, seed: int) -> Partitioning[DiffusionCommunities]:
     """Steps give the paper's communities, which know no arrows and no turning."""
     if walker.is_timed:
         return walker.asking(TimedDiffusion, k=k, t=t, seed=seed)
-    return Diffusion(k=k, t=t, lazy=lazy, seed=seed)
+    steps: Any = t  # the analysis checks that it is whole
+    return Diffusion(k=k, t=steps, seed=seed)
