@@ -186,7 +186,7 @@ def picture(visit: Visit) -> Scene:
     return Scene(Values(found.values, title(visit, name, found)), marks=marks)
 
 
-@page.panel
+@page.cached_panel
 def about(visit: Visit) -> Children:
     name = measure(visit)
     found = raw(visit, name)

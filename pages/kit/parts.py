@@ -90,7 +90,7 @@ def facts(values: Mapping[str, Children]) -> Component:
     return html.Dl([html.Div([html.Dt(label), html.Dd(value)]) for label, value in shown.items()], className="facts")
 
 
-def sets(content: Children, className: str = "text-button", **state: object) -> Component:
+def sets(content: Children, className: str = "text-button", /, **state: object) -> Component:
     """A button that changes the URL's state; None removes a key."""
     attributes: dict[str, Any] = {"data-sets": json.dumps(state)}
     return html.Button(content, className=className, type="button", **attributes)

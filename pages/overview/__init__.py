@@ -66,12 +66,12 @@ def sharing(visit: Visit) -> Children:
     return sharing_card(visit, visit.dataset)
 
 
-@page.panel
+@page.cached_panel
 def degrees(visit: Visit) -> Children:
     return chart(visit, "Degree distribution", degree_distribution(visit.network.degrees))
 
 
-@page.panel
+@page.cached_panel
 def spectrum(visit: Visit) -> Children:
     stored = visit.value(Eigenpairs())
     explanation = (

@@ -83,4 +83,4 @@ def _is_table_of_signals(path: Path) -> bool:
 def _are_fractions(cells: Sequence[str]) -> bool:
     """A comma is taken for the decimal mark here, so that 1,250 raises no question."""
     values = parse_numbers([cell.replace(",", ".") for cell in cells], "point", str)
-    return 2 * np.count_nonzero(values % 1) > len(cells)
+    return 2 * int(np.count_nonzero(values % 1)) > len(cells)

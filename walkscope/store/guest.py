@@ -20,7 +20,8 @@ class GuestStore(Store):
         return super().result(datasets, key) if self._is_kept(datasets) else self.memory.result(datasets, key)
 
     def keep(self, result: StoredValue, value: Any, sources: Sequence[Dataset], **record: Any) -> None:
-        (super() if self._is_kept(sources) else self.memory).keep(result, value, sources, **record)
+        keep = super().keep if self._is_kept(sources) else self.memory.keep
+        keep(result, value, sources, **record)
 
     def _is_kept(self, datasets: Sequence[Dataset]) -> bool:
         return all(map(self.can_compute, datasets))
