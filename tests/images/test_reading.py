@@ -5,6 +5,7 @@ import io
 import struct
 import sys
 import zipfile
+from dataclasses import replace
 
 import nibabel
 import numpy as np
@@ -14,7 +15,7 @@ from PIL import Image
 from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
 
-from graph_object import GraphObject
+from graph_object import Cohort, GraphObject
 from walkscope.errors import InputError, LimitError, WalkscopeError
 from walkscope.images.phantoms import Phantom
 from walkscope.readers.options import ChoiceError, ReadOptions
@@ -266,3 +267,13 @@ def test_real_masks_keep_their_pieces_and_loops(name, pieces, loops, shared):
 
 def test_a_real_grey_image_is_not_taken_for_labels(shared):
     assert question(shared / "images" / "000.tif")[0] == "grey_threshold"
+
+
+def test_masks_are_specimens_of_a_cohort(tmp_path):
+    rows = ["file,group"]
+    for number, factor in enumerate([1, 1.02, 1.04, 1.3, 1.32, 1.34]):
+        replace(FORK, radii=factor * FORK.radii).save(tmp_path / f"mouse{number}.tif", VOXEL)
+        rows.append(f"mouse{number}.tif,{'control' if factor < 1.2 else 'treated'}")
+    (tmp_path / "samples.csv").write_text("\n".join(rows))
+    radii = Cohort.read(tmp_path / "samples.csv").measures()["mean_radius"].to_numpy()
+    assert radii == pytest.approx(FORK.mean_radius * np.array([1, 1.02, 1.04, 1.3, 1.32, 1.34]), rel=0.05)

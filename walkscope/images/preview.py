@@ -82,11 +82,14 @@ def _shadow(volume: Array, voxel: Array, axis: int) -> Image.Image:
 def _draw(
     picture: Image.Image, extent: Array, voxel: Array, axis: int, slices: tuple[int, int], traced: Traced, pruned: Array
 ) -> None:
+    # A vessel shows in a slab while its axis is within a radius of it.
+    top, bottom = (np.array(slices) - 0.5) * voxel[0] + np.array([-1, 1]) * np.median(traced.radii)
+
     def pixels(points: Array) -> Array:
         return np.delete((points + voxel / 2) / extent, axis, axis=1)[:, ::-1] * picture.size
 
     def shown(points: Array) -> Array:
-        return (slices[0] - 0.5 <= points[:, 0] / voxel[0]) & (points[:, 0] / voxel[0] <= slices[1] - 0.5)
+        return (top <= points[:, 0]) & (points[:, 0] <= bottom)
 
     pen, lines = ImageDraw.Draw(picture), traced.lines
     junctions = traced.positions[shown(traced.positions) & (traced.degrees > 2)]
@@ -112,5 +115,5 @@ def _draw(
 
 def _address(picture: Image.Image) -> str:
     content = io.BytesIO()
-    picture.save(content, "PNG", compress_level=3)
+    picture.quantize(dither=Image.Dither.NONE).save(content, "PNG")
     return f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
