@@ -66,7 +66,8 @@ def accuracy(folder: Path, curved: bool, voxel: Voxel) -> Measurement:
 
     def described(side: Array) -> str:
         length, radius = (max(errors, key=abs) for errors in side.T[:2])
-        return f"length {length:+.1%}, radius {radius:+.1%}, {side[:, 2].sum():.0f} junctions, {side[:, 3].sum():.0f} loops"
+        junctions, loops = side[:, 2:].sum(axis=0)
+        return f"length {length:+.1%}, radius {radius:+.1%}, {junctions:.0f} junctions, {loops:.0f} loops"
 
     return Measurement(
         f"{'Curved' if curved else 'Straight'} tubes, voxels of {' × '.join(map(str, voxel))} µm",

@@ -79,7 +79,7 @@ def image_controls(visit: Visit, seen: Preview) -> Children:
         control.control(visit, error="voxel_z" in asked and axis not in image.voxel, placeholder=_own(image, axis))
         for axis, control in zip("xyz", VOXEL, strict=True)
     ]
-    reset = sets("Use the file's sizes", unit=None, **dict.fromkeys(control.key for control in VOXEL))
+    reset = sets("Use the file's sizes", "text-button", unit=None, **dict.fromkeys(control.key for control in VOXEL))
     is_changed = image.voxel and any(visit.get(control.key) for control in VOXEL)
     return [
         card(

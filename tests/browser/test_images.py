@@ -32,8 +32,12 @@ def test_from_a_grey_stack_to_a_network_in_micrometres(dashboard, page, tmp_path
     expect(main).to_contain_text("has no unit yet")
     choose(page, "Unit", "µm")
     expect(fact(page, "Lengths")).to_have_text("in µm")
+    halves = np.broadcast_to(1 + (np.arange(150) > 75).astype(np.uint8), grey.shape)
+    tifffile.imwrite(atlas := tmp_path / "atlas.tif", halves)
+    drop(page, "Drop a label image", atlas)
+    expect(main).to_contain_text("in 2 regions")
     press(page, "Import")
     wait_until(lambda: current(page).is_read, "the import")
     network = current(page).network
-    assert network.unit == "µm"
+    assert network.unit == "µm" and network.attributes["region"].nunique() == 2
     assert network.segments.lengths.sum() == pytest.approx(tree.lengths.sum(), rel=0.03)

@@ -249,7 +249,7 @@ def test_the_preview_draws_the_lines_on_the_mask(tmp_path):
     assert not is_quick(path)
     for view, axis in zip(preview(path).image.projections, range(3), strict=True):
         content = io.BytesIO(base64.b64decode(view.png.partition(",")[2]))
-        picture, shadow = np.asarray(Image.open(content)).astype(int), MASK.any(axis=axis)
+        picture, shadow = np.asarray(Image.open(content).convert("RGB")).astype(int), MASK.any(axis=axis)
         lines = np.argwhere(picture[..., 0] - picture[..., 2] > 200)
         assert len(lines) > 300
         assert shadow[tuple((lines * shadow.shape // picture.shape[:2]).T)].all()

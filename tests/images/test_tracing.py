@@ -135,3 +135,9 @@ def test_a_factor_changes_only_the_radii():
     narrow, wide = vessel_tree(seed=3), vessel_tree(seed=3, radius_factor=1.2)
     np.testing.assert_array_equal(narrow.lengths, wide.lengths)
     assert wide.mask().sum() / narrow.mask().sum() == pytest.approx(1.44, rel=0.03)
+
+
+def test_a_line_that_is_already_thin_keeps_its_ends():
+    mask = np.zeros((1, 40, 40), dtype=bool)
+    mask[0, range(5, 35), range(5, 35)] = True
+    assert traced(mask)[0].lines.lengths == pytest.approx([29 * np.sqrt(2)], rel=0.02)

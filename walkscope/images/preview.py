@@ -57,7 +57,7 @@ def overlays(mask: Array, voxel: Array, traced: Traced, pruned: Array) -> list[P
     pictures = []
     for axis, title, first, stop in views:
         picture = _shadow(mask[first:stop], voxel, axis)
-        _draw(picture, mask.shape * voxel, voxel, axis, (first, stop), traced, pruned)
+        _draw(picture, voxel * mask.shape, voxel, axis, (first, stop), traced, pruned)
         pictures.append(Projection(title=title, png=_address(picture)))
     return pictures
 

@@ -2,7 +2,8 @@
 
 Voxels go in order of their depth, so the lines are central whatever the voxel's shape. Only simple voxels go, those
 whose loss changes no topology (Bertrand and Malandain 1994), with the mask joined across corners and the background
-across faces. A tip stays if it was once the only bridge between two parts, so mere bumps grow few branches.
+across faces. A tip stays if the mask had it, or if it was once the only bridge between two parts; one that peeling has
+merely left over goes, so bumps grow few branches.
 """
 
 from itertools import pairwise
@@ -14,7 +15,7 @@ from walkscope.arrays import Array
 from walkscope.images.depth import depths
 
 _LAYERS_PER_VOXEL = 2
-_PRESENT, _WAITING, _BRIDGE = 1, 2, 4
+_PRESENT, _WAITING, _BRIDGE, _WORN = 1, 2, 4, 8
 
 # A voxel's 3 × 3 × 3 surroundings are the bits 9z + 3y + x of one number.
 _CUBE = np.indices((3, 3, 3)).reshape(3, -1)
@@ -67,15 +68,16 @@ def _peel(state: Array, active: Array, woken: Array) -> int:
             for bit in range(27):
                 around |= (flat[place + offsets[bit]] & _PRESENT) << bit
             around &= _AROUND
+            is_tip = around & (around - 1) == 0
             if not _is_one_piece(around):
                 flat[place] |= _WAITING | _BRIDGE
-            elif (flat[place] & _BRIDGE and around & (around - 1) == 0) or not _has_one_outside(around):
+            elif (is_tip and flat[place] & (_BRIDGE | _WORN) != _WORN) or not _has_one_outside(around):
                 flat[place] |= _WAITING
             else:
                 flat[place] = 0
                 for offset in offsets:
-                    if around & (around - 1) == 0 and flat[place + offset]:
-                        flat[place + offset] |= _BRIDGE
+                    if flat[place + offset]:
+                        flat[place + offset] |= _BRIDGE if is_tip else _WORN
                     if flat[place + offset] & _WAITING:
                         flat[place + offset] ^= _WAITING
                         woken[count] = place + offset

@@ -4,7 +4,7 @@ import math
 import re
 import zipfile
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -12,6 +12,7 @@ from typing import IO, Any
 import numpy as np
 from defusedxml import ElementTree
 from PIL.PngImagePlugin import PngImageFile
+from PIL.TiffImagePlugin import TiffImageFile
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError, import_extra
@@ -50,12 +51,19 @@ def is_image(path: Path) -> bool:
 
 
 def slice_names(path: Path) -> list[str]:
-    """An archive's images in the order of their numbers, if they differ only by those and are most of its files."""
+    """An archive's images in the order of their numbers, if they are flat, differ only by those and are most of it."""
     members = archive_members(path)
     images = [name for name in members if name.lower().endswith(SUFFIXES)]
     if len(images) < 2 or 2 * len(images) <= len(members) or len({re.sub(r"\d+", "", name) for name in images}) > 1:
         return []
-    return sorted(images, key=_numbers_in)
+    return [] if _is_stack(path, images[0]) else sorted(images, key=_numbers_in)
+
+
+def _is_stack(path: Path, member: str) -> bool:
+    # What cannot be opened here is left for the reading to explain.
+    with suppress(Exception), zipfile.ZipFile(path) as archive, archive.open(member) as file:
+        return member.lower().endswith(".nii") or TiffImageFile(file).is_animated
+    return False
 
 
 def unpacked_but_for_slices(path: Path, member: str | None = None) -> AbstractContextManager[Path]:
@@ -173,7 +181,7 @@ def _slices(path: Path, names: list[str]) -> Stack:
             with archive.open(name) as file:
                 plane = _opened(file, PurePosixPath(name).name)
             if not z:
-                if plane.axes not in ("YX", "YXS", "CYX"):
+                if plane.axes not in ("YX", "YXS"):
                     raise ChoiceError(f"{path.name} holds several stacks. Choose one of {listed(names)}.", "member")
                 _check_declared(path.name, (len(names), *plane.values.shape), plane.values.itemsize)
                 first, values = plane, np.empty((len(names), *plane.values.shape), plane.values.dtype)
