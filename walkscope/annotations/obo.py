@@ -44,8 +44,8 @@ class Vocabulary:
         """From rows of node, term, name and branch. The ontology keeps those terms and their ancestors."""
         rows = rows.assign(term=[self.renamed.get(term, term) for term in rows["term"]])
         # Of a term's rows, some may lack its name or its branch.
-        described = rows[["term", "name", "branch"]].drop_duplicates().groupby("term", as_index=False).max()
-        terms = {row.term: Term(row.name or row.term, row.branch) for row in described.itertuples()} | self.terms
+        described = rows[["name", "branch"]].replace("", None).groupby(rows["term"].to_numpy()).first().fillna("")
+        terms = {term: Term(name or term, branch) for term, name, branch in described.itertuples()} | self.terms
         # A gene of unknown function is given its branch's root, which says nothing about it.
         roots = [*GO_ROOTS, *(term_id for term_id, term in terms.items() if term.name in GO_BRANCHES)]
         rows = rows[~rows["term"].isin(roots)]

@@ -15,6 +15,7 @@ from walkscope.errors import InputError
 from walkscope.hits.lists import HitList, hits_of_names, hits_of_table
 from walkscope.hits.tables import Change, HitTable, parse_cuts, read_hit_table
 from walkscope.network import Network
+from walkscope.selection import SELECTS_NODES
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
 
@@ -79,7 +80,7 @@ class OfHits(Analysis[Value], Generic[Value]):
 
     reads_attached = annotations.ROLE
 
-    hits: Names = ()
+    hits: Annotated[Names, SELECTS_NODES] = ()
     weights: Annotated[tuple[float, ...], Field(max_length=MOST_NAMES)] | None = None
     background: Names = ()
     cut: Words | None = None

@@ -161,12 +161,13 @@ class PropagationResult(OfHitsResult[Propagated]):
         return candidates_figure(named_network(self.context), shown, best, scores, q, paths[:SHOWN_PATHS])
 
     def figures(self) -> Figures:
-        return {self.caption(): self.figure()}
+        return {f"{self.caption()}. They come from {self.hit_list}. {self.summary()}": self.figure()}
 
     def caption(self, count: int = SHOWN_CANDIDATES) -> str:
         hits, best = len(self.hit_list.nodes), min(count, len(self.candidates()))
-        which = counted(hits, "hit") if hits <= SHOWN_HITS else f"{SHOWN_HITS} most giving of {hits:,} hits"
-        return f"The {which} and the best {counted(best, 'candidate')}"
+        if hits <= SHOWN_HITS:
+            return f"The {counted(hits, 'hit')} and the best {counted(best, 'candidate')}"
+        return f"The best {counted(best, 'candidate')}, and the {SHOWN_HITS} of {hits:,} hits that give them most"
 
     def summary(self) -> str:
         candidates = self.candidates()
