@@ -14,7 +14,7 @@
   const isEmpty = (object) => !Object.keys(object).length;
   const cleared = (object) => Object.fromEntries(Object.keys(object).map((key) => [key, null]));
 
-  // An address with settings is a whole view. One without opens as the page was left, unless Back led to it.
+  // An address with settings is a whole view, as is a study's. One without opens as the page was left, unless Back led to it.
   function fromAddress(isRevisit) {
     const found = Object.fromEntries(new URLSearchParams(`${location.search}&${location.hash.slice(1)}`));
     // A selection holds on to its dataset, even where the next page would open on another.
@@ -27,7 +27,7 @@
     const stays = dataset && values.page && memory.datasetOf(place) === memory.datasetOf(values);
     if (isRevisit && stays) for (const key in memory.selectionIn(found)) delete found[key];
     const selection = stays ? memory.selectionIn(values) : dataset && memory.selection(place);
-    recalled = !isRevisit && isEmpty(memory.settingsIn(found)) ? memory.settings(place) : {};
+    recalled = !isRevisit && !found.study && isEmpty(memory.settingsIn(found)) ? memory.settings(place) : {};
     return { ...place, ...recalled, ...(!found.selection && selection), ...found, ...place };
   }
 

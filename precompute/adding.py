@@ -4,6 +4,7 @@ import filecmp
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from walkscope.annotations.analyses import ROLE
 from walkscope.arrays import Array
@@ -90,7 +91,7 @@ def add_part(store: Store, dataset: Dataset, nodes: Array, name: str) -> Dataset
     added = store.create(name, network=part, description=description, credit=whole.credit, simulated=whole.simulated)
     try:
         for each in store.attachments(dataset, ROLE):
-            fields = {"options": each.manifest.options, "simulated": each.manifest.simulated}
+            fields: dict[str, Any] = {"options": each.manifest.options, "simulated": each.manifest.simulated}
             store.create(each.name, kind="file", files={"file": each.file()}, parent=added.id, role=ROLE, **fields)
     except WalkscopeError:
         store.remove(added)

@@ -13,6 +13,7 @@ from pages.common.walking import chosen_walker, model_choice, walker_controls
 from pages.kit.controls import Choice, Control, Number, Toggle, Whole
 from pages.kit.page import Children
 from pages.kit.parts import more, row
+from pages.kit.selection import selects
 from pages.kit.visit import Awaited, Visit
 from walkscope.analysis import Analysis, Caution, Result, Value
 from walkscope.annotations.analyses import ROLE, ColumnLabels, annotated_network
@@ -93,6 +94,13 @@ class Chosen:
 
     def measure(self, kind: type[OfPartition[Value]]) -> Analysis[Value]:
         return kind(partition=self.analysis).on(*self.datasets)
+
+    def selecting_button(self) -> Children:
+        """Makes the open community the selection."""
+        if (community := self.community) is None:
+            return None
+        nodes = np.flatnonzero(self.partition.labels == community)
+        return selects("Select it", nodes, self.partition.name_of(community))
 
     def scene(self, community: int | None, title: str = "Community") -> Scene:
         partition = self.partition

@@ -59,6 +59,7 @@ def cut_overview(visit: Visit) -> Children:
     buttons = [
         sets(f"Cut at the maximum ({best:,})", cut=None) if chosen.partition.count != best else None,
         sets("Show all", community=None) if chosen.community is not None else None,
+        chosen.selecting_button(),
         sets("Measure these communities", method="walktrap", tab="measures"),
     ]
     return card(None, headline(chosen), reading_of(chosen), row(*buttons), row(save_cut.button("Save this cut (CSV)")))

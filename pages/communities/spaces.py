@@ -113,7 +113,13 @@ def selection(visit: Visit) -> Children:
         state = {key: value for key, value in visit.read.items() if key not in ("tab", "node")}
         members = link("/modules", **state | {"dataset": visit.dataset.id, "method": MAIN.method(visit)})
         parts.append(note(f"{partition.name_of(community)} is shown alone."))
-        parts.append(row(sets("Show all", community=None), dcc.Link("Its members", members, className="text-button")))
+        parts.append(
+            row(
+                sets("Show all", community=None),
+                chosen.selecting_button(),
+                dcc.Link("Its members", members, className="text-button"),
+            )
+        )
     return card(None, *parts) if parts else None
 
 

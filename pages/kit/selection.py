@@ -1,5 +1,6 @@
 """Setting the selection, which `visit.selection` reads. assets/selection.js is the browser's side."""
 
+from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -13,7 +14,11 @@ from walkscope.errors import InputError
 from walkscope.selection import listing
 
 How: TypeAlias = Literal["replace", "add", "narrow", "remove"]
-_COMBINE = {"add": np.union1d, "narrow": np.intersect1d, "remove": np.setdiff1d}
+_COMBINE: dict[str, Callable[[Array, Array], Array]] = {
+    "add": np.union1d,
+    "narrow": np.intersect1d,
+    "remove": np.setdiff1d,
+}
 LONGEST_NAME = 80
 
 

@@ -58,7 +58,7 @@ def test_a_weighted_matrix_goes_from_counts_to_clusters(dashboard, page):
     bubble.click(force=True)
     await_state(page, "scope", "one")
     open_tab(page, "Apex ratio")
-    expect(card(page, "Apex and hubs")).to_contain_text(f"= {tau:.4g}.")
+    expect(card(page, "Apex and hubs")).to_contain_text(f"above {tau:.4g}.")
     set_state(page, scope=None, tau=0.8)
 
     open_tab(page, "Clusters")

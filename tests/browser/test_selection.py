@@ -203,7 +203,7 @@ def test_half_of_200_000_nodes_travel_in_the_address_on_a_hosted_server(hosted, 
     marks = pd.DataFrame({"mark": np.where(rng.random(count) < 0.5, "odd", "even").astype(object)})
     pairs = np.arange(count, dtype=np.int32).reshape(-1, 2)
     network = Network(numbered_names(count), pairs, positions=rng.random((count, 3)), attributes=marks)
-    dataset = add_dataset(network, "large and public", public=True)
+    dataset = add_dataset(network, "large and public", steps="spectrum", public=True)
     page.set_viewport_size({"width": 1000, "height": 600})
     show(page, hosted.address("overview", dataset=dataset.id))
     filter_by(table := panel(page, "overview.nodes"), page, "c3", "odd")
@@ -216,6 +216,12 @@ def test_half_of_200_000_nodes_travel_in_the_address_on_a_hosted_server(hosted, 
     assert "ringed" in legend(page)
     press(page, "Add neighbours")
     expect_selected(page, np.union1d(odd, odd ^ 1))
+    press(page, "Undo")
+    expect_selected(page, odd)
+    with page.expect_response("**/data/walk/frames") as frames:
+        press(page, "Walk from it")
+    assert (frames.value.status, frames.value.request.method) == (200, "POST")
+    expect(page.locator("aside")).to_contain_text(f"{len(odd):,} nodes")
 
 
 @pytest.mark.slow
