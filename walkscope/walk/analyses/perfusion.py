@@ -40,13 +40,13 @@ class OfFlow(Analysis[Value], Generic[Value]):
 
     uses_node_table = True
 
-    pressures: Annotated[dict[str, float], SELECTS_NODES] = Field({}, max_length=MOST_VALUES)
+    pressures: Annotated[dict[str, float], SELECTS_NODES] = Field(default={}, max_length=MOST_VALUES)
     """By the node's name. Without these and the inflows, the file's own values are used."""
-    inflows: Annotated[dict[str, float], SELECTS_NODES] = Field({}, max_length=MOST_VALUES)
+    inflows: Annotated[dict[str, float], SELECTS_NODES] = Field(default={}, max_length=MOST_VALUES)
     viscosity: PositiveFloat = VISCOSITY
     radius: PositiveFloat | None = None
     """For every segment, in place of the file's."""
-    blocked: list[NonNegativeInt] = Field([], max_length=MOST_VALUES)
+    blocked: list[NonNegativeInt] = Field(default=[], max_length=MOST_VALUES)
     """Rows of the table of edges."""
     unit: UnitField = None
     suggested: bool = False
@@ -143,11 +143,9 @@ class PerfusionResult(Result[Flow]):
         pairs = np.where(flow.flows[:, None] < 0, segments.ends[:, ::-1], segments.ends)
         is_blocked = np.isin(np.arange(len(pairs)), self.analysis.blocked)
         widths = None if self.analysis.radius else segments.radii
-        edges = colouring and ColouredEdges(pairs, colouring, arrows=flow.flows != 0, widths=widths)
-        lines = [
-            Links(pairs[(flow.flows == 0) & ~is_blocked], NO_FLOW, GREY),
-            Links(pairs[is_blocked], "Blocked", EMPHASIS[2]),
-        ]
+        edges = None if colouring is None else ColouredEdges(pairs, colouring, arrows=flow.flows != 0, widths=widths)
+        is_marked = (flow.flows == 0) & ~is_blocked & (colouring is None or colouring.missing != NO_FLOW)
+        lines = [Links(pairs[is_marked], NO_FLOW, GREY), Links(pairs[is_blocked], "Blocked", EMPHASIS[2])]
         ends = [
             Marks(np.flatnonzero(flow.inflows > 0), "Inlets", EMPHASIS[0]),
             Marks(np.flatnonzero(flow.inflows < 0), "Outlets", EMPHASIS[2]),
