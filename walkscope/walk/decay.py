@@ -21,7 +21,7 @@ from walkscope.walk.solver import Factors, Laplacian, Solve
 FIRST_RUNG_HOPS, RUNG_RATIO, SHIFT_SHARE = 400, 600, 1 / 60
 FEWEST_SOLVES, MOST_SOLVES, FRAME_BATCH, MOST_KEPT = 8, 200, 16, 6
 # A large network's solves are bound by memory, so its factors are float32, and it stops at a larger error.
-LARGE_EDGES, ERROR, ERROR_IF_LARGE = 20_000, 1e-8, 1e-5
+LARGE_EDGES, ERROR, ERROR_IF_LARGE = 20_000, 1e-8, 3e-5
 
 
 class Decay:
