@@ -120,6 +120,9 @@ class MakeMeanNetworks(Action):
         marks = {group: self._mark(cohort, group) for group in specimens_of(cohort).groups}
         return {group: each for group, mark in marks.items() for each in own if each.manifest.options == mark}
 
+    def precomputed(self, store: Store) -> list[Dataset]:
+        return list(self.existing(store).values())
+
     def perform(self, engine: Engine) -> None:
         store, (cohort,) = engine.store, self.check(engine.store)
         specimens, made = specimens_of(cohort), self.existing(store)

@@ -55,7 +55,7 @@ def test_the_node_table_is_told_from_the_network():
     assert WHOLE_STORE.open(dataset.id).manifest.files == {"network": "vessels.csv"}
 
 
-@pytest.mark.parametrize("files", [{"a.csv": ""}, {"a.pdf": "%PDF-1.7"}, dict.fromkeys("abc", "a,b")])
+@pytest.mark.parametrize("files", [{"a.csv": ""}, {"a.pdf": "%PDF-1.7"}, {"a.pdf": "%PDF-1.7", "nodes.csv": "id"}])
 def test_a_refusal_leaves_nothing(files):
     with pytest.raises(InputError):
         receive.run(visit(), uploaded(files))
