@@ -1,6 +1,7 @@
 """One-to-one matchings of the rows of a cost matrix with its columns."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -113,7 +114,12 @@ class _Problem:
         return assign(self.costs - support - self._expected_edges(soft) - soft / 4)
 
     def _expected_edges(self, soft: Array) -> Array:
-        return self.g @ (self.h @ soft.T).T  # h is symmetric, and scipy would transpose it at every step
+        return self.g @ (self._h_by_columns @ soft.T).T
+
+    @cached_property
+    def _h_by_columns(self) -> Sparse:
+        """`soft @ h` would make this anew at every step, which is most of the work on a small network."""
+        return self.h.T
 
 
 @njit(cache=True, nogil=True, fastmath=True)

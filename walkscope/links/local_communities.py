@@ -34,7 +34,7 @@ class LocalStructure:
         (lcl, correlation), (lcls, correlations), (p, correlation_p) = self.own, self.rewired.T, self.p_values
         sentence = (
             f"It is {'' if p <= LEVEL else 'not clearly '}organised in local communities: on average a link's common "
-            f"neighbours have {lcl:.3g} links among them, against {span_text(lcls, '.3g')} in {REWIRINGS} "
+            f"neighbours have {lcl:,.2f} links among them, against {span_text(lcls, ',.2f')} in {REWIRINGS} "
             f"({p_text(p)}). Its LCP-correlation, {correlation:.3f}, is "
             f"{'above' if correlation_p <= LEVEL else 'not clearly above'} theirs ({span_text(correlations, '.3f')}; "
             f"{p_text(correlation_p)})."
