@@ -68,6 +68,10 @@ DEPARTURES = """## Where we depart from the paper's text
 - ER has p = 0.02. The paper states 0.005, but its 42,009 edges need 0.02.
 - The large regular network has degree 3, as the paper's edge count does. Its Table 1 says 4.
 - HVor's cells are the 28,991 grid points nearest the centre. The paper's 27 × 27 × 27 grid has only 19,683 points.
+- A network with weights is walked by them. The paper's walk is unweighted, as all its networks are; `--unweighted`
+  gives that walk on any file.
+- Heterogeneity is [judged](null-models.md#is-it-heterogeneous) by a scan of regions, against even meshes in the
+  network's own outline. The paper compares n·SD with round null models.
 - GMFPT is summed over all times, and is exact on the large meshes. The paper cuts the sum short.
 - The lymph node itself (192,386 nodes, τ = 17,797, mean Cheeger mixing 0.069) has not been run. `conduit` is a
   synthetic stand-in, and says nothing about it."""

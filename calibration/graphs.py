@@ -8,7 +8,7 @@ from walkscope.network import Network
 
 
 def network_of(graph: nx.Graph) -> Network:
-    return numbered_network(len(graph), np.array(nx.convert_node_labels_to_integers(graph).edges))
+    return numbered_network(len(graph), np.array(nx.convert_node_labels_to_integers(graph).edges).reshape(-1, 2))
 
 
 def random_graph(seed: int) -> nx.Graph:

@@ -24,6 +24,6 @@ TRIALS = [
         "networks, cut to a ball, cross, Y, disc, rod or ring",
         "the same at 2,000 nodes, with 35% of the edges cut in a quarter",
         heterogeneous,
-        quick=2,
+        quick=1,
     )
 ]

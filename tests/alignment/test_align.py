@@ -272,6 +272,7 @@ def test_rewired_copies_keep_each_nodes_links_into_each_module():
     assert (copy.binary * g.binary).nnz < 0.6 * g.binary.nnz
 
 
+@pytest.mark.slow
 def test_the_verdict_tells_a_relative_from_a_stranger_with_such_modules(monkeypatch):
     g, stranger = (network(nx.planted_partition_graph(6, 10, 0.4, 0.01, seed=seed)) for seed in (0, 1))
     related = GraphObject(g).align(GraphObject(disturbed(g, 0.05, 0)))

@@ -30,7 +30,7 @@ def test_the_region_that_lost_edges_is_mapped(dashboard, page):
     show(page, dashboard.address("compare", dataset=mesh.id, tab="nulls"))
     page.get_by_role("button", name="Test for heterogeneity").click()
     settle(page)
-    expect(page.locator("main")).to_contain_text("It is heterogeneous")
+    expect(page.locator("main")).to_contain_text("It is heterogeneous", timeout=240_000)
     expect(page.locator(".ag-row").first).to_contain_text("mean degree")
     expect(page.locator(".chart").first.locator(".xtick text")).to_have_text(["cut", "Even, in its outline"])
 

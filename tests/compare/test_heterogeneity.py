@@ -67,6 +67,7 @@ def test_the_map_shows_the_region_that_lost_edges():
     assert judge_heterogeneity(even).regions == []
 
 
+@pytest.mark.slow
 def test_a_region_of_weak_edges_is_found():
     even = mesh(nodes=800)
     weights = np.random.default_rng(0).lognormal(0, 0.3, even.n_edges)

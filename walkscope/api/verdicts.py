@@ -63,4 +63,11 @@ class Verdicts(Hits):
         kind, place = VERDICTS[name]
         if issubclass(kind, OfHits):
             return self._of_hits(kind, parameters.pop("hits", ()), **parameters).verdicts()[place]
-        return self.result(kind(**parameters)).verdicts()[place]
+        analysis = kind(**parameters)
+        try:
+            return self.result(analysis).verdicts()[place]
+        except InputError as error:
+            if type(error) is not InputError or parameters.keys() - {"seed"}:
+                raise
+            # With the defaults, the fault can only lie in the network: it is too small, or lacks what is asked about.
+            return Verdict(analysis.title, None, None, "", None, f"It cannot be judged. {error}")

@@ -34,7 +34,8 @@ from walkscope.verdict import Verdict
 from walkscope.walk.analyses.spectrum import SONG, Eigenpairs
 
 QUICK_PROFILE_NODES_BY_K = 10_000
-PROFILED_SEEDS = 3
+PROFILED_SEEDS, RESEEDED_NODES = 3, 20_000
+"""The paper's measures cost more than the verdict, so a larger network gets one seed of them."""
 
 
 class NetworkProfile(Analysis[Profile]):
@@ -178,7 +179,8 @@ class Heterogeneous(Analysis[Heterogeneities]):
         evenness = judge_against(network, meshes, seed=self.seed, progress=portion(progress, 0, 0.5))
         if isinstance(meshes, str):
             return Heterogeneities(evenness, None)
-        spectrum, seeds = context.get(Eigenpairs()), range(self.seed, self.seed + PROFILED_SEEDS)
+        spectrum = context.get(Eigenpairs())
+        seeds = range(self.seed, self.seed + (PROFILED_SEEDS if network.n_nodes <= RESEEDED_NODES else 1))
         k, lazy = shared_choice([spectrum], self.k, self.lazy)
         own = profile(
             network.adjacency,
