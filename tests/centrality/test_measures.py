@@ -21,6 +21,9 @@ def network_of(graph):
 def test_a_path_of_three_nodes_by_hand():
     expected = {
         "degree": [1, 2, 1],
+        "in-degree": [1, 2, 1],
+        "out-degree": [1, 2, 1],
+        "pagerank": [19 / 74, 36 / 74, 19 / 74],
         "betweenness": [0, 1, 0],
         "closeness": [2 / 3, 1, 2 / 3],
         "remoteness": [2, 1, 2],
@@ -35,7 +38,7 @@ def test_a_path_of_three_nodes_by_hand():
 
 def test_two_nodes_are_alike():
     values = [centrality(network_of(nx.path_graph(2)), name).values for name in MEASURES]
-    assert np.array(values) == pytest.approx(np.repeat([[1], [0], [1], [1], [0.5**0.5], [0.5]], 2, axis=1))
+    assert np.array(values) == pytest.approx(np.repeat(np.c_[[1, 1, 1, 0, 1, 1, 0.5**0.5, 0.5, 0.5]], 2, axis=1))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -137,5 +140,5 @@ def test_min_max():
 
 
 def test_an_unknown_name_lists_the_measures():
-    with pytest.raises(InputError, match="degree, betweenness"):
-        centrality(karate(), "pagerank")
+    with pytest.raises(InputError, match="out-degree, betweenness"):
+        centrality(karate(), "fame")
