@@ -8,13 +8,13 @@ from dash import dcc
 from pages.kit.addresses import link
 from pages.kit.controls import Choice, Number
 from pages.kit.page import Children
-from pages.kit.parts import note, row, sets
+from pages.kit.parts import note, notice, row, sets
 from pages.kit.visit import Visit
 from walkscope.errors import InputError
 from walkscope.walk.steered import MOST_BIAS
 from walkscope.walk.units import known_unit
 from walkscope.walk.vessels import has_lengths, segment_lengths
-from walkscope.walk.walker import DIFFUSIVITY, DIRECTION, MODELS, SPEED, Walker
+from walkscope.walk.walker import DIFFUSIVITY, DIRECTION, MODELS, SPEED, Walker, size_cautions
 
 REVERSIBLE = ("steps", "crawl", "diffusion")
 MICRONS = Number[float | None](
@@ -74,15 +74,16 @@ def walker_controls(visit: Visit, model: str, *, steered: bool = False) -> list[
     if model == "steps":
         arrows = ARROWS.control(visit) if network.directed else None
         return [arrows, None if network.positions is None else TURNING.control(visit)] if steered else []
+    reread = None
+    if visit.dataset.manifest.files:
+        reread = dcc.Link(
+            "Check how the file is read", link("/upload", upload=visit.dataset.id), className="text-button"
+        )
+    faults = [notice(f"{each.text} ", reread) for each in size_cautions(visit.dataset, model)]
     if not has_lengths(network):
-        reread = dcc.Link("Read the file again", link("/upload", upload=visit.dataset.id), className="text-button")
-        offers = [
-            note("This needs a column of lengths, or coordinates."),
-            reread if visit.dataset.manifest.files else None,
-        ]
-        return [*offers, sets("Use steps, which need neither", model="steps")]
+        return [*(faults or [reread]), sets("Use steps, which need no lengths", model="steps")]
     own = {"crawl": [CELL_SPEED], "diffusion": [SPREADING]}.get(model, [])
-    return [*_unit_question(visit), *(control.control(visit) for control in own)]
+    return [*faults, *_unit_question(visit), *(control.control(visit) for control in own)]
 
 
 def _unit_question(visit: Visit) -> list[Children]:

@@ -13,7 +13,7 @@ from pages.kit.page import Children
 from walkscope.analysis import Result
 from walkscope.network import Network
 from walkscope.store.dataset import Dataset
-from walkscope.walk.walker import IGNORES_DIRECTION
+from walkscope.walk.walker import IGNORES_DIRECTION, SIZES
 
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -66,7 +66,8 @@ def notice(*text: Children, kind: Literal["info", "caution", "error"] = "caution
 
 def cautions(result: Result[Any], remedies: Mapping[str | None, Children] | None = None) -> list[Children]:
     """A notice for each of a result's cautions, with the control that `remedies` has for it."""
-    shown = [each for each in result.cautions() if each != IGNORES_DIRECTION]  # `reading` says that
+    # Pages say those two in `reading`, and beside the choice of a model.
+    shown = [each for each in result.cautions() if each != IGNORES_DIRECTION and each.remedy != SIZES]
     return [notice(f"{each.text} ", (remedies or {}).get(each.remedy)) for each in shown]
 
 

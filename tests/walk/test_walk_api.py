@@ -1,5 +1,6 @@
 import doctest
 import inspect
+from contextlib import suppress
 
 import networkx as nx
 import numpy as np
@@ -22,6 +23,7 @@ from walkscope.walk.boundary import file_boundary, suggested_ends
 from walkscope.walk.drainage import Drainage
 from walkscope.walk.medium import medium_of, slowest_modes
 from walkscope.walk.timed import TimedWalk
+from walkscope.walk.vessels import NoLengthsError
 
 
 def test_steps_follow_the_arrows_unless_told_otherwise():
@@ -199,3 +201,16 @@ def test_the_examples_of_a_walk_s_members_hold(kind):
         doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, names, kind.__name__, None, 0)).failed
         == 0
     )
+
+
+@pytest.mark.parametrize("column", ["length", "radius"])
+@pytest.mark.parametrize(("value", "cause"), [(0, "Gave 1 edge of {} 0"), (np.nan, "not used as the {}. Row 2")])
+def test_a_zero_or_missing_size_in_the_file_is_named(column, value, cause):
+    edges = pd.DataFrame({"source": list("abc"), "target": list("bcd"), "length": 2.0, "radius": 1.0})
+    edges.loc[1, column] = value
+    g = GraphObject.read(edges)
+    with pytest.warns(WalkscopeWarning, match=cause.format(column)), suppress(NoLengthsError):
+        g.walk("diffusion")
+    if g.network.segments.lengths is not None:
+        with pytest.warns(WalkscopeWarning, match=cause.format(column)):
+            g.table("outlets", model="diffusion", outlets="0")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from walkscope.api.base import Base
+from walkscope.api.base import Base, warn
 from walkscope.api.walk_objects import FlowWalk, Start, Walk
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -14,7 +14,7 @@ from walkscope.settings import settings
 from walkscope.walk.analyses.perfusion import Perfusion
 from walkscope.walk.analyses.spectrum import Eigenpairs
 from walkscope.walk.units import OWN
-from walkscope.walk.walker import MODELS, Walker
+from walkscope.walk.walker import MODELS, Walker, size_cautions
 
 
 class Walks(Base):
@@ -135,6 +135,8 @@ class Walks(Base):
             raise InputError(f"The model “{model}” has no {unsuited[0]}.")
         given: dict[str, Any] = {name: value for name, value in own.items() if value is not None}
         given["unit"] = OWN if unit is None else unit
+        for caution in size_cautions(self._dataset, model):
+            warn(caution.text)
         if model != "flow":
             return Walk(self, Walker(**given | {"model": model}).settled(self.network))
         for name in given.keys() & {"pressures", "inflows"}:

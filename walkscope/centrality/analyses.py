@@ -22,7 +22,7 @@ from walkscope.centrality.result import Centrality
 from walkscope.figures.scene import Scene, Values
 from walkscope.settings import settings
 from walkscope.walk.analyses.spectrum import SONG
-from walkscope.walk.walker import Walker, direction_cautions
+from walkscope.walk.walker import Walker, direction_cautions, size_cautions
 
 QUICK_NODES, QUICK_EDGES = 1_000, 10_000
 QUICK_PAGERANK_EDGES, QUICK_TIMED_EDGES = 400_000, 20_000
@@ -164,6 +164,9 @@ class TimedGmfpt(Walker, Estimable):
 class TimedGmfptResult(GmfptResult):
     analysis: TimedGmfpt  # type: ignore[assignment]
     table_name = "timed-gmfpt"
+
+    def cautions(self) -> list[Caution]:
+        return [*super().cautions(), *size_cautions(self.dataset, self.analysis.model)]
 
     def node_columns(self) -> dict[str, Array]:
         walker = self.analysis

@@ -44,9 +44,15 @@ class Report(BaseModel):
     """These two are for a network that was estimated from its file, as from recordings."""
     notes: list[str] = []
     advice: list[Advice] = []
+    size_faults: dict[str, str] = {}
+    """The notes on lengths and radii that were zero or missing, by role. A walk that rests on those repeats them."""
 
     def advise(self, option: str, text: str, column: str = "") -> None:
         self.advice.append(Advice(option=option, text=text, column=column))
+
+    def note_size_fault(self, role: str, text: str) -> None:
+        self.notes.append(text)
+        self.size_faults[role] = text
 
     def sentences(self) -> list[str]:
         """The report in plain words, without the advice."""

@@ -165,7 +165,7 @@ def _measure(table: Table, role: str, chosen: str | None, found: str | None, rep
     except InputError as error:
         if chosen or isinstance(error, ChoiceError):
             raise
-        report.notes.append(f"{quoted(column)} is not used as the {role}. {error}")
+        report.note_size_fault(role, f"{quoted(column)} is not used as the {role}. {error}")
         return None
     report.understood[role] = column
     return values

@@ -143,6 +143,6 @@ def finished(segments: Segments, options: ReadOptions, report: Report) -> Segmen
     for part, word in (("lengths", "length"), ("radii", "radius")):
         if (values := getattr(segments, part)) is not None and (zero := values == 0).any():
             least = 1.0 if zero.all() else values[~zero].min() / (1000 if part == "lengths" else 1)
-            report.notes.append(f"Gave {counted(int(zero.sum()), 'edge')} of {word} 0 the {word} {least:.3g}.")
+            report.note_size_fault(word, f"Gave {counted(int(zero.sum()), 'edge')} of {word} 0 the {word} {least:.3g}.")
             segments = replace(segments, **{part: np.where(zero, least, values)})  # type: ignore[arg-type]
     return segments

@@ -8,6 +8,7 @@ from walkscope.analysis import Caution, added
 from walkscope.analysis.parameters import Parameters
 from walkscope.errors import InputError
 from walkscope.network import Network
+from walkscope.store.dataset import Dataset
 from walkscope.walk.medium import Medium, Motion, medium_of
 from walkscope.walk.steered import Chain, chain_along, turning_chain
 from walkscope.walk.units import OWN, UnitField, Units, known_unit, significant
@@ -21,12 +22,22 @@ DIRECTION: Direction = "along"
 SPEED, DIFFUSIVITY = 13.0, 1.0
 """In µm/min, as for a T cell in a lymph node, and in µm²/s."""
 OPTIONS = {"steps": ("direction", "turning"), "crawl": ("speed",), "diffusion": ("diffusivity",)}
+SIZES = "sizes"
 IGNORES_DIRECTION = Caution("This result ignores the direction of the edges.")
 
 
 def direction_cautions(network: Network) -> list[Caution]:
     """For a result that lets every edge run both ways."""
     return [IGNORES_DIRECTION] if network.directed else []
+
+
+def size_cautions(dataset: Dataset, model: str) -> list[Caution]:
+    """What was done about lengths and radii that the file had as zero or not at all, where this model uses them."""
+    roles = {"steps": (), "crawl": ("length",)}.get(model, ("length", "radius", "diameter"))
+    faults = dataset.manifest.report.get("size_faults", {})
+    return [
+        Caution(f"This model rests on the segments' sizes. {faults[role]}", SIZES) for role in roles if role in faults
+    ]
 
 
 class Walker(Parameters):

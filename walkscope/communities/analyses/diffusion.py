@@ -13,7 +13,6 @@ from walkscope.communities.figures.measures import diffusion_space
 from walkscope.communities.partition import summarise
 from walkscope.network import Network
 from walkscope.walk.analyses.spectrum import SONG, Eigenpairs
-from walkscope.walk.walker import direction_cautions
 
 QUICK_DISTANCES, QUICK_EDGES, QUICK_EDGE_VISITS = 50_000, 20_000, 1e8
 ALTERNATES = "A walk on this network alternates between two sets of nodes, as on a chessboard."
@@ -82,7 +81,7 @@ class DiffusionResult(PartitionResult[DiffusionCommunities]):
             cautions.append(
                 Caution(f"At this t the walk tells only {partition.count:,} groups apart, not {found.k:,}.")
             )
-        return [*cautions, *direction_cautions(self.network)]
+        return [*cautions, *super().cautions()]
 
     def node_columns(self) -> dict[str, Array]:
         return {"diffusion_community": as_partition(self.value).shown_for()}

@@ -5,11 +5,12 @@ from typing import Annotated, Any, Generic, Self
 import pandas as pd
 from pydantic import BeforeValidator, PlainSerializer
 
-from walkscope.analysis import Analysis, Context, Figures, Result, Value
+from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Value
 from walkscope.arrays import Array, Sparse
 from walkscope.communities.partition import Partition, summarise
 from walkscope.figures.scene import Groups, Scene
 from walkscope.network import Network
+from walkscope.walk.walker import direction_cautions
 
 
 class Partitioning(Analysis[Value], Generic[Value]):
@@ -30,6 +31,9 @@ class Partitioning(Analysis[Value], Generic[Value]):
 
 class PartitionResult(Result[Value]):
     analysis: Partitioning[Value]
+
+    def cautions(self) -> list[Caution]:
+        return direction_cautions(self.network)
 
     def node_columns(self) -> dict[str, Array]:
         return {f"{self.analysis.name}_community": as_partition(self.value).shown_for()}

@@ -18,7 +18,7 @@ from walkscope.errors import InputError
 from walkscope.walk.analyses.walks import QUICK_TIMED_EDGES, TimedPreparation
 from walkscope.walk.medium import Modes, Motion, medium_of, slowest_modes
 from walkscope.walk.timed import TimedWalk
-from walkscope.walk.walker import Walker
+from walkscope.walk.walker import Walker, size_cautions
 
 MODES = 48
 QUICK_PROJECTED_EDGES, QUICK_CROSSING = 1_000, 50_000
@@ -89,9 +89,10 @@ class TimedDiffusionResult(DiffusionResult):
 
     def cautions(self) -> list[Caution]:
         """There is no lazy walk in real time."""
-        return [
+        usual = [
             replace(each, remedy="other-method") if each.remedy == "lazy-walk" else each for each in super().cautions()
         ]
+        return [*usual, *size_cautions(self.dataset, self.analysis.model)]
 
     def node_columns(self) -> dict[str, Array]:
         return {f"{self.analysis.model}_time_community": as_partition(self.value).shown_for()}

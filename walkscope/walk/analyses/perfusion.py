@@ -21,7 +21,7 @@ from walkscope.walk.flow import Flow, solve_flow
 from walkscope.walk.tracer import Tracer, Transit
 from walkscope.walk.units import OWN, UnitField, Units, known_unit
 from walkscope.walk.vessels import length_source
-from walkscope.walk.walker import direction_cautions
+from walkscope.walk.walker import direction_cautions, size_cautions
 
 Kind = TypeVar("Kind", bound="OfFlow[Any]")
 QUICK_EDGES, MOST_VALUES, MOST_NAMED = 20_000, 200_000, 5
@@ -164,7 +164,7 @@ class PerfusionResult(Result[Flow]):
             )
             text = f"Nothing flows at {names}: no open path leads from there to an inlet or outlet that would drive it."
             cautions.append(Caution(text))
-        return [*cautions, *direction_cautions(self.network)]
+        return [*cautions, *size_cautions(self.dataset, "flow"), *direction_cautions(self.network)]
 
     def node_columns(self) -> dict[str, Array]:
         return {self.analysis.units.column("pressure", "mmHg"): self.value.pressures}

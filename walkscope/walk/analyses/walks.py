@@ -21,7 +21,7 @@ from walkscope.walk.model import WalkModel
 from walkscope.walk.spectrum import SlowModes
 from walkscope.walk.steered import DENSE_STATES, SteeredWalk
 from walkscope.walk.timed import Prepared, TimedWalk
-from walkscope.walk.walker import Walker, direction_cautions
+from walkscope.walk.walker import Walker, direction_cautions, size_cautions
 
 QUICK_EDGES, QUICK_TIMED_EDGES, QUICK_STEERED_EDGES = 50_000, 20_000, 6_000
 
@@ -38,7 +38,8 @@ class WalkerResult(Result[Value]):
     cites = (SONG,)
 
     def cautions(self) -> list[Caution]:
-        return direction_cautions(self.network) if self.analysis.is_timed else []
+        sizes = size_cautions(self.dataset, self.analysis.model)
+        return [*sizes, *direction_cautions(self.network)] if self.analysis.is_timed else []
 
 
 def selection_needs(context: Context, selection: str) -> list[Analysis[Any]]:
