@@ -152,7 +152,9 @@ def available(visit: Visit) -> dict[str, Centrality]:
 
 
 def title(visit: Visit, name: str, found: Centrality) -> str:
-    remarks = ["estimate"] * bool(found.accuracy) + ["scaled"] * (SCALE(visit) != "raw")
+    remarks = ["estimate"] if found.accuracy else []
+    if SCALE(visit) != "raw":
+        remarks.append("scaled")
     if name in PATH_MEASURES and visit.network.lengths is not None:
         remarks.append(f"by {'hops' if _counts_hops(visit) else 'length'}")
     if (walker := _walker(visit, name)).is_timed:
@@ -249,7 +251,9 @@ def _rivals(visit: Visit, name: str, found: Centrality) -> str:
     first, errors = _ranked(visit.network, name, found)[1][0], found.standard_errors
     close = np.abs(found.values - found.values[first]) <= 2 * np.hypot(errors, errors[first])
     others = int(close.sum()) - 1
-    return f" The first cannot be told from {counted(others, 'other node')}, within two standard errors." * (others > 0)
+    if others < 1:
+        return ""
+    return f" The first cannot be told from {counted(others, 'other node')}, within two standard errors."
 
 
 @page.panel

@@ -92,7 +92,7 @@ def _tile(visit: Visit, motif: Motif, row: dict[Any, Any], is_chosen: bool) -> C
     lines = [html.Strong(str(motif.id)), html.Span(_short(row["count"]), className="motif-count")]
     if "z" in row:
         score = "z undefined" if np.isnan(row["z"]) else f"z {number(round(row['z'], 1))}"
-        lines.append(html.Span(score + " ▲" * row["overexpressed"], className="motif-z"))
+        lines.append(html.Span(f"{score} ▲" if row["overexpressed"] else score, className="motif-z"))
     marks = {"is-chosen": is_chosen, "is-over": row.get("overexpressed"), "is-absent": not row["count"]}
     classes = " ".join(["motif-tile", *(mark for mark, applies in marks.items() if applies)])
     return sets(html.Span([picture, *lines], title=name), classes, motif=motif.id, instance=None)

@@ -99,6 +99,7 @@ def test_gaf_with_obo(read):
         "Gene,Gene Ontology (GO)\nya1,repair [GO:0000001]; end joining [GO:0000002]\nYB2,\nYC3,[GO:0000002]\n",
         "term;gene\nrepair;YA1\nend joining;YA1\nend joining;YC3\n",
         "YA1,repair\nYA1,end joining\nYC3,end joining\n",
+        "Who,How,What\ngene,evidence,term\nYA1,IDA,repair\nYA1,IMP,end joining\nYB2,ND,repair\nYC3,IDA,end joining\n",
     ],
 )
 def test_gene_to_term_tables(read, table):

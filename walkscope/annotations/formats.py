@@ -13,7 +13,7 @@ from walkscope.errors import InputError
 from walkscope.readers.files import first_bytes, open_text
 from walkscope.readers.node_tables import read_node_table
 from walkscope.readers.options import Encoding, ReadOptions
-from walkscope.readers.table import Table
+from walkscope.readers.table import Table, distinct_names
 
 _GAF = re.compile(rb"!gaf-version|^([^\t\n]*\t){4}GO:\d{7}\t([^\t\n]*\t){3}[PFC]\t", re.MULTILINE)
 _GAF_COLUMNS = {
@@ -52,8 +52,14 @@ def read_annotation_table(path: Path, encoding: Encoding) -> Table:
 def read_headed_table(path: Path, encoding: Encoding) -> Table:
     """In a table that is all words, only the words themselves tell a header from a row."""
     table = read_node_table(path, ReadOptions(encoding=encoding))
-    if not table.has_header and sum(is_known(table.text(column)[0]) for column in table.columns) >= 2:
-        return read_node_table(path, ReadOptions(encoding=encoding, node_header=True))
+    first_rows = zip(*(table.text(column)[:2] for column in table.columns), strict=True)
+    for place, cells in enumerate(first_rows):  # a line that only groups the columns may come before their names
+        if sum(map(is_known, cells)) > max(1, sum(map(is_known, table.columns))):
+            if place == 0 and not table.has_header:
+                return read_node_table(path, ReadOptions(encoding=encoding, node_header=True))
+            rest = table.take(np.arange(place + 1, len(table.text(table.columns[0]))))
+            named = dict(zip(distinct_names(cells), rest.cells.values(), strict=True))
+            return replace(rest, cells=named, has_header=True)
     return table
 
 

@@ -31,3 +31,11 @@ def check_size(name: str, *, nodes: int = 0, edges: int = 0) -> None:
 def check_cells(name: str, cells: int) -> None:
     """A full matrix of any shape may have as many cells as the largest square one."""
     check_limit("max_matrix_nodes", int(cells**0.5), name)
+
+
+def check_values(name: str, count: int) -> None:
+    if count > settings().recording_max_values:
+        raise LimitError(
+            f"{name} has {count:,} values, and the limit is {settings().recording_max_values:,} "
+            "(WALKSCOPE_RECORDING_MAX_VALUES). Use a shorter part of it, or a lower sampling rate."
+        )

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.errors import InputError, LimitError
+from walkscope.errors import InputError
 from walkscope.motifs.recording import Recording, stretches_between
 from walkscope.readers.files import unpacked
 from walkscope.readers.formats.arrays import mat_contents, npy_shape
 from walkscope.readers.formats.registry import reading_as
+from walkscope.readers.limits import check_values
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
+from walkscope.readers.recordings_eeg import read_eeg
 from walkscope.readers.recordings_positions import with_montage, with_positions
 from walkscope.readers.recordings_tables import read_signal_table
 from walkscope.readers.report import listed, quoted
@@ -66,8 +68,6 @@ def read_recording(path: Path | str, *, rate: float | None = None, options: Read
         raise InputError(f"{path.name} holds only samples. Give the .set file that belongs to it, with this beside it.")
     with unpacked(path, options.member) as plain_path:
         if plain_path.suffix.lower() in EEG_SUFFIXES:
-            from walkscope.readers.recordings_eeg import read_eeg
-
             recording = read_eeg(plain_path)
         else:
             read = {".npy": _read_npy, ".mat": _read_mat}.get(plain_path.suffix.lower(), _read_table)
@@ -82,14 +82,6 @@ def read_recording(path: Path | str, *, rate: float | None = None, options: Read
 
 def _holds_samples_only(source: Source) -> bool:
     return isinstance(source, Path | str) and str(source).lower().endswith(".fdt")
-
-
-def check_values(name: str, count: int) -> None:
-    if count > settings().recording_max_values:
-        raise LimitError(
-            f"{name} has {count:,} values, and the limit is {settings().recording_max_values:,} "
-            "(WALKSCOPE_RECORDING_MAX_VALUES). Use a shorter part of it, or a lower sampling rate."
-        )
 
 
 def _needed(rate: float | None, name: str) -> float:

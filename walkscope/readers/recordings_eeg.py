@@ -13,7 +13,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError, WalkscopeError, import_extra
 from walkscope.motifs.recording import Recording, stretches_between
 from walkscope.readers.formats.arrays import mat_contents
-from walkscope.readers.recordings import check_values
+from walkscope.readers.limits import check_values
 from walkscope.readers.recordings_edf import Signal, edf_signals, other_sensors
 
 _BRAIN_TYPES = ("eeg", "csd", "ecog", "seeg", "dbs", "mag", "grad")

@@ -16,6 +16,7 @@ from walkscope.readers.cells import texts
 from walkscope.readers.files import unpacked
 from walkscope.readers.node_tables import match_rows, node_data, read_node_table
 from walkscope.readers.options import DEFAULTS
+from walkscope.readers.recordings_eeg import through_mne
 from walkscope.readers.report import Report, listed, quoted
 
 STANDARD_MONTAGE = "10-05"
@@ -51,8 +52,6 @@ def with_positions(recording: Recording, path: Path | str) -> Recording:
     """From an electrode file, or a table of names with x, y and z. Channels without names take the rows in order."""
     path = Path(path)
     if path.suffix.lower() in ELECTRODE_SUFFIXES:
-        from walkscope.readers.recordings_eeg import through_mne
-
         with unpacked(path) as plain_path, through_mne(plain_path) as mne:
             montage = mne.channels.read_custom_montage(plain_path)
         if _numbered(recording) and len(montage.ch_names) == len(recording.channels):

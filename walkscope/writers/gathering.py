@@ -129,4 +129,6 @@ def _place(result: Result[Any], poor: set[str]) -> tuple[int, bool, str, int]:
 def _brief(value: Any) -> str:
     if isinstance(value, dict):
         return _brief([f"{name}:{_brief(each)}" for name, each in value.items() if each is not None])
-    return " ".join(map(_brief, value[:6])) + "…" * (len(value) > 6) if isinstance(value, list) else str(value)
+    if isinstance(value, list):
+        return " ".join(map(_brief, value[:6])) + ("…" if len(value) > 6 else "")
+    return str(value)

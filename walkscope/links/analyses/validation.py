@@ -30,7 +30,7 @@ from walkscope.links.similarity import WangSimilarity
 from walkscope.links.validation import Sparsification, Validation, sparsify, validate, worst_case
 
 MAX_JUDGED = 10_000
-QUICK_BYTES = 10**6
+QUICK_BYTES, QUICK_LINKS, QUICK_NODES, QUICK_TERMS = 10**6, 50_000, 20_000, 1_000
 Judged = Annotated[int, Field(ge=2, le=MAX_JUDGED)]
 
 
@@ -56,7 +56,7 @@ class OntologyPrecision(ByOntology[Validation]):
     title = "Precision by GO similarity"
 
     def is_quick(self, context: Context) -> bool:
-        return self.terms(context).ontology.n_terms <= 1_000 and self.ranks_quickly(context, self.indices)
+        return self.terms(context).ontology.n_terms <= QUICK_TERMS and self.ranks_quickly(context, self.indices)
 
     def run(self, context: Context) -> Validation:
         return validate(
@@ -148,8 +148,10 @@ class KnownLinkOverlap(LinkAnalysis[KnownOverlap]):
 
     def is_quick(self, context: Context) -> bool:
         listed = context.datasets[-1]
-        is_short = listed.manifest.edges <= 50_000 if listed.is_read else listed.file().stat().st_size <= QUICK_BYTES
-        return is_short and context.dataset.manifest.nodes <= 20_000 and self.ranks_quickly(context, self.indices)
+        is_short = (
+            listed.manifest.edges <= QUICK_LINKS if listed.is_read else listed.file().stat().st_size <= QUICK_BYTES
+        )
+        return is_short and context.dataset.manifest.nodes <= QUICK_NODES and self.ranks_quickly(context, self.indices)
 
     def run(self, context: Context) -> KnownOverlap:
         network, listed = context.get(self.needs(context)[0]).applied_to(self.network(context)), context.datasets[-1]

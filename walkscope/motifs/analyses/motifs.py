@@ -36,6 +36,7 @@ from walkscope.motifs.shapes import PAPER_MOTIF, UNDIRECTED, Motif, find_motif
 from walkscope.motifs.thresholds import Interval, above, can_aggregate
 
 MotifId = Annotated[int | None, BeforeValidator(lambda name: None if name is None else find_motif(name).id)]
+QUICK_SWITCHING, QUICK_NODES, QUICK_COMBINED_NODES = 300_000, 1_000, 150
 MILO = (
     "Milo R, Shen-Orr S, Itzkovitz S, Kashtan N, Chklovskii D, Alon U (2002). Network motifs: simple building blocks "
     "of complex networks. Science 298: 824–827."
@@ -103,7 +104,7 @@ class Overexpression(AgainstNull, AtThreshold[pd.DataFrame]):
     title = "Motifs against random networks"
 
     def is_quick(self, context: Context) -> bool:
-        return (context.dataset.manifest.edges + context.dataset.manifest.nodes) * self.networks <= 300_000
+        return (context.dataset.manifest.edges + context.dataset.manifest.nodes) * self.networks <= QUICK_SWITCHING
 
     def run(self, context: Context) -> pd.DataFrame:
         arcs = above(context.network.arcs, self.cutoff)
@@ -257,7 +258,8 @@ class Clusters(OfMotifOverThresholds[MotifClusters]):
     seed: Seed = 0
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.nodes <= (150 if self.combined else 1_000) and super().is_quick(context)
+        most_nodes = QUICK_COMBINED_NODES if self.combined else QUICK_NODES
+        return context.dataset.manifest.nodes <= most_nodes and super().is_quick(context)
 
     def run(self, context: Context) -> MotifClusters:
         return motif_clusters(context.network.arcs, self.shape.id, thresholds=self.thresholds, k=self.k, seed=self.seed)

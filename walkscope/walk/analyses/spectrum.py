@@ -11,6 +11,7 @@ from walkscope.settings import settings
 from walkscope.walk.spectrum import Spectrum, compute_spectrum
 from walkscope.walk.walker import direction_cautions
 
+QUICK_NODES = 500
 SONG = (
     "Song S, Senoussi M, Escande P, Villoutreix P. Random walk informed community detection reveals heterogeneities "
     "in the lymph node conduits network. Preprint. Published under another title in PLOS Computational Biology (2023), "
@@ -29,7 +30,7 @@ class Eigenpairs(Analysis[Spectrum]):
         return self.model_copy(update={"k": min(self.k or settings().eigenpairs, context.dataset.manifest.nodes)})
 
     def is_quick(self, context: Context) -> bool:
-        return context.dataset.manifest.nodes <= 500
+        return context.dataset.manifest.nodes <= QUICK_NODES
 
     def run(self, context: Context) -> Spectrum:
         return compute_spectrum(context.network.adjacency, self.k, seed=self.seed, progress=context.progress)
