@@ -1,12 +1,12 @@
 """Turning recordings into datasets."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from precompute.commands.datasets import Only
-from precompute.terminal import Scheduler, say, say_cautions, terminal_engine
+from precompute.terminal import Scheduler, say, terminal_engine
 from walkscope.readers.options import ReadOptions
 
 commands = typer.Typer()
@@ -42,6 +42,7 @@ def recordings(
     """Estimate the flow between the channels of recordings. Each band becomes a dataset."""
     from precompute.actions.recordings import add_bands, stem_of
     from precompute.pipeline import named_steps, precompute
+    from walkscope.analysis import Result
     from walkscope.motifs.flow import Origin, shared_channels
     from walkscope.motifs.recording import PAPER_BANDS
     from walkscope.readers.recordings import read_recordings
@@ -58,7 +59,10 @@ def recordings(
         stem = name or stem_of(files[0].name)
         datasets = add_bands(engine, found, stem, band or PAPER_BANDS, channels=used, epoch=epoch, **choices)
         for dataset in datasets:
-            precompute(engine, dataset, steps, say_cautions)
+            results: list[Result[Any]] = []
+            precompute(engine, dataset, steps, results.append)
+            for caution in dict.fromkeys(each for result in results for each in result.cautions()):
+                say(f"Caution: {caution.text}")  # every result on motifs repeats a doubt about the flow
     for sentence in dict.fromkeys(note for dataset in datasets for note in dataset.manifest.report["notes"]):
         say(sentence)
     for dataset in datasets:

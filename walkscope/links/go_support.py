@@ -46,7 +46,7 @@ class GoSupport:
         """Its effect is the greatest gain in AUP over the rewirings, among the indices and branches of least p."""
         p_values, gains = self.p_values, self.aup - self.rewired.mean(axis=0)
         p = float(p_values.min())
-        row, branch = np.unravel_index(np.where(p_values == p, gains, -np.inf).argmax(), gains.shape)
+        row, branch = divmod(int(np.where(p_values == p, gains, -np.inf).argmax()), len(BRANCHES))
         sentence = (
             f"The Gene Ontology {'supports' if p <= LEVEL else 'does not clearly support'} the predictions: in "
             f"{BRANCHES[branch]}, {self.indices[row]} has an AUP of {self.aup[row, branch]:.2f}, against "
@@ -79,7 +79,7 @@ class _Judge:
 
     def rankings(self, predictor: Predictor) -> list[Ranking]:
         found = predictor.top_links(self.indices, top=self.top + TIE_SAMPLE)
-        return [found[name].first(np.count_nonzero(found[name].ranks <= self.top)) for name in self.indices]
+        return [found[name].first(int((found[name].ranks <= self.top).sum())) for name in self.indices]
 
     def aup(self, rankings: list[Ranking], annotated_as: Array | None = None) -> Array:
         curves = []

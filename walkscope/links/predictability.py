@@ -49,7 +49,8 @@ class Predictability:
     def best(self) -> str | None:
         """The most precise of the indices that beat their rewirings."""
         winners = self.beats_rewirings
-        return self.evaluation.indices[np.argmax(self.evaluation.precision[0] * winners)] if winners.any() else None
+        column = int(np.argmax(self.evaluation.precision[0] * winners))
+        return self.evaluation.indices[column] if winners.any() else None
 
     def verdict(self) -> Verdict:
         """Its effect is the best index's precision, less its mean on the rewirings."""

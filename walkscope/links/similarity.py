@@ -45,7 +45,7 @@ class WangSimilarity:
 
     def similar(self, pairs: Array) -> Array:
         """True where the similarity reaches 0.5 in at least one branch."""
-        return self.similar_by_branch(pairs).any(axis=1)
+        return self.similar_by_branch(pairs).max(axis=1)
 
     def similar_by_branch(self, pairs: Array) -> Array:
         return np.nan_to_num(self.by_branch(pairs)) >= SIMILAR - 1e-12

@@ -89,7 +89,7 @@ def with_stand_ins(epochs: Array, spoiled: Array, channels: Sequence[str]) -> Ar
 
     So the others lose no epoch, and this channel's links can only be weakened.
     """
-    for channel in np.flatnonzero(spoiled.any(axis=0)):
+    for channel in np.flatnonzero(spoiled.any(axis=0)).tolist():
         bad = spoiled[:, channel]
         if bad.all():
             raise InputError(

@@ -33,8 +33,8 @@ def edf_signals(path: Path) -> list[Signal]:
     is_text = np.isin(fields["label"], _ANNOTATIONS)
     if head[192:197] in ("EDF+D", "BDF+D") and is_text.any():
         offsets = np.append(0, samples.cumsum()) * (3 if head[192] == "B" else 2)
-        records = np.memmap(path, np.uint8, "r", offset=_HEAD * (count + 1))
-        records = records[: len(records) // offsets[-1] * offsets[-1]].reshape(-1, offsets[-1])
+        body = np.memmap(path, np.uint8, "r", offset=_HEAD * (count + 1))
+        records = body[: len(body) // offsets[-1] * offsets[-1]].reshape(-1, offsets[-1])
         clocks = records[:, offsets[is_text.argmax()] : offsets[is_text.argmax() + 1]]
         starts = np.array([float(bytes(clock).partition(b"\x14")[0]) for clock in clocks])
         if (gaps := np.abs(np.diff(starts) - seconds) > seconds / samples.max()).any():
