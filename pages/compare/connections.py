@@ -25,7 +25,7 @@ from walkscope.cohorts.analyses.connections import (
     SharedResult,
 )
 from walkscope.cohorts.picture import picture_of
-from walkscope.cohorts.shared_nodes import NODE_MEASURES
+from walkscope.cohorts.shared_nodes import NODE_MEASURES, NodeMeasure
 from walkscope.errors import InputError
 
 T_ABOVE = Number("t_above", "Threshold on t", THRESHOLD, minimum=0.1, step=0.1, hint="Choose it before you look.")
@@ -49,7 +49,7 @@ def edge_choices(visit: Visit) -> DifferingEdges:
 
 
 def node_choices(visit: Visit) -> DifferingNodes:
-    return DifferingNodes(measure=NODE_MEASURE(visit))
+    return DifferingNodes(measure=cast(NodeMeasure, NODE_MEASURE(visit)))
 
 
 def _stronger_in(visit: Visit) -> Choice:
@@ -76,7 +76,8 @@ def _pictured(visit: Visit, result: SharedResult[Any]) -> Picture:
 
 
 def _listed(result: SharedResult[Any], explanation: str) -> pd.DataFrame:
-    table = with_headings(pd.DataFrame(result.table()).rename(columns={"t": "t value"}))
+    table = pd.DataFrame(result.table())
+    table = with_headings(table[sorted(table.columns, key=lambda name: not name.endswith("label"))])
     table.attrs |= {"dataset": result.dataset.name, "note": explanation}
     return table
 

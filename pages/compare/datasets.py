@@ -82,7 +82,7 @@ def dataset_controls(visit: Visit) -> Children:
 def make_cohort(visit: Visit) -> Reply:
     joining = [each.id for each in compared(visit)]
     cohort = visit.store.create("Cohort", kind="cohort")
-    queue.submit(visit.store, JoinDatasets(dataset=cohort.id, joining=joining))
+    queue.submit(visit.store, JoinDatasets(dataset=cohort.id, joining=tuple(joining)))
     return Reply(goto=link("/upload", upload=cohort.id))
 
 

@@ -72,8 +72,10 @@ def compared(visit: Visit) -> dict[str, Any]:
 def tests(visit: Visit) -> GroupDifferences:
     found = specimens(visit)
     model, by = MODEL(visit) if found.has_lengths else "steps", _regions(found)(visit)
-    walker = Walker(model=model, **({RATES[model].key: RATES[model](visit)} if model in RATES else {}))
-    return GroupDifferences(**compared(visit), walker=walker, by=None if by == WHOLE else by).on(cohort(visit))
+    chosen: dict[str, Any] = {"model": model} | ({RATES[model].key: RATES[model](visit)} if model in RATES else {})
+    return GroupDifferences(**compared(visit), walker=Walker(**chosen), by=None if by == WHOLE else by).on(
+        cohort(visit)
+    )
 
 
 def measuring_controls(visit: Visit) -> list[Children]:

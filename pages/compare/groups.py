@@ -1,5 +1,6 @@
 """The tab of an experiment: its controls, and one view of its results."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from dash import html
@@ -16,7 +17,7 @@ from walkscope.cohorts import exporting
 from walkscope.cohorts.shared_nodes import why_not_shared
 from walkscope.errors import InputError, WalkscopeError
 
-VIEWS = {
+VIEWS: dict[str, tuple[str, Callable[[], Children]]] = {
     "measures": ("Measures", measures.layout),
     "distributions": ("Distributions", measures.distributions),
     "edges": ("Edges", connections.edges_layout),

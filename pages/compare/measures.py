@@ -16,7 +16,7 @@ from walkscope.cohorts.analyses.differences import GroupDifferencesResult
 from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES
 
 PIXELS_PER_MEASURE, LEAST_HEIGHT = 15, 380
-HEADINGS = {"low": "95% from", "high": "95% to", "follows": "Could be due to", "p": "p", "q": "q"}
+HEADINGS = {"low": "95% from", "high": "95% to", "follows": "Could be due to", "p": "p", "q": "q", "t": "t"}
 
 
 def layout() -> Children:

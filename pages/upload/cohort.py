@@ -87,8 +87,8 @@ def _findings(specimens: Specimens) -> list[Children]:
     found = list(map(notice, remarks)) or [note("All specimens read alike.")]
     if not specimens.groups:
         return [*found, notice("Give each specimen its group, in the table below.", kind="info")]
-    if not all(each.is_stated for each in specimens.usable if each.group):
-        found.append(note("Groups and pairs were guessed from the names. Check them."))
+    if guess := specimens.guess():
+        found.append(note(guess))
     try:
         design = specimens.design()
     except InputError as error:
@@ -210,7 +210,9 @@ def add_specimens(visit: Visit, uploads: list[str]) -> Reply:
 def join(visit: Visit) -> Reply:
     if not (joining := _joinable(visit)(visit)):
         raise InputError("Choose the datasets to add.")
-    queue.submit(visit.store, JoinDatasets(dataset=own_dataset(visit).id, joining=joining, group=JOINING_GROUP(visit)))
+    queue.submit(
+        visit.store, JoinDatasets(dataset=own_dataset(visit).id, joining=tuple(joining), group=JOINING_GROUP(visit))
+    )
     return Reply({"joining": None})
 
 

@@ -67,8 +67,9 @@ class PreviewSpecimen(OnOwnDataset):
 
     def perform(self, engine: Engine) -> dict[str, Any]:
         with opened_files(source_files(self.check(engine.store)[0])) as files:
-            if self.file not in files or stacks_in(files[self.file], self.options):
-                return Preview(understood={"format": Path(self.file).suffix[1:]}).model_dump(mode="json")
+            stacks = list(stacks_in(files[self.file], DEFAULTS)) if self.file in files else []
+            if stacks or self.file not in files:
+                return Preview(understood={"format": "matrix"}, variables=stacks).model_dump(mode="json")
             options = self.options.but(negative=self.options.negative or NEGATIVE)
             return preview(files[self.file], nodes=files.get(self.nodes or ""), options=options).model_dump(mode="json")
 

@@ -1,7 +1,7 @@
 """From a sample sheet to tables, figures and a report."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -27,7 +27,7 @@ def cohort(
         str | None, typer.Option(metavar="GROUP,GROUP", help="The first minus the second. By default, all groups.")
     ] = None,
     paired: Annotated[bool | None, typer.Option("--paired/--unpaired", help="By default, as the sheet has it.")] = None,
-    walk: Annotated[str, typer.Option(help="steps, crawl or diffusion.")] = "steps",
+    walk: Annotated[Literal["steps", "crawl", "diffusion"], typer.Option(help="The model for times.")] = "steps",
     speed: Annotated[float | None, typer.Option(help="Of a crawl, in µm/min if the specimens have a unit.")] = None,
     diffusivity: Annotated[float | None, typer.Option(help="In µm²/s if the specimens have a unit.")] = None,
     by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Measure each region of this node column.")] = None,
@@ -42,10 +42,11 @@ def cohort(
     from walkscope.cohorts.analyses.connections import DifferingEdges
     from walkscope.cohorts.analyses.differences import GroupDifferences
     from walkscope.cohorts.exporting import experiment, write_experiment
+    from walkscope.cohorts.files import RESULTS_FOLDER
     from walkscope.cohorts.storage import specimens_of
     from walkscope.walk.walker import Walker
 
-    groups = [group.strip() for group in compare.split(",")] if compare else []
+    groups = tuple(group.strip() for group in compare.split(",")) if compare else ()
     walker = Walker(model=walk, speed=speed, diffusivity=diffusivity)
     tests = GroupDifferences(groups=groups, paired=paired, walker=walker, by=by, seed=seed)
     edges = None if t_threshold is None else DifferingEdges(threshold=t_threshold)
@@ -58,10 +59,10 @@ def cohort(
             raise InputError(" ".join([str(error), *specimens.remarks()])) from error
         results = [engine.result(analysis) for analysis in analyses]
         draw_cohort(engine, dataset)
-        folder = output or Path(f"{dataset.name.replace('/', '-')}-results")
+        folder = output or Path(dataset.name.replace("/", "-") + RESULTS_FOLDER)
         write_experiment(engine, dataset, results, folder)
-    if not all(each.is_stated for each in specimens.usable if each.group):
-        say("The groups were guessed from the files' names. Check them in specimens.csv, or give a sample sheet.")
+    if guess := specimens.guess():
+        say(guess)
     for text in dict.fromkeys(caution.text for result in results for caution in result.cautions()):
         say(f"Caution: {text}")
     for verdict in (verdict for result in results for verdict in result.verdicts()):

@@ -48,7 +48,7 @@ def test_dropped_files_become_a_tested_experiment(dashboard, page, tmp_path):
     expect(panel(page, "finding")).to_contain_text("all 70 relabellings")
     expect(panel(page, "one_measure").locator(".scatterlayer .point")).to_have_count(8)
     panel(page, "differences").get_by_text("Edges", exact=True).click()
-    expect(panel(page, "one_measure")).to_contain_text("ko − wt = 12")
+    expect(panel(page, "one_measure")).to_contain_text("ko − wt, is 12")
 
     saved = pd.read_csv(download(page, panel(page, "differences").get_by_role("button", name="CSV")))
     expected = Cohort.read(paths, directed=True).compare().sort_values("p", kind="stable")

@@ -92,7 +92,8 @@ def test_a_matlab_file_may_hold_a_stack_for_each_group_and_the_nodes(tmp_path):
     stack = brains(3)[0].transpose(1, 2, 0)
     nodes = {"labels": np.array(list("abcdefghijkl"), dtype=object), "coords": np.arange(36.0).reshape(12, 3)}
     savemat(tmp_path / "both.mat", {"controls": stack[..., :3], "patients": stack[..., 3:], **nodes})
-    cohort = Cohort.read(tmp_path / "both.mat")
+    with pytest.warns(WalkscopeWarning, match="guessed"):
+        cohort = Cohort.read(tmp_path / "both.mat")
     assert repr(cohort) == "<Cohort: 3 controls, 3 patients>"
     assert cohort.mean_network("patients").names[:2] == ["a", "b"]
     assert cohort.mean_network("patients").positions[1].tolist() == [3, 4, 5]
@@ -104,12 +105,18 @@ def test_each_specimen_finds_its_own_node_table(tmp_path):
     beds = {name: vessel_bed(40, seed=seed) for seed, name in enumerate(["wt_1", "wt_10", "ko_1", "ko_2"])}
     for name, bed in beds.items():
         write_vessels(tmp_path, name, bed)
-    specimens = Cohort.read(tmp_path)._specimens
+    with pytest.warns(WalkscopeWarning, match="Groups were guessed from the names"):
+        specimens = Cohort.read(tmp_path)._specimens
     for row in specimens.rows:
         np.testing.assert_allclose(
             specimens.load(row.source).positions, beds[row.name.removesuffix("_edges")].positions
         )
     assert [row.group for row in specimens.rows] == ["ko", "ko", "wt", "wt"]
+
+
+def test_a_specimen_may_have_the_word_node_in_its_name(tmp_path):
+    write_graphs(tmp_path, names := ["atlas_20nodes.csv", "Lymph node.csv", "node_1.csv", "node_2.csv"])
+    assert sorted(Cohort.read(tmp_path, list("aabb")).specimens["file"]) == sorted(names)
 
 
 def test_a_bad_file_is_named_and_stops_no_other(tmp_path):

@@ -101,6 +101,8 @@ class Cohort:
         <Cohort: 2 sham, 2 stroke>
         """
         specimens = read_into_memory(source, groups, pairs, nodes, ReadOptions(**reading))
+        if guess := specimens.guess():
+            warn(guess)
         return cls(memory_cohort(specimens, Path(source).stem if isinstance(source, Path | str) else "cohort"))
 
     @classmethod
@@ -199,8 +201,8 @@ class Cohort:
         >>> brains.compare("patient", "control").loc["mean_weight", ["difference", "p"]].astype(float).round(3).tolist()
         [-0.017, 0.004]
         """
-        own = {"walker": _walker(walk, speed, diffusivity), "by": by, "relabellings": relabellings}
-        table = self._table(GroupDifferences(groups=list(map(str, groups)), paired=paired, seed=seed, **own))
+        own: dict[str, Any] = {"walker": _walker(walk, speed, diffusivity), "by": by, "relabellings": relabellings}
+        table = self._table(GroupDifferences(groups=tuple(map(str, groups)), paired=paired, seed=seed, **own))
         return table.set_index(["measure", "region"] if by else "measure")
 
     def differing_edges(
@@ -245,7 +247,7 @@ class Cohort:
         >>> sorted(edges.loc[edges["p"] < 0.05, "target"])
         ['1', '2', '3', '4']
         """
-        own = {"threshold": threshold, "relabellings": relabellings}
+        own: dict[str, Any] = {"threshold": threshold, "relabellings": relabellings}
         return self._table(DifferingEdges(groups=(str(above), str(below)), paired=paired, seed=seed, **own))
 
     def differing_nodes(
@@ -267,7 +269,7 @@ class Cohort:
         >>> brains.differing_nodes("patient", "control")["difference"].idxmin()
         '0'
         """
-        tests = DifferingNodes(groups=list(map(str, groups)), measure=measure, paired=paired, seed=seed)
+        tests = DifferingNodes(groups=tuple(map(str, groups)), measure=measure, paired=paired, seed=seed)
         return self._table(tests).set_index("name")
 
     def mean_network(self, group: object, *, density: float | None = None) -> GraphObject:
@@ -301,7 +303,7 @@ class Cohort:
         >>> len(pd.read_csv("results/specimens.csv"))
         12
         """
-        analyses = exporting.experiment(self._engine, self._dataset, GroupDifferences(groups=list(map(str, groups))))
+        analyses = exporting.experiment(self._engine, self._dataset, GroupDifferences(groups=tuple(map(str, groups))))
         exporting.write_experiment(self._engine, self._dataset, list(map(self.result, analyses)), Path(folder))
 
     def result(self, analysis: Analysis[Value]) -> Result[Value]:

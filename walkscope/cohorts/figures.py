@@ -40,7 +40,10 @@ def dots(table: pd.DataFrame, groups: Sequence[str], shown: Sequence[str], title
         listed = {"name": plain(group), "showlegend": regions != [""]}
         traces.append(go.Scatter(x=own["x"], y=own["value"], mode="markers", marker=marker, **hover, **listed))
     if regions == [""]:
-        places, ticks = range(len(shown)), [f"{plain(name)} (n = {(table['group'] == name).sum()})" for name in shown]
+        places, ticks = (
+            np.arange(len(shown), dtype=float),
+            [f"{plain(name)} (n = {(table['group'] == name).sum()})" for name in shown],
+        )
     else:
         places, ticks = np.arange(len(regions)) * (len(shown) + 1) + (len(shown) - 1) / 2, list(map(plain, regions))
     reach = [-0.6, len(regions) * (len(shown) + 1) - 1.4]

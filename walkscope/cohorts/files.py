@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
@@ -25,9 +26,12 @@ from walkscope.readers.tables import read_table
 
 Files: TypeAlias = Mapping[str, Path]
 """By the names that their user knows, with / between folders."""
+RESULTS_FOLDER = "-results"
+"""How the name of a folder ends that a cohort's results were written to. Its files are no specimens."""
 FEWEST_DROPPED = 3
 """Two files are more likely a network and its node table."""
-_NODE_WORD = re.compile(r"(?<![a-z])(nodes?|vertex|vertices)(?![a-z])", re.IGNORECASE)
+_NODE_WORD = re.compile(r"(?<![a-z\d])(?<!lymph.)(nodes?|vertex|vertices)(?![a-z])", re.IGNORECASE)
+"""Not in lymph_node_3, nor in atlas_400nodes."""
 _EDGE_WORD = re.compile(r"(?<![a-z])(edges?|links?|segments?|edgelist)(?![a-z])", re.IGNORECASE)
 
 
@@ -110,13 +114,15 @@ def listed_specimens(files: Files, options: ReadOptions) -> list[Specimen]:
     if stacks:
         return sheets.checked(_with_side_tables(stacks, files, options))
     tables, given = [name for name in files if _is_node_table(name)], None
-    networks = [name for name in files if name not in tables]
+    own_tables = {name: _node_table_of(name, tables) for name in files if name not in tables}
+    used = {table for own in own_tables.values() for table in own}
+    networks = [name for name in files if name not in used]  # a file that serves no specimen is one, whatever its name
     for name, candidate in _sheets(files, options):
         if "specimen" in candidate and set(candidate["specimen"]) & set(short_names(networks)):
             given, networks = candidate, [each for each in networks if each != name]
     groups, pairs = guessed_groups(networks)
     specimens = [
-        Specimen(name, file, group, pair, nodes=_node_table_of(file, tables))
+        Specimen(name, file, group, pair, nodes=own_tables.get(file, ()))
         for name, file, group, pair in zip(short_names(networks), networks, groups, pairs, strict=True)
     ]
     return sheets.checked(specimens if given is None else sheets.with_sheet(specimens, given))
@@ -215,12 +221,14 @@ def _is_node_table(name: str) -> bool:
 def _node_table_of(file: str, tables: Sequence[str]) -> tuple[str, ...]:
     """The table that is named like the file, or else one that is named after no specimen and so serves all."""
 
-    def bare(name: str) -> str:
-        return re.sub(r"[\W_]+", "", _EDGE_WORD.sub("", _NODE_WORD.sub("", stem(name)))).casefold()
-
-    own = [table for table in tables if bare(table) == bare(file)]
+    own = [table for table in tables if _bare(table) == _bare(file)]
     is_common = len(tables) == 1 and not re.search(r"\d", PurePosixPath(tables[0]).name)
     return tuple(own[:1] or (tables if is_common else ()))
+
+
+@lru_cache(maxsize=8192)
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]+", "", _EDGE_WORD.sub("", _NODE_WORD.sub("", stem(name)))).casefold()
 
 
 def _members(path: Path) -> list[str]:
@@ -230,7 +238,9 @@ def _members(path: Path) -> list[str]:
 
 
 def _is_data(inner: Path) -> bool:
-    return not any(part.lower().startswith((".", "~$", "readme", "licen", "thumbs.db")) for part in inner.parts)
+    return not any(part.endswith(RESULTS_FOLDER) for part in inner.parent.parts) and not any(
+        part.lower().startswith((".", "~$", "readme", "licen", "thumbs.db")) for part in inner.parts
+    )
 
 
 def _slashed(cell: str) -> str:

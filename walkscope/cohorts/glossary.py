@@ -19,6 +19,8 @@ class Measure:
     per_space: bool = False
     """Whether it is divided by the area or the volume that the specimen fills."""
     is_time: bool = False
+    scaled_by: str = ""
+    """What a flow or its time must be multiplied by, since it is solved for values of 1."""
     follows: tuple[str, ...] = ("size", "density")
     """What would change it in networks that are otherwise alike."""
 
@@ -43,9 +45,9 @@ MEASURES = {
     "volume_density": Measure("Volume density", "Volume over the space filled.", 3, True, follows=()),
     "branch_density": Measure("Branch point density", "Branch points over the space filled.", 0, True, follows=()),
     "end_density": Measure("End point density", "End points over the space filled.", 0, True, follows=()),
-    "flow": Measure("Flow", "What flows from end to end of the specimen, at a pressure and a viscosity of 1.", 3),
+    "flow": Measure("Flow", "What flows from end to end of the specimen.", 3, scaled_by="pressure / viscosity"),
     "transit_time": Measure(
-        "Transit time", "The mean time that this flow takes to cross, in units of viscosity / pressure."
+        "Transit time", "The mean time that flow takes to cross.", scaled_by="viscosity / pressure"
     ),
     "relaxation_time": Measure("Relaxation time τ", "The time in which a walker forgets its start.", is_time=True),
     "mixing": Measure("Mixing", "The share of a diffusion community's links that leave it (Cheeger mixing)."),
@@ -87,6 +89,8 @@ def length_power(measure: Measure, walk: WalkName, dimensions: int) -> int:
 def unit_of(measure: Measure, unit: str, walker: Walker, dimensions: int) -> str:
     if measure.is_time:
         return "steps" if not walker.is_timed else "s" if walker.units.micrometres else ""
+    if measure.scaled_by:
+        return f"{unit + _POWERS[measure.power] if unit and measure.power else ''} × {measure.scaled_by}".strip()
     if not unit:
         return ""
     above = unit + _POWERS[measure.power] if measure.power else ""

@@ -28,7 +28,7 @@ def read_into_memory(
     parts = [source] if isinstance(source, Path | str) else source if isinstance(source, np.ndarray) else list(source)
     paths, arrays = [Path(each) for each in parts if isinstance(each, Path | str)], {}
     if len(paths) < len(parts):
-        if len(shapes := {np.shape(each) for each in parts}) > 1:
+        if len(shapes := {np.asarray(each).shape for each in parts}) > 1:
             raise InputError(
                 f"The matrices differ in size: {', '.join(' × '.join(map(str, each)) for each in sorted(shapes))}."
             )

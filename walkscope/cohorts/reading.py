@@ -86,7 +86,7 @@ def _node_table(paths: Sequence[Path], options: ReadOptions) -> Table:
     if len(paths) == 1:
         return read_node_table(paths[0], options)
     tables = [read_table(path, options=ReadOptions(encoding=options.node_encoding, header=False)) for path in paths]
-    columns = {}
+    columns: dict[str, Array] = {}
     for path, table in zip(paths, tables, strict=True):
         is_numeric = all(table.numeric_share(column) == 1 for column in table.columns)
         titles = {(True, 2): "xy", (True, 3): "xyz", (False, 1): ["label"]}.get((is_numeric, len(table.columns)))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Final
 
 import numpy as np
@@ -123,12 +124,12 @@ class Specimens:
     load: Callable[[str], Network]
     """A source's network as it was read: with the signs of its weights, and before any threshold."""
 
-    @property
+    @cached_property
     def usable(self) -> list[Specimen]:
         """Designs and tables count these."""
         return [each for each in self.rows if not self.outlines[each.source].problem]
 
-    @property
+    @cached_property
     def readable(self) -> dict[str, Outline]:
         return {source: outline for source, outline in self.outlines.items() if not outline.problem}
 
@@ -165,8 +166,11 @@ class Specimens:
 
     def check_any_read(self) -> None:
         if not self.readable:
-            first = next(iter(self.outlines.values()), Outline("There are no networks among the files."))
-            raise ChoiceError(f"No specimen could be read. {first.problem}", first.option)
+            first = next(
+                iter(self.outlines.values()), Outline("The files hold no network, or the sample sheet no row.")
+            )
+            message = f"No specimen could be read. {first.problem}"
+            raise ChoiceError(message, first.option) if first.option else InputError(message)
 
     def table(self) -> pd.DataFrame:
         """The sample sheet, with how each specimen was read."""
@@ -190,11 +194,19 @@ class Specimens:
         }
         return {source: "; ".join(phrases) for source, phrases in differing.items() if phrases}
 
+    def guess(self) -> str | None:
+        """What was taken from names, and not from a sheet."""
+        guessed = [each for each in self.usable if each.group and not each.is_stated]
+        subject = "Groups and pairs" if any(each.pair for each in guessed) else "Groups"
+        return f"{subject} were guessed from the names. Check them in the table of specimens." if guessed else None
+
     def remarks(self) -> list[str]:
         """What a reader of any result must know of how the specimens were read."""
         meant = [each for each in self.rows if each.group] or self.rows
         problems = [(each.name, self.outlines[each.source].problem) for each in meant]
         remarks = [f"{quoted(name)} is left out. {problem}" for name, problem in problems if problem]
+        if self.unit == "px":
+            remarks.append("No voxel size is known, so lengths count voxels, and are wrong unless those are cubes.")
         oddities = self.oddities()
         for oddity in dict.fromkeys(oddities.values()):
             if names := [each.name for each in meant if oddities.get(each.source) == oddity]:

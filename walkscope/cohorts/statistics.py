@@ -108,7 +108,7 @@ def survives_adjustment(values: Array, covariates: Array, design: Design) -> boo
     without = np.column_stack([np.eye(blocks.max() + 1)[blocks], covariates[part.rows]])
     with_groups = np.column_stack([without, np.eye(len(part.names))[part.labels]])
     (before, fewer), (after, more) = (_residual(model, outcome) for model in (without, with_groups))
-    noise = ROUNDING**2 * outcome @ outcome
+    noise = ROUNDING**2 * float(outcome @ outcome)
     if more == fewer or more == len(outcome) or before <= noise:
         return False
     ratio = (before - after) / (more - fewer) / (max(after, noise) / (len(outcome) - more))

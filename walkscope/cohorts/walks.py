@@ -37,7 +37,7 @@ def _in_steps(network: Network, k: int, seed: int) -> dict[str, float]:
     all_cost_the_same = network.n_nodes <= DENSE_NODES
     spectrum = compute_spectrum(network.adjacency, network.n_nodes if all_cost_the_same else max(EIGENPAIRS, 2 * k))
     found = {"relaxation_time": spectrum.relaxation_time}
-    found["search_time"] = np.nanmean(centrality(network, "gmfpt", seed=seed).values)
+    found["search_time"] = float(np.nanmean(centrality(network, "gmfpt", seed=seed).values))
     if len(spectrum.nodes) >= 2 * k:
         (labels,) = labels_over_seeds(network.adjacency, spectrum, k, lazy=True, seeds=[seed], names=network.names)
         found["mixing"] = cheeger_mixing(network.adjacency, labels).mean()

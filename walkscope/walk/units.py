@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import BeforeValidator, PositiveFloat
 
@@ -12,7 +12,7 @@ from walkscope.readers.units import METRES, conversion
 MMHG_SECONDS_PER_CENTIPOISE = 1e-3 / 133.322387415
 CUBIC_MICROMETRES_PER_NANOLITRE = 1e6
 DURATIONS = {"ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3_600.0, "days": 86_400.0}
-OWN = "own"
+OWN: Final = "own"
 
 
 def _in_micrometres(unit: Any) -> Any:

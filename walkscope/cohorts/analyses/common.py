@@ -1,5 +1,6 @@
 """What the analyses of a cohort share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Self
@@ -54,7 +55,12 @@ def design_cautions(specimens: Specimens, design: Design) -> list[Caution]:
     unpaired = [
         each.name for place, each in enumerate(specimens.usable) if each.group in design.names and place not in taken
     ]
-    texts = [design.too_small(), unpaired and f"Left out for want of a partner: {listed(unpaired)}."]
+    lone = [group for group, size in Counter(each.group for each in specimens.usable).items() if group and size == 1]
+    texts = [
+        design.too_small(),
+        lone and f"Not compared, and of one specimen only: the group {listed(lone)}.",
+        unpaired and f"Left out for want of a partner: {listed(unpaired)}.",
+    ]
     return [Caution(text) for text in texts if isinstance(text, str)]
 
 

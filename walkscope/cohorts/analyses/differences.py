@@ -150,11 +150,12 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
         size = f"η² = {test['effect']:.2g}"
         if "difference" in test:
             size = (
-                f"{' − '.join(self.design.names)} = {test['difference']:.3g} (95% interval {test['low']:.3g} to "
-                f"{test['high']:.3g}), g = {test['effect']:.3g}"
+                f"The difference, {' − '.join(self.design.names)}, is {test['difference']:.3g} (95% interval "
+                f"{test['low']:.3g} to {test['high']:.3g}), g = {test['effect']:.3g}"
             )
         follows = f" The difference in {test['follows']} alone could explain it." if test["follows"] else ""
-        return f"{meaning} {size}, p = {test['p']:.2g}, q = {test['q']:.2g}.{follows}"
+        few = f" Only {test['specimens']} specimens have it." if test["specimens"] < len(self.design.rows) else ""
+        return f"{meaning} {size}, p = {test['p']:.2g}, q = {test['q']:.2g}.{follows}{few}"
 
     def figures(self) -> Figures:
         drawn: Figures = {"The size of the difference in every measure.": self.effects()}

@@ -87,7 +87,8 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         return pd.concat([rows[labels], own, rows[self.names]], axis="columns")
 
     def cautions(self) -> list[Caution]:
-        specimens, failed = self.specimens, defaultdict(dict)
+        specimens = self.specimens
+        failed: dict[str, dict[str, None]] = defaultdict(dict)
         names = {each.source: each.name for each in specimens.rows}
         for source, reason in self.value.failures:
             failed[reason][names[source]] = None
