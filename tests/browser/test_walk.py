@@ -83,7 +83,8 @@ def pick_and_play(page, dashboard, dataset, start, typed):
     page.get_by_label("Time", exact=True).press("ArrowLeft")  # scrubbing pauses
     await_state(page, "t", r"\d")
     drawn(page)
-    assert [url for url in requests if "logo" not in url] == []  # a new URL makes Chromium fetch the icon
+    # A new URL makes Chromium fetch the icon, and every open page asks now and then whether the server is up.
+    assert [url for url in requests if "logo" not in url and not url.endswith("/data/jobs?ids=")] == []
     assert_shows(page, network, exact_field(network.adjacency, [start], time_shown(page)))
 
     type_time(page, typed)
