@@ -1,6 +1,7 @@
 // The functions that tables' definitions name: readable numbers, their order, and a selection shared with the other views.
 (() => {
   const { state, selection, run, complain } = window.walkscope;
+  const CELL_MARGIN = 8;
   const followed = new WeakSet();
   const lastClicked = new WeakMap(); // by grid, the row at which a Shift-click's range begins
 
@@ -16,6 +17,12 @@
     }
     const digits = size >= 1000 ? { maximumFractionDigits: 1 } : { maximumSignificantDigits: 4 };
     return value.toLocaleString("en-US", digits).replace("-", "−");
+  }
+
+  // Part of a number, at the edge of a table that scrolls sideways, would read as another number.
+  function isCut({ api, column }) {
+    const { left, right } = api.getHorizontalPixelRange();
+    return column.getLeft() + CELL_MARGIN < left || column.getRight() - CELL_MARGIN > right;
   }
 
   // The grid reverses the answer for a falling order.
@@ -81,9 +88,13 @@
       return !api.isDestroyed();
     }
     api.addEventListener("modelUpdated", () => tellButtons(api, context));
+    for (const change of ["bodyScroll", "gridSizeChanged", "columnResized"]) {
+      api.addEventListener(change, ({ direction }) => direction === "vertical" || api.isDestroyed() || api.refreshCells());
+    }
     setTimeout(() => {
       if (api.isDestroyed()) return;
       reveal();
+      api.refreshCells();
       tellButtons(api, context);
     });
   }
@@ -98,5 +109,5 @@
     if (count) count.dataset.shown = api.isAnyFilterPresent() ? `${readable(api.getDisplayedRowCount())} of ` : "";
   }
 
-  window.dashAgGridFunctions = { numeric, readable, blanksLast, marksRow, selectRow };
+  window.dashAgGridFunctions = { numeric, readable, isCut, blanksLast, marksRow, selectRow };
 })();

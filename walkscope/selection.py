@@ -14,7 +14,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
@@ -50,21 +50,21 @@ class Selection:
 
 def listing(nodes: Array) -> str:
     """The text that selects exactly these nodes. It takes at most about a character for every six of the network."""
-    nodes = np.unique(nodes).astype(np.int64)
-    if len(nodes) <= MOST_LISTED:
-        return ",".join(map(str, nodes))
-    bits = np.packbits(np.bincount(nodes), bitorder="little")
+    counts = np.bincount(np.asarray(nodes, dtype=np.int64))
+    if np.count_nonzero(counts) <= MOST_LISTED:
+        return ",".join(map(str, np.flatnonzero(counts)))
+    bits = np.packbits(counts, bitorder="little")
     return "set:" + base64.urlsafe_b64encode(zlib.compress(bits.tobytes())).decode().rstrip("=")
 
 
 def listed_nodes(text: str, n_nodes: int) -> Array:
     """The rising node numbers of a text from `listing`. Unlike rules, it needs no network."""
     found = [_listed_by(term, n_nodes) for term in terms_of(text)]
-    return np.unique(np.concatenate([np.empty(0, dtype=np.int64), *found]))
+    return np.flatnonzero(np.bincount(np.concatenate([np.empty(0, dtype=np.int64), *found])))
 
 
 def with_neighbours(network: Network, nodes: Array) -> Array:
-    return np.union1d(nodes, network.adjacency[nodes].indices)
+    return np.flatnonzero(np.bincount(np.r_[nodes, network.adjacency[nodes].indices]))
 
 
 def in_range(column: Array, low: float | None, high: float | None) -> Array:
@@ -89,14 +89,6 @@ def node_attributes(network: Network) -> dict[str, Array]:
         for axis, name in enumerate("xyz"):
             columns.setdefault(f"{name} coordinate", network.positions[:, axis])
     return columns
-
-
-def is_term(attribute: str, value: str) -> str:
-    return f"is:{quote(attribute, safe='')}:{quote(value, safe='')}"
-
-
-def range_term(attribute: str, low: float | None, high: float | None) -> str:
-    return f"range:{quote(attribute, safe='')}:{'' if low is None else low}:{'' if high is None else high}"
 
 
 def terms_of(selection: str) -> list[str]:

@@ -175,7 +175,8 @@ def _column(place: int, name: str, column: pd.Series) -> dict[str, Any]:
     definition["flex"] = definition["minWidth"]
     if numeric:
         functions = {"valueGetter": f"numeric(params, 'c{place}')", "valueFormatter": "readable(params.value)"}
-        return definition | {"type": "rightAligned"} | {key: {"function": code} for key, code in functions.items()}
+        definition |= {"type": "rightAligned", "cellClassRules": {"is-cut": "isCut(params)"}}
+        return definition | {key: {"function": code} for key, code in functions.items()}
     return definition | {"tooltipField": f"c{place}"} if letters > 24 else definition
 
 

@@ -47,9 +47,6 @@ def test_from_the_ranking_to_its_reasons_and_its_evaluation(dashboard, page, tmp
     expect(panel(page, "community_links")).to_contain_text("1 row")
 
     expect(page.get_by_role("tab")).to_have_count(4)
-    page.locator(".more-tabs").click()
-    page.wait_for_timeout(400)
-    page.keyboard.press("Escape")
     open_tab(page, "Known links")
     expect(page.get_by_role("tab", selected=True)).to_have_text("Known links")
     known = tmp_path / "string_interactions.tsv"

@@ -255,6 +255,19 @@ def test_a_table_cuts_no_number_puts_blanks_last_and_saves_the_rows_shown(dashbo
         return range.getBoundingClientRect().width <= (cell.querySelector(".ag-cell-value") ?? cell).clientWidth + 0.5;
     })"""
     assert all(cells.evaluate_all(is_whole))
+    cut_by_the_edge = """(table) => [...table.querySelectorAll(".ag-cell.ag-right-aligned-cell")].filter((cell) => {
+        const range = document.createRange();
+        range.selectNodeContents(document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode() ?? new Text());
+        const text = range.getBoundingClientRect();
+        const edge = table.querySelector(".table").getBoundingClientRect().right;
+        return text.left < edge && edge < text.right;
+    }).map((cell) => getComputedStyle(cell).color)"""
+    colours = set()
+    for width in (980, 1020, 1280):
+        page.set_viewport_size({"width": width, "height": 720})
+        settle(page)
+        colours.update(table.evaluate(cut_by_the_edge))
+    assert colours == {"rgba(0, 0, 0, 0)"}
 
     for first in ("−0.0001234", "1,234,567,890.5"):
         table.get_by_text("p", exact=True).click()

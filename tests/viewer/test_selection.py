@@ -8,7 +8,7 @@ import pytest
 from pages.viewer.nodes import attribute_colouring, search
 from walkscope.errors import InputError
 from walkscope.network import Network
-from walkscope.selection import describe_term, is_term, listed_nodes, listing, range_term, selected_nodes
+from walkscope.selection import describe_term, listed_nodes, listing, selected_nodes
 
 POSITIONS = np.array([[0, 0, 0], [1, 0, 0], [2, 0, 5], [3, 1, 5]], dtype=float)
 NETWORK = Network(
@@ -25,10 +25,10 @@ NETWORK = Network(
     [
         ("3, 0,3", [0, 3]),
         ("", []),
-        (is_term("kind: a,b", "50%, a:b"), [1, 3]),
-        (range_term("radius", None, 3), [0, 2]),
-        (range_term("Number of neighbours", 1, 1) + ",1", [0, 1, 3]),
-        (range_term("z coordinate", 5, None), [2, 3]),
+        ("is:kind%3A%20a%2Cb:50%25%2C%20a%3Ab", [1, 3]),
+        ("range:radius::3", [0, 2]),
+        ("range:Number%20of%20neighbours:1:1,1", [0, 1, 3]),
+        ("range:z%20coordinate:5:", [2, 3]),
         ("box:1:1:0:0.5:2.5:0:0:-1:-1:1", [1]),
     ],
 )
@@ -61,7 +61,7 @@ def test_a_set_is_bits_from_the_lowest_and_one_that_is_cut_or_too_large_is_refus
 
 
 def test_terms_are_described_in_words():
-    terms = ["0", is_term("kind: a,b", "vein"), range_term("radius", 1, 2.5)]
+    terms = ["0", "is:kind%3A%20a%2Cb:vein", "range:radius:1:2.5"]
     assert [describe_term(term, NETWORK) for term in terms] == ["TEL1", "kind: a,b is vein", "radius from 1 up to 2.5"]
 
 
