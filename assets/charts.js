@@ -30,13 +30,12 @@
   }
   document.addEventListener("pointerover", followClicksIn3d, true);
 
-  document.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", async ({ target }) => {
     const button = target.closest("[data-export]");
     const plot = button?.closest(".card").querySelector(".js-plotly-plot");
     if (!plot) return;
-    const { export: format, name: filename } = button.dataset;
-    const size = { width: plot.clientWidth, height: plot.clientHeight };
-    window.Plotly.downloadImage(plot, { format, filename, ...size, scale: format === "png" ? 4 : 1 });
+    const { offerExport } = await import(window.walkscope.url("assets/viewer/chart-export.js"));
+    offerExport(button, plot).catch(window.walkscope.complain);
   });
 
   // Plotly keeps a context after its chart is removed, and a browser allows about 16.

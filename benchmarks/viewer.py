@@ -23,7 +23,10 @@ PAGE = """<link rel=stylesheet href=/shell.css><link rel=stylesheet href=/viewer
 <div id=mount style="width: 900px; height: 640px"></div>"""
 
 MEASURE = """async (payload) => {
-    window.walkscope = { state: { get() {}, set() {}, subscribe: () => () => {} } };
+    window.walkscope = {
+        state: { get() {}, set() {}, subscribe: () => () => {} },
+        selection: { nodes: () => [], subscribe: () => () => {} },
+    };
     const { viewerOf } = await import("/viewer/index.js");
     const mount = document.getElementById("mount");
     const viewer = viewerOf(mount);
@@ -66,8 +69,9 @@ def run() -> list[Measurement]:
     network = hvor()
     assert network.positions is not None
     made = {"": PAGE, "plotly.js": get_plotlyjs(), "geometry": geometry_packet(network, network.positions)}
+    made["columns"] = json.dumps({"nodes": [], "edges": []})
     scene = Scene(Values(np.linspace(0, 1, network.n_nodes), "Value"), show_edges=False)
-    payload = encode_scene(scene) | {"urls": {"geometry": "/geometry"}, "selectKey": "node"}
+    payload = encode_scene(scene) | {"urls": {"geometry": "/geometry", "columns": "/columns"}, "selectKey": "node"}
 
     def answer(route: Route) -> None:
         name = route.request.url.removeprefix("http://localhost/")

@@ -1,10 +1,11 @@
-// What is written over the network: names, the selection's ring, the axes, the clock and the legend.
+// What is written over the network: names, the selection's ring, the axes, the scale bar, the clock and the legend.
 
 import { clamp } from "./camera.js";
 import { drawLegend, font, shorten } from "./legend.js";
+import { formatNumber } from "./numbers.js";
 import { inSlab, radiusOf } from "./picking.js";
 
-const MOST_NAMES = 120;
+const MOST_NAMES = 500;
 const MOST_NAMED_MARKS = 30;
 
 /** The nodes whose names are wanted, the most important first. */
@@ -15,9 +16,12 @@ export function nodesToName(picture) {
     ...marks.flatMap(({ nodes }) => (nodes.length <= MOST_NAMED_MARKS ? [...nodes] : [])),
   ];
   const named = new Set(wanted.filter((node) => isOnScreen(picture, node)));
+  let left = Math.min(MOST_NAMES, picture.options.most);
   for (const node of labelled) {
-    if (named.size >= MOST_NAMES) break;
-    if (isOnScreen(picture, node)) named.add(node);
+    if (left < 1) break;
+    if (!isOnScreen(picture, node)) continue;
+    named.add(node);
+    left--;
   }
   return [...named];
 }
@@ -28,22 +32,23 @@ export function isOnScreen(picture, node) {
 }
 
 /** Draw in CSS pixels. Returns the legend as text. */
-export function annotate(context, picture, { legend = true, mostGroups = 12 } = {}) {
+export function annotate(context, picture, mostGroups = 12) {
   const { view, theme, geometry, selected, caption } = picture;
   Object.assign(context, { textBaseline: "middle", lineJoin: "round", lineCap: "round" });
-  drawNames(context, picture);
+  if (geometry.diagram) drawDiagramNames(context, picture);
+  else drawNames(context, picture);
   if (selected !== null) drawRing(context, picture, selected, 2);
   if (!geometry.flat) drawAxes(context, picture);
+  const ruler = geometry.isAnatomy && picture.options.ruler ? `; scale bar ${drawScaleBar(context, picture)}` : "";
   caption.forEach((line, i) => {
     Object.assign(context, { font: i ? font(12) : font(17, 600), textAlign: "right" });
     write(context, line, view.width - 16, i ? 26 + 18 * i : 24, i ? theme.muted : theme.ink, theme);
   });
-  if (!legend) return "";
   context.save();
   context.translate(6, 6);
   const text = drawLegend(context, picture, view.height - 80, mostGroups);
   context.restore();
-  return text;
+  return text + ruler;
 }
 
 export function drawRing(context, picture, node, width) {
@@ -68,7 +73,37 @@ export function drawOutline(context, corners, theme) {
   context.stroke();
 }
 
-/** Each name takes the first free place around its node. A ringed node's may stand off, at the end of a line. */
+/** The layout has kept the place beneath each node free for its name. */
+function drawDiagramNames(context, picture) {
+  const { geometry, view, theme, type, selected, marks } = picture;
+  const { longestName } = geometry.diagram;
+  const ringed = new Set([selected, ...marks.flatMap(({ nodes }) => [...nodes])]);
+  Object.assign(context, { font: font(type), textAlign: "center" });
+  for (const node of nodesToName(picture)) {
+    const [x, y] = view.project(geometry.position(node));
+    const letters = [...geometry.names.get(node)];
+    const text = letters.length > longestName ? `${letters.slice(0, longestName - 1).join("")}…` : letters.join("");
+    write(context, text, x, y + radiusOf(picture, node) + type * (ringed.has(node) ? 1 : 0.7), theme.ink, theme);
+  }
+}
+
+/** The projection is orthographic, so one bar holds for every depth. Returns its text. */
+function drawScaleBar(context, { geometry, view, theme }) {
+  const pixelsPerUnit = view.scale / geometry.radius;
+  const most = Math.min(160, 0.3 * view.width) / pixelsPerUnit;
+  const decade = 10 ** Math.floor(Math.log10(most));
+  const length = decade * [5, 2, 1].find((factor) => factor * decade <= most * 1.001);
+  const [width, text] = [length * pixelsPerUnit, `${formatNumber(length)} ${geometry.unit ?? "units"}`];
+  const [left, top] = [view.width - 18 - width, view.height - 20];
+  Object.assign(context, { fillStyle: theme.paper, font: font(12), textAlign: "center" });
+  context.fillRect(left - 1, top - 1, width + 2, 5);
+  context.fillStyle = theme.ink;
+  context.fillRect(left, top, width, 3);
+  write(context, text, left + width / 2, top - 10, theme.ink, theme);
+  return text;
+}
+
+/** Each name takes the first free place around its node. A ringed node's, or one of few, may stand off, at the end of a line. */
 function drawNames(context, picture) {
   const { geometry, view, theme, selected, marks } = picture;
   const spots = nodesToName(picture).map((node) => {
@@ -93,7 +128,7 @@ function drawNames(context, picture) {
     const text = shorten(context, geometry.names.get(spot.node) ?? "", 150);
     const { width } = context.measureText(text);
     let box = placesAround(spot, width, 0).find(isFree(spot.ringed ? dots : dotsAndRings));
-    if (!box && spot.ringed && text) {
+    if (!box && (spot.ringed || spots.length <= MOST_NAMED_MARKS) && text) {
       const farther = [16, 32, 48].flatMap((gap) => placesAround(spot, width, gap));
       box = farther.find(isFree(dots)) ?? farther.find(isFree(nearRings)) ?? farther[0];
       drawLeader(context, spot, box, theme);

@@ -85,7 +85,7 @@ export class Camera {
       dot(toward, point),
     ];
     const area = Math.PI * fit * fit * this.homeSpan[0] * this.homeSpan[1];
-    return { width, height, fit, area, scale, zoom: this.zoom, axes, origin, centre, project };
+    return { width, height, fit, area, scale, zoom: this.zoom, axes, origin, centre, project, isDiagram: Boolean(this.geometry.diagram) };
   }
 
   orbit(dx, dy) {

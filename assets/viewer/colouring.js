@@ -26,11 +26,11 @@ export function paint(colouring, focus, nodes, colours, options) {
   if (colouring?.kind === "values") paintValues(painted, colouring, focus, colours, options);
   else if (colouring) paintGroups(painted, colouring, focus, colours);
   else {
-    painted.palette.set([...rgb("#6f93b8"), 0.5], 4 * FIRST);
+    painted.palette.set([...rgb(colours.plain), 0.5], 4 * FIRST);
     for (let node = 0; node < nodes; node++) painted.codes[node] = focus && !focus[node] ? FAINT : FIRST;
     painted.entries.push({
       shape: "dot",
-      colour: "#6f93b8",
+      colour: colours.plain,
       text: `${(focus ? sum(focus) : nodes).toLocaleString("en")} nodes`,
     });
   }
@@ -38,6 +38,18 @@ export function paint(colouring, focus, nodes, colours, options) {
 }
 
 export const sum = (bytes) => bytes.reduce((total, byte) => total + byte, 0);
+
+/** The `count` nodes in focus with the highest values, or with a `sign` of −1 the lowest; the most extreme first. */
+export function extremes({ values, table }, focus, count, sign) {
+  const valueOf = (node) => sign * (table ? table[values[node]] : values[node]);
+  let [found, least] = [[], -Infinity];
+  const trim = () => (found = found.sort((a, b) => valueOf(b) - valueOf(a)).slice(0, count));
+  for (let node = 0; node < values.length; node++) {
+    if ((focus && !focus[node]) || !(valueOf(node) > least)) continue;
+    if (found.push(node) > 2 * count) least = valueOf(trim().at(-1));
+  }
+  return trim();
+}
 
 /** What to say of one node's colour. */
 export function describe(colouring, node) {
@@ -62,7 +74,7 @@ function paintValues(painted, colouring, focus, colours, options) {
   const { values, table, diverging, faintBelow } = colouring;
   const log = Boolean(options.log && colouring.logSpan);
   const span = (log ? colouring.logSpan : colouring.linearSpan) ?? [0, 1];
-  const stops = diverging ? colours.diverging : colours.sequential;
+  const stops = colouring.stops ?? colours.sequential;
   const shades = stops.map(rgb);
   for (let step = 0; step <= STEPS; step++) {
     const at = (step / STEPS) * (shades.length - 1);
@@ -87,7 +99,7 @@ function paintValues(painted, colouring, focus, colours, options) {
   }
   if (focus) for (let node = 0; node < codes.length; node++) codes[node] *= focus[node];
 
-  painted.bar = { stops, span, log, capped: colouring.capped, whole: colouring.whole };
+  painted.bar = { stops, span, log, capped: colouring.capped, floored: colouring.floored, whole: colouring.whole };
   if (codes.includes(GREY))
     painted.entries.push({ shape: "dot", colour: colours.grey, text: missingText(colouring, log) });
   if (options.hide || (faintBelow && codes.includes(FAINT))) {

@@ -5,6 +5,7 @@ import { inSlab } from "./picking.js";
 
 /** `options` are the viewer's. They govern the edges' colour bar only where the nodes have none. */
 export function paintEdges({ colouring, pairs }, palette, options) {
+  if (!colouring) return null;
   const painted = paint(colouring, null, pairs.length / 2, palette, options ?? { log: colouring.log, hide: 0 });
   return { ...painted, entries: painted.entries.map((entry) => ({ ...entry, shape: "line" })) };
 }
@@ -19,6 +20,7 @@ export function edgeAt(picture, x, y, reach) {
     view.scale * (dx * positions[3 * node] + dy * positions[3 * node + 1] + dz * positions[3 * node + 2]);
   let [best, nearest] = [null, reach];
   for (let at = 0; at < pairs.length; at += 2) {
+    if (!geometry.has(pairs[at]) || !geometry.has(pairs[at + 1])) continue;
     const x0 = view.origin[0] + along(right, pairs[at]) - x;
     const x1 = view.origin[0] + along(right, pairs[at + 1]) - x;
     if (Math.min(x0, x1) > reach || Math.max(x0, x1) < -reach) continue;
@@ -37,7 +39,7 @@ export function aboutEdge({ geometry, view, colouredEdges: { pairs, shapes, colo
   const [from, to] = ends.map((node) => view.project(geometry.position(node)));
   return {
     title: ends.map((node) => geometry.names.get(node) || "…").join(shapes[edge] > 127 ? " → " : " – "),
-    text: describe(colouring, edge),
+    text: describe(colouring, edge) || (shapes[edge] & 64 ? "Negative" : ""),
     point: [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2],
   };
 }

@@ -1,37 +1,50 @@
-// Pictures for papers: the view as it stands, at any resolution, with its legend.
+// Figures for papers. The server draws them, from the page's scene and from how this viewer sees it.
 
-import { annotate, nodesToName } from "./annotations.js";
-import { make } from "./dom.js";
-
-/** Draw a picture on a new canvas, `pixel` times its size on screen. The viewer's own canvas needs drawing afterwards. */
-export async function snapshot(viewer, picture, pixel, annotations = {}) {
-  await picture.geometry.learnNames(nodesToName(picture));
-  const { width, height } = picture.view;
-  const canvas = make("canvas", { width: Math.round(width * pixel), height: Math.round(height * pixel) });
-  const context = canvas.getContext("2d");
-  const { gl } = viewer.layers;
-  viewer.layers.draw(picture, Math.max(2, pixel), false);
-  viewer.redraw();
-  if (gl.drawingBufferWidth < gl.canvas.width || gl.drawingBufferHeight < gl.canvas.height) {
-    throw new Error("This computer cannot draw a picture that large. Choose a smaller width.");
-  }
-  context.imageSmoothingQuality = "high";
-  context.drawImage(gl.canvas, 0, 0, canvas.width, canvas.height);
-  context.scale(pixel, pixel);
-  annotate(context, picture, { mostGroups: Infinity, ...annotations });
-  return canvas;
-}
-
-export function toBlob(canvas, ...format) {
-  return new Promise((resolve) => canvas.toBlob(resolve, ...format));
-}
+import { nodesToName } from "./annotations.js";
+import { asPacket, request } from "./transport.js";
 
 export function fileName(viewer, what) {
   return `${viewer.scene.name} ${what}`.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
 }
 
-export async function savePicture(viewer, width) {
-  const picture = viewer.picture();
-  const canvas = await snapshot(viewer, picture, width / picture.view.width);
-  window.walkscope.save(await toBlob(canvas), `${fileName(viewer, picture.painted.title ?? picture.colouredEdges?.painted.title ?? "network")}.png`);
+/** `moments` are a walk's frames, each with its `colouring` and `caption`. By default, what is on screen. */
+export async function saveFigure(viewer, paper, moments = null, what = null) {
+  const picture = viewer.picture(moments?.[0]);
+  const { view, options, painted, colouredEdges, geometry, rings } = picture;
+  const frames = moments ?? (picture.colouring?.table ? [picture] : []);
+  const log = Boolean((picture.isOfEdges ? colouredEdges.painted : painted).bar?.log);
+  const [left, top] = [-view.origin[0] / view.scale, view.origin[1] / view.scale];
+  const order = {
+    ...paper,
+    panel: viewer.scene.panel,
+    state: window.walkscope.state.all(),
+    axes: view.axes,
+    window: [left, top - view.height / view.scale, left + view.width / view.scale, top],
+    zoom: view.zoom,
+    slab: picture.slab,
+    named: nodesToName(picture),
+    moved: Object.fromEntries(geometry.moved ?? []),
+    rings: [...(rings?.nodes ?? [])],
+    rings_title: rings?.title ?? "",
+    clicked: picture.selected,
+    log,
+    edges: Boolean(options.edges),
+    tubes: Boolean(options.tubes),
+    scale_bar: Boolean(options.ruler),
+    node_size: picture.size,
+    depth: picture.depth,
+    hide: options.hide,
+    peaks: picture.peaks,
+    frames: frames.map(({ colouring, caption }) => ({
+      title: colouring.title,
+      span: log ? colouring.logSpan : colouring.linearSpan,
+      caption,
+    })),
+  };
+  const arrays = frames.length ? [frames[0].colouring.table, ...frames.map(({ colouring }) => colouring.values)] : [];
+  viewer.stage.say("Drawing the figure…");
+  const response = await request(geometry.urls.figure, { method: "POST", body: asPacket(order, arrays) });
+  const name = fileName(viewer, what ?? painted.title ?? colouredEdges?.painted?.title ?? "network");
+  window.walkscope.save(await response.blob(), `${name}.${paper.format}`);
+  viewer.stage.say(decodeURIComponent(response.headers.get("Walkscope-Caution") ?? ""), { dismissible: true });
 }

@@ -10,6 +10,7 @@ const OUTLINES = {
 export function listenToGestures(surface, viewer) {
   const pointers = new Map();
   let pressedAt = null; // null once a press has become a drag
+  let held = null; // the node of a diagram that was pressed
 
   const pointOf = (event) => {
     const { left, top } = surface.getBoundingClientRect();
@@ -24,6 +25,7 @@ export function listenToGestures(surface, viewer) {
       const point = pointOf(event);
       pointers.set(event.pointerId, point);
       pressedAt = pointers.size === 1 && event.button === 0 ? point : null;
+      held = pressedAt && !viewer.tool && !event.shiftKey ? viewer.draggableAt(point) : null;
       viewer.drawOutline(viewer.tool && pressedAt ? [point] : null);
     },
     pointermove(event) {
@@ -36,6 +38,7 @@ export function listenToGestures(surface, viewer) {
       const [dx, dy] = [point[0] - before[0], point[1] - before[1]];
       const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
       if (viewer.outline) viewer.drawOutline(OUTLINES[viewer.tool](viewer.outline, point));
+      else if (held !== null) viewer.dragNode(held, dx, dy);
       else if (!other) drag(dx, dy, event.shiftKey || event.buttons > 1);
       else {
         const apart = ([x, y]) => Math.max(1, Math.hypot(x - other[0], y - other[1]));
@@ -52,7 +55,8 @@ export function listenToGestures(surface, viewer) {
     },
     pointercancel(event) {
       pointers.delete(event.pointerId);
-      pressedAt = null;
+      if (held !== null && !pressedAt) viewer.dropNode();
+      pressedAt = held = null;
       viewer.drawOutline(null);
     },
     pointerleave: () => viewer.hover(null),

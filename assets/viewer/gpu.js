@@ -49,6 +49,8 @@ export class Program {
 const FORMATS = {
   positions: ["RGB32F", "RGB", "FLOAT", 3],
   palette: ["RGBA32F", "RGBA", "FLOAT", 4],
+  owners: ["RG32F", "RG", "FLOAT", 2],
+  nodes: ["R32UI", "RED_INTEGER", "UNSIGNED_INT", 1],
   codes: ["R8UI", "RED_INTEGER", "UNSIGNED_BYTE", 1],
   pairs: ["RG32UI", "RG_INTEGER", "UNSIGNED_INT", 2],
 };

@@ -1,13 +1,15 @@
-// Draws a picture's nodes, edges, links and marks with WebGL2.
+// Draws a picture's nodes, edges, tubes, links and marks with WebGL2.
 
 import { clamp } from "./camera.js";
 import { rgb } from "./colouring.js";
 import { Indices, Program, Table } from "./gpu.js";
-import { frontNodes } from "./picking.js";
+import { frontNodes, nodesInView } from "./picking.js";
 import { SHADERS } from "./shaders.js";
-import { lineStyle } from "./style.js";
+import { edgeStyle, lineStyle, sizedRadius } from "./style.js";
+import { TUBE_SHADERS } from "./tubes.js";
 
 const MOST_RIBBONS = 60_000;
+const RING_GAP = 2.6; // pixels
 const DRAFT_CELL = 2.5; // pixels
 const DRAFT_NODES = 30_000;
 
@@ -22,12 +24,13 @@ export class Layers {
     gl.enable(gl.BLEND);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
     gl.enable(gl.DEPTH_TEST);
+    this.largestPoint = gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE)[1];
   }
 
   /** `pixel` is device pixels per CSS pixel. A draft, for a moving view, leaves out what is slow to draw. */
   draw(picture, pixel, draft) {
     const { gl } = this;
-    const { geometry, view, style, theme, options, painted } = picture;
+    const { geometry, view, style, theme, options, painted, sizes, tubes } = picture;
     const [width, height] = [Math.round(view.width * pixel), Math.round(view.height * pixel)];
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
     gl.viewport(0, 0, width, height);
@@ -36,10 +39,14 @@ export class Layers {
     gl.depthFunc(gl.LEQUAL);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
 
+    const hasScale = painted.bar || picture.colouredEdges?.painted;
+    const fog = (hasScale || picture.focusShare < 0.3 ? 0.2 : 0.33) * (tubes ? 1.5 : 1) * picture.depth;
     const shared = {
       ...style,
       positions: this.#table("positions", geometry.positions, geometry.nodes),
       codes: this.#table("codes", painted.codes, geometry.nodes),
+      levels: this.#table("codes", sizes?.levels ?? painted.codes, geometry.nodes),
+      sized: sizes ? [sizedRadius(style, 0), sizedRadius(style, 1) - sizedRadius(style, 0)] : [0, 0],
       palette: this.#table("palette", painted.palette, 256),
       axes: view.axes.flat(),
       origin: view.origin,
@@ -48,33 +55,74 @@ export class Layers {
       slab: picture.slab,
       reach: geometry.reach,
       peaks: Number(picture.peaks),
-      fog: geometry.flat || picture.peaks ? 0 : painted.bar || picture.focusShare < 0.3 ? 0.2 : 0.33,
+      fog: geometry.flat || picture.peaks ? 0 : Math.min(fog, 0.9),
       bulk:
         geometry.flat || painted.bar ? 0 : picture.focusShare * clamp(0.15 * Math.log10(geometry.nodes / 2000), 0, 0.3),
-      relief: geometry.flat ? 0.55 : 1,
+      relief: geometry.diagram ? 0.2 : geometry.flat ? 0.55 : 1,
       paper: rgb(theme.paper),
       faintColour: rgb(theme.faint),
       glow: theme.glow,
       pixel,
     };
 
-    if (draft && geometry.nodes > DRAFT_NODES) this.#draftNodes(picture, shared);
-    else {
-      this.#use("spheres", shared);
-      gl.drawArrays(gl.POINTS, 0, geometry.nodes);
+    const widest = sizedRadius(style, 1) + 2 * RING_GAP;
+    const areLarge = 2 * widest * pixel > this.largestPoint;
+    const asTubes = tubes && !(draft && tubes.count > MOST_RIBBONS);
+    if (asTubes) this.#tubes(picture, shared);
+    else for (const array of Object.values(tubes ?? {})) this.#used.add(array);
+    if (!asTubes || sizes) {
+      if (areLarge) this.#squares("largeSpheres", nodesInView(picture, widest), shared);
+      else if (draft && geometry.nodes > DRAFT_NODES) this.#draftNodes(picture, shared);
+      else {
+        this.#use("spheres", shared);
+        gl.drawArrays(gl.POINTS, 0, geometry.nodes);
+      }
     }
 
     gl.depthMask(false);
     this.#used.add(geometry.edges);
-    if (picture.colouredEdges) this.#colouredEdges(picture, shared, draft);
-    else if (options.edges && !(draft && geometry.edges.length > 2 * MOST_RIBBONS)) this.#edges(picture, shared);
+    if (options.edges && !tubes) {
+      if (picture.colouredEdges) this.#colouredEdges(picture, shared, draft);
+      else if (!(draft && geometry.edges.length > 2 * MOST_RIBBONS)) this.#edges(picture, shared);
+    }
     for (const links of picture.links) this.#links(links, picture, shared);
     gl.depthFunc(gl.ALWAYS);
     for (const { nodes, colour } of picture.marks) {
-      this.#use("rings", { ...shared, colour: rgb(colour), gap: nodes.length > 200 ? 1 : 2.6 });
-      this.#hold(nodes, () => new Indices(gl, nodes)).draw(gl.POINTS);
+      const ring = { ...shared, colour: rgb(colour), gap: nodes.length > 200 ? 1 : Math.min(RING_GAP, picture.type / 5) };
+      if (areLarge) this.#squares("largeRings", nodes.slice(), ring);
+      else {
+        this.#use("rings", ring);
+        this.#hold(nodes, () => new Indices(gl, nodes)).draw(gl.POINTS);
+      }
     }
     this.#freeUnused();
+  }
+
+  #squares(name, nodes, values) {
+    this.#use(name, { ...values, listed: this.#table("nodes", nodes, nodes.length) });
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, 6 * nodes.length);
+  }
+
+  #tubes({ tubes: { count, points, owners, ends }, colouredEdges, painted, geometry, theme }, shared) {
+    const segments = ends.length / 2;
+    const own = colouredEdges?.pairs.length === ends.length ? colouredEdges : null;
+    const values = {
+      ...shared,
+      tubePoints: this.#table("palette", points, count),
+      tubeOwners: this.#table("owners", owners, count),
+      tubeEnds: this.#table("pairs", ends, segments),
+      edgeCodes: own?.painted ? this.#table("codes", own.painted.codes, segments) : shared.codes,
+      tubePalette: own?.painted ? this.#table("palette", own.painted.palette, 256) : shared.palette,
+      byEdge: Number(Boolean(own?.painted)),
+      blends: Number(Boolean(painted.bar)),
+    };
+    this.#use("tubes", values);
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, 6 * (count - 1));
+    if (!(own ? own.hasArrows : geometry.directed)) return;
+    const pairs = this.#table("pairs", own?.pairs ?? ends, segments);
+    const shapes = own ? this.#table("codes", own.shapes, segments) : shared.codes;
+    this.#use("tubeHeads", { ...values, pairs, shapes, allPoint: Number(!own), colour: rgb(theme.ink) });
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, 3 * (count - 1));
   }
 
   #draftNodes(picture, shared) {
@@ -87,14 +135,15 @@ export class Layers {
   }
 
   #edges({ geometry, view, style, theme, painted, links, focusShare }, shared) {
+    const isMesh = geometry.nodes > 300 && !geometry.diagram;
     const { width, opacity, cover } = lineStyle(
-      geometry.edgeLength * Math.sqrt(focusShare),
+      geometry.edgeLength * (geometry.diagram ? 1 : Math.sqrt(focusShare)),
       view,
-      geometry.nodes > 300 ? clamp(0.8 * style.typical, 1, 4) : 1.5,
+      isMesh ? clamp(0.8 * style.typical, 1, 4) : 1.5,
     );
     // Where edges seldom cross they are the network's body, and take the colours of their nodes.
-    const tint = painted.title ? clamp(1.05 - cover, 0.5, geometry.nodes > 300 ? 0.85 : 0.6) : 0.4;
-    const strength = opacity * (geometry.nodes > 300 ? 1 : 0.6) * (links.some((each) => each.title) ? 0.7 : 1);
+    const tint = geometry.diagram ? 0 : painted.title ? clamp(1.05 - cover, 0.5, isMesh ? 0.85 : 0.6) : 0.4;
+    const strength = opacity * (isMesh ? 1 : 0.6) * (links.some((each) => each.title) ? 0.7 : 1);
     const line = {
       ...shared,
       lineColour: rgb(theme.edge),
@@ -117,32 +166,34 @@ export class Layers {
     }
   }
 
-  #colouredEdges({ colouredEdges: { pairs, shapes, painted, length }, view, theme }, shared, draft) {
+  #colouredEdges({ colouredEdges, view, theme }, shared, draft) {
+    const { pairs, shapes, painted, isSigned } = colouredEdges;
     const count = pairs.length / 2;
     const tables = {
       pairs: this.#table("pairs", pairs, count),
       shapes: this.#table("codes", shapes, count),
-      edgeCodes: this.#table("codes", painted.codes, count),
-      edgePalette: this.#table("palette", painted.palette, 256),
+      edgeCodes: this.#table("codes", painted?.codes ?? shapes, count),
+      edgePalette: painted ? this.#table("palette", painted.palette, 256) : shared.palette,
     };
     if (draft && count > MOST_RIBBONS) return;
-    const { width } = lineStyle(length, view, 3.2);
-    const line = { lineColour: rgb(theme.edge), tint: 0, opacity: 1, bold: 0, corners: 9, head: 4 };
-    this.#use("colouredRibbons", { ...shared, ...tables, ...line, width });
-    this.gl.depthMask(true); // opaque lines cover one another by depth
-    this.gl.drawArrays(this.gl.TRIANGLES, 0, 9 * count);
+    const corners = isSigned ? 12 : 9;
+    const line = { lineColour: rgb(theme.edge), tint: 0, bold: 0, corners, head: clamp(shared.typical, 4, 7) };
+    const byEdge = Number(Boolean(painted));
+    this.#use("colouredRibbons", { ...shared, ...tables, ...line, ...edgeStyle(colouredEdges, view), byEdge });
+    this.gl.depthMask(Boolean(painted)); // opaque lines cover one another by depth
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, corners * count);
     this.gl.depthMask(false);
   }
 
   #links({ pairs, length, colour, arrows, title }, { view, colouredEdges }, shared) {
-    const { width, opacity } = lineStyle(length, view, !title ? 1.5 : colouredEdges && pairs.length < 100 ? 6 : 2.6);
+    const { width, opacity } = lineStyle(length, view, !title ? 1.5 : colouredEdges?.painted && pairs.length < 100 ? 6 : 2.6);
     this.gl.depthFunc(pairs.length > 600 ? this.gl.LEQUAL : this.gl.ALWAYS); // a few links show through the network
     this.#ribbons(pairs, arrows, {
       ...shared,
       lineColour: rgb(colour),
       tint: 0,
       width,
-      opacity: title ? opacity : 0.55 * opacity,
+      opacity: title ? Math.max(opacity, view.isDiagram ? 0.8 : 0) : 0.55 * opacity,
       bold: 1,
       fog: 0,
     });
@@ -156,7 +207,7 @@ export class Layers {
   }
 
   #use(name, values) {
-    (this.#programs[name] ??= new Program(this.gl, SHADERS[name])).use(values);
+    (this.#programs[name] ??= new Program(this.gl, SHADERS[name] ?? TUBE_SHADERS[name])).use(values);
   }
 
   #table(kind, array, count) {

@@ -1,6 +1,7 @@
-// The colour bar and the legend, drawn on a 2D canvas so that the screen and every export show the same one.
+// The colour bar and the legend, drawn on a 2D canvas for the screen and for videos.
 
 import { formatNumber, placeOn, ticks } from "./numbers.js";
+import { edgeStyle, sizedRadius, sizedWidth } from "./style.js";
 
 const LINE = 18;
 const PADDING = 10;
@@ -12,20 +13,42 @@ export const font = (size, weight = 400) => `${weight} ${size}px ${getComputedSt
 export function drawLegend(context, picture, height, mostGroups) {
   const { painted, colouredEdges, isOfEdges, links, marks, theme, peaks, options } = picture;
   const overlays = [
+    ...(colouredEdges?.isSigned && !picture.tubes ? signEntries(colouredEdges, theme) : []),
     ...links.filter(({ title }) => title).map(({ title, colour }) => ({ shape: "line", colour, text: title })),
     ...marks.map(({ title, colour }) => ({ shape: "ring", colour, text: title })),
     ...(peaks ? [{ text: "Highest in front" }] : []),
     ...(options.edges || links.length ? [] : [{ text: "Edges hidden" }]),
   ];
-  const keys = [...(isOfEdges ? [] : [painted]), ...(colouredEdges ? [colouredEdges.painted] : [])];
+  const hidesNodes = isOfEdges || (picture.tubes && colouredEdges?.painted);
+  const keys = [...(hidesNodes ? [] : [painted]), ...(colouredEdges?.painted ? [colouredEdges.painted] : [])];
+  const share = (height - 100 * sizeKeys(picture).length) / keys.length;
+  keys.push(...sizeKeys(picture));
   context.save();
   const said = keys.map((key, place) => {
     const own = key.entries.filter(({ text }) => !overlays.some((overlay) => overlay.text === text));
     const others = place === keys.length - 1 ? [...own, ...overlays] : own;
-    return drawKey(context, key, others, theme, height / keys.length, mostGroups);
+    return drawKey(context, key, others, theme, share, mostGroups);
   });
   context.restore();
   return said.join("; ");
+}
+
+function signEntries({ hasArrows }, { edge: colour }) {
+  return [
+    { shape: "line", colour, text: "Positive", head: hasArrows && "arrow" },
+    { shape: "line", colour, text: "Negative", head: hasArrows && "bar", dashed: true },
+  ];
+}
+
+function sizeKeys({ sizes, colouredEdges, tubes, style, view, theme }) {
+  const keyOf = ({ title, key }, look) => ({
+    title,
+    entries: key.map(([value, level]) => ({ text: formatNumber(value), ...look(level) })),
+  });
+  const dot = (level) => ({ shape: "dot", size: sizedRadius(style, level) });
+  const line = (level) => ({ shape: "line", colour: theme.edge, size: sizedWidth(edgeStyle(colouredEdges, view).width, level) });
+  const keys = [sizes && keyOf(sizes, dot), !tubes && colouredEdges?.widths && keyOf(colouredEdges.widths, line)];
+  return keys.filter((key) => key?.entries?.length);
 }
 
 /** The key to one colouring, and then the other entries. It moves the context to below itself. */
@@ -41,6 +64,8 @@ function drawKey(context, painted, others, theme, height, mostGroups) {
       ? [...groups.slice(0, room - 1), { text: `and ${(groups.length - room + 1).toLocaleString("en")} more` }]
       : groups;
   const entries = [...listed, ...others];
+  const heights = entries.map(({ shape, size = 0 }) => Math.max(LINE, shape === "dot" ? 2 * size + 3 : 0));
+  const indent = Math.max(LINE, ...heights) + 2;
   const barHeight = bar ? Math.max(50, Math.min(170, spare - 20)) : 0;
   const marked = bar ? barTicks(bar) : [];
 
@@ -52,8 +77,8 @@ function drawKey(context, painted, others, theme, height, mostGroups) {
   );
   context.fillStyle = `${theme.paper}d0`;
   context.beginPath();
-  const drawnHeight = 2 * PADDING + LINE * (title.length + entries.length) + (bar ? barHeight + 20 : 0);
-  context.roundRect(0, 0, 2 * PADDING + Math.max(titleWidth, 20 + textWidth), drawnHeight, 8);
+  const drawnHeight = 2 * PADDING + LINE * title.length + heights.reduce((a, b) => a + b, 0) + (bar ? barHeight + 20 : 0);
+  context.roundRect(0, 0, 2 * PADDING + Math.max(titleWidth, indent + textWidth), drawnHeight, 8);
   context.fill();
 
   Object.assign(context, { textBaseline: "middle", textAlign: "left", fillStyle: theme.ink, font: font(12, 600) });
@@ -65,9 +90,10 @@ function drawKey(context, painted, others, theme, height, mostGroups) {
     top += barHeight + 20;
   }
   entries.forEach((entry, i) => {
-    drawSwatch(context, entry, PADDING + 6, top + LINE * (i + 0.5), theme);
+    drawSwatch(context, entry, PADDING + indent / 2 - 4, top + heights[i] / 2, theme);
     context.fillStyle = entry.shape ? theme.ink : theme.muted;
-    context.fillText(texts[i], PADDING + 20, top + LINE * (i + 0.5));
+    context.fillText(texts[i], PADDING + indent, top + heights[i] / 2);
+    top += heights[i];
   });
   context.translate(0, drawnHeight);
   const range =
@@ -75,7 +101,7 @@ function drawKey(context, painted, others, theme, height, mostGroups) {
   return [painted.title, range, ...entries.map(({ text }) => text)].filter(Boolean).join("; ");
 }
 
-function barTicks({ span, log, capped, whole }) {
+function barTicks({ span, log, capped, floored, whole }) {
   const place = placeOn(span, log);
   const digits = Math.min(
     7,
@@ -83,9 +109,11 @@ function barTicks({ span, log, capped, whole }) {
   );
   const values = ticks(span, log).filter((value) => !whole || Math.abs(value - Math.round(value)) < 1e-9);
   const marked = values.map((value) => ({ place: place(value), text: formatNumber(value, digits) }));
-  return capped
-    ? [...marked.filter((tick) => tick.place < 0.9), { place: 1, text: `≥ ${formatNumber(span[1], 2)}` }]
-    : marked;
+  return [
+    ...marked.filter((tick) => !(capped && tick.place >= 0.9) && !(floored && tick.place <= 0.1)),
+    ...(capped ? [{ place: 1, text: `≥ ${formatNumber(span[1])}` }] : []),
+    ...(floored ? [{ place: 0, text: `≤ ${formatNumber(span[0])}` }] : []),
+  ];
 }
 
 function drawBar(context, stops, marked, top, height, theme) {
@@ -104,11 +132,19 @@ function drawBar(context, stops, marked, top, height, theme) {
   }
 }
 
-function drawSwatch(context, { shape, colour }, x, y, theme) {
+function drawSwatch(context, { shape, colour, size, dashed, head }, x, y, theme) {
   Object.assign(context, { fillStyle: colour ?? theme.faint, strokeStyle: colour, lineWidth: 2 });
   context.beginPath();
-  if (shape === "line") context.roundRect(x - 7, y - 1.25, 14, 2.5, 1);
-  else if (shape) context.arc(x, y, shape === "faint" ? 2.5 : 5, 0, 2 * Math.PI);
+  if (shape === "line") {
+    const width = size ?? (head || dashed ? 1.6 : 2.5);
+    for (const left of dashed ? [-7, -1.5, 4] : [-7]) context.rect(x + left, y - width / 2, dashed ? 3.5 : 14, width);
+    if (head === "bar") context.rect(x + 7, y - 4, 2, 8);
+    if (head === "arrow") {
+      context.moveTo(x + 3, y - 3.5);
+      context.lineTo(x + 10, y);
+      context.lineTo(x + 3, y + 3.5);
+    }
+  } else if (shape) context.arc(x, y, size ?? (shape === "faint" ? 2.5 : 5), 0, 2 * Math.PI);
   if (shape === "ring") context.stroke();
   else context.fill();
 }

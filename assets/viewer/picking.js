@@ -2,9 +2,11 @@
 
 import { dot } from "./camera.js";
 import { FAINT } from "./colouring.js";
+import { sizedRadius } from "./style.js";
 
-export function radiusOf({ painted, style }, node) {
+export function radiusOf({ painted, style, sizes }, node) {
   const code = painted.codes[node];
+  if (sizes && code !== FAINT) return sizedRadius(style, sizes.levels[node] / 255);
   return code === FAINT ? style.faintRadius : style.radius + style.growth * painted.palette[4 * code + 3];
 }
 
@@ -22,7 +24,7 @@ export function nodeAt(picture, x, y, reach) {
   const { positions } = geometry;
   const [[rightX, rightY, rightZ], [upX, upY, upZ], toward] = view.axes;
   const [wantedX, wantedY] = [(x - view.origin[0]) / view.scale, (view.origin[1] - y) / view.scale];
-  const window = (style.radius + style.growth + reach) / view.scale;
+  const window = (sizedRadius(style, 1) + reach) / view.scale;
   let [best, bestScore] = [null, -Infinity];
   for (let node = 0, at = 0; node < geometry.nodes; node++, at += 3) {
     const dx = rightX * positions[at] + rightY * positions[at + 1] + rightZ * positions[at + 2] - wantedX;
@@ -66,6 +68,18 @@ export function nodesWithin(picture, corners, prefersBright) {
   }
   const bright = prefersBright ? found.filter((node) => painted.codes[node] !== FAINT) : [];
   return bright.length ? bright : found;
+}
+
+/** The nodes that lie on the picture, or within `spare` pixels of it. */
+export function nodesInView({ geometry: { positions, nodes }, view }, spare) {
+  const [right, up] = view.axes;
+  const along = ([x, y, z], at) => view.scale * (x * positions[at] + y * positions[at + 1] + z * positions[at + 2]);
+  const found = [];
+  for (let node = 0; node < nodes; node++) {
+    const [x, y] = [view.origin[0] + along(right, 3 * node), view.origin[1] - along(up, 3 * node)];
+    if (x > -spare && y > -spare && x < view.width + spare && y < view.height + spare) found.push(node);
+  }
+  return Uint32Array.from(found);
 }
 
 /** The frontmost node in each small square of the picture. In a dense network these cover nearly all the others. */

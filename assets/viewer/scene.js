@@ -3,8 +3,6 @@
 import { sum } from "./colouring.js";
 import { fromBase64 } from "./transport.js";
 
-const MOST_NAMEABLE = 20_000;
-
 export function decodeScene(payload, geometry) {
   const bits = payload.focus && fromBase64(payload.focus, Uint8Array);
   const ownFocus = bits && new Uint8Array(geometry.nodes).map((_, node) => (bits[node >> 3] >> (node & 7)) & 1);
@@ -13,6 +11,7 @@ export function decodeScene(payload, geometry) {
     payload,
     colouring: decodeColouring(payload.colouring),
     colouredEdges: payload.colouredEdges && decodeEdges(payload.colouredEdges, geometry),
+    sizes: payload.sizes && { ...payload.sizes, levels: fromBase64(payload.sizes.levels, Uint8Array) },
     ownFocus,
     ...focusOn(ownFocus, geometry),
     links: payload.links.map((links) => measured(geometry, { ...links, pairs: fromBase64(links.pairs, Uint32Array) })),
@@ -23,19 +22,22 @@ export function decodeScene(payload, geometry) {
 /** The part of a scene that follows from the nodes in focus: a byte for each node, or null for all. */
 export function focusOn(focus, { nodes, degrees }) {
   const inFocus = focus ? sum(focus) : nodes;
-  const nameable = inFocus <= MOST_NAMEABLE ? [...degrees.keys()].filter((node) => !focus || focus[node]) : [];
-  return { focus, inFocus, byDegree: nameable.sort((a, b) => degrees[b] - degrees[a]) };
+  let sorted = null;
+  const byDegree = () =>
+    (sorted ??= [...degrees.keys()].filter((node) => !focus || focus[node]).sort((a, b) => degrees[b] - degrees[a]));
+  return { focus, inFocus, byDegree };
 }
 
-function decodeEdges({ pairs, colouring, shapes }, geometry) {
+function decodeEdges({ pairs, colouring, shapes, ...more }, geometry) {
   return measured(geometry, {
+    ...more,
     pairs: fromBase64(pairs, Uint32Array),
     colouring: decodeColouring(colouring),
     shapes: fromBase64(shapes, Uint8Array),
   });
 }
 
-export function decodeColouring(sent) {
+function decodeColouring(sent) {
   if (!sent) return null;
   if (sent.kind === "values") return { ...sent, values: fromBase64(sent.values, Float32Array) };
   return { ...sent, labels: fromBase64(sent.labels, Int32Array) };

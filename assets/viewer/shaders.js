@@ -2,20 +2,21 @@
 
 export const ROW = 4096;
 
-const HEAD = `#version 300 es
+export const HEAD = `#version 300 es
 precision highp float;
 precision highp int;
 uniform vec3 paper, faintColour;
 uniform float pixel;  // device pixels per CSS pixel
 `;
 
-const NODE = `${HEAD}
+export const NODE = `${HEAD}
 uniform highp sampler2D positions, palette;
-uniform highp usampler2D codes;
+uniform highp usampler2D codes, levels;
 uniform mat3 axes;
 uniform vec2 origin, size;
 uniform vec4 slab;  // dot(slab, (position, 1)) is within ±1 inside the slab
 uniform float scale, radius, growth, faintRadius, fog, bulk, peaks, reach;
+uniform vec2 sized;  // with levels, the radius at the lowest and what the highest adds
 
 const float BEHIND = 0.9999;
 
@@ -26,6 +27,10 @@ struct Node {
 };
 
 ivec2 cell(int index) { return ivec2(index % ${ROW}, index / ${ROW}); }
+
+float hazeAt(vec3 seen) {
+  return max(fog * (1.0 - smoothstep(-0.9, 0.7, seen.z)), 0.5 * smoothstep(1.0, 1.15, length(seen) / reach));
+}
 
 Node lookUp(int index) {
   vec3 position = texelFetch(positions, cell(index), 0).xyz;
@@ -39,37 +44,61 @@ Node lookUp(int index) {
   node.outlying = length(position) / reach;
   float stray = smoothstep(1.0, 1.15, node.outlying);
   node.radius = code > 0u ? radius + growth * entry.a : faintRadius;
+  if (sized.y > 0.0 && code > 0u) node.radius = sized.x + sized.y * float(texelFetch(levels, cell(index), 0).r) / 255.0;
   node.radius = mix(node.radius, min(node.radius, max(0.6, 0.8 * node.radius - 0.6)), stray);
   node.z = clamp(-mix(seen.z, 6.0 * entry.a + 0.002 * seen.z, peaks) / 8.0, -0.9, 0.9);
   node.slab = dot(slab, vec4(position, 1.0));
-  node.haze = max(fog * (1.0 - smoothstep(-0.9, 0.7, seen.z)), 0.5 * stray);
+  node.haze = hazeAt(seen);
   return node;
 }
 
 vec4 place(vec2 at, float z) { return vec4((2.0 * at / size - 1.0) * vec2(1.0, -1.0), z, 1.0); }
 `;
 
+// A round mark is a point, or two triangles where it is larger than the graphics card lets a point be.
+const AS_POINTS = {
+  vertex: `
+int nodeNumber() { return gl_VertexID; }
+void put(Node node, float z, float reach) {
+  gl_Position = abs(node.slab) > 1.0 ? vec4(2.0, 2.0, 2.0, 1.0) : place(node.at, z);
+  gl_PointSize = 2.0 * reach * pixel;
+}`,
+  fragment: "vec2 fromCentre() { return 2.0 * gl_PointCoord - 1.0; }",
+};
+
+const AS_SQUARES = {
+  vertex: `
+uniform highp usampler2D listed;
+out vec2 corner;
+const vec2 SQUARE[6] = vec2[](vec2(-1, -1), vec2(-1, 1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(1, -1));
+int nodeNumber() { return int(texelFetch(listed, cell(gl_VertexID / 6), 0).r); }
+void put(Node node, float z, float reach) {
+  corner = SQUARE[gl_VertexID % 6];
+  gl_Position = abs(node.slab) > 1.0 ? vec4(2.0, 2.0, 2.0, 1.0) : place(node.at + reach * corner, z);
+}`,
+  fragment: "in vec2 corner;\nvec2 fromCentre() { return corner; }",
+};
+
 // Faint nodes lie at the back of the depth buffer, so one pass draws them behind all the others.
-const spheres = {
-  vertex: `${NODE}
+const spheresWith = (mark) => ({
+  vertex: `${NODE}${mark.vertex}
 uniform float faintOpacity;
 flat out vec4 colour;
 flat out vec3 shape;
 void main() {
-  Node node = lookUp(gl_VertexID);
+  Node node = lookUp(nodeNumber());
   float z = node.solid > 0.0 ? node.z - min(0.05, node.radius / scale / 8.0) : BEHIND;
-  gl_Position = abs(node.slab) > 1.0 ? vec4(2.0, 2.0, 2.0, 1.0) : place(node.at, z);
-  gl_PointSize = 2.0 * node.radius * pixel;
+  put(node, z, node.radius);
   colour = node.solid > 0.0 ? vec4(node.colour, 1.0) : vec4(faintColour, faintOpacity * (1.0 - node.haze));
   shape = vec3(node.radius, node.solid, node.haze);
 }`,
-  fragment: `${HEAD}
+  fragment: `${HEAD}${mark.fragment}
 uniform float glow, relief;
 flat in vec4 colour;
 flat in vec3 shape;
 out vec4 result;
 void main() {
-  vec2 offset = 2.0 * gl_PointCoord - 1.0;
+  vec2 offset = fromCentre();
   float reach = length(offset);
   if (reach > 1.0) discard;
   vec3 normal = vec3(offset.x, -offset.y, sqrt(1.0 - reach * reach));
@@ -81,7 +110,9 @@ void main() {
   float rim = shape.x > 3.0 ? clamp((1.0 - reach) * shape.x * pixel + 0.3, 0.0, 1.0) : 1.0;
   result = vec4(mix(shaded, paper, shape.z * shape.y), colour.a * rim);
 }`,
-};
+});
+
+const spheres = spheresWith(AS_POINTS);
 
 // For drafts of dense networks, whose nodes are too small to have a shape.
 const specks = {
@@ -93,34 +124,33 @@ out vec4 result;
 void main() { result = vec4(mix(colour.rgb, paper, shape.z * shape.y), colour.a); }`,
 };
 
-const rings = {
-  vertex: `${NODE}
+const ringsWith = (mark) => ({
+  vertex: `${NODE}${mark.vertex}
 uniform float gap;
 flat out float outer;
 void main() {
-  Node node = lookUp(gl_VertexID);
+  Node node = lookUp(nodeNumber());
   outer = node.radius + 2.0 * gap;
-  gl_Position = abs(node.slab) > 1.0 ? vec4(2.0, 2.0, 2.0, 1.0) : place(node.at, 0.0);
-  gl_PointSize = 2.0 * outer * pixel;
+  put(node, 0.0, outer);
 }`,
-  fragment: `${HEAD}
+  fragment: `${HEAD}${mark.fragment}
 uniform vec3 colour;
 uniform float gap;
 flat in float outer;
 out vec4 result;
 void main() {
-  float inward = (1.0 - length(2.0 * gl_PointCoord - 1.0)) * outer;
+  float inward = (1.0 - length(fromCentre())) * outer;
   float inside = clamp(min(inward, 1.4 * gap - inward) * pixel, 0.0, 1.0);
   result = vec4(mix(colour, paper, smoothstep(0.75, 0.95, abs(inward - 0.7 * gap) / (0.6 * gap))), inside);
 }`,
-};
+});
 
 const LINE = `
 uniform vec3 lineColour;
 uniform float tint, opacity, faintOpacity;
 out vec4 colour;
 out vec3 fading;  // solid, slab, outlying
-out vec2 across;  // pixels from the middle line, and half the width
+out vec3 across;  // pixels from the middle line, half the width, and on a dashed line the dashes so far
 void shade(Node node) {
   colour = vec4(mix(mix(lineColour, node.colour, tint), paper, node.haze), opacity);
   fading = vec3(node.solid, node.slab, node.outlying);
@@ -131,10 +161,10 @@ const lineFragment = `${HEAD}
 uniform float faintOpacity;
 in vec4 colour;
 in vec3 fading;
-in vec2 across;
+in vec3 across;
 out vec4 result;
 void main() {
-  if (abs(fading.y) > 1.0) discard;
+  if (abs(fading.y) > 1.0 || fract(across.z) > 0.6) discard;
   result = fading.x > 0.999 ? colour : vec4(faintColour, faintOpacity);
   result.a *= clamp((across.y - abs(across.x)) * pixel + 0.5, 0.0, 1.0) * (1.0 - 0.85 * smoothstep(1.0, 1.3, fading.z));
 }`;
@@ -145,21 +175,22 @@ const hairlines = {
 void main() {
   Node node = lookUp(gl_VertexID);
   shade(node);
-  across = vec2(0.0, 1.0);
+  across = vec3(0.0, 1.0, 0.0);
   gl_Position = place(node.at, node.solid > 0.0 ? node.z : BEHIND);
 }`,
   fragment: lineFragment,
 };
 
-// Two triangles per pair, and a third for an arrow's head. They stop at the rims of their nodes.
+// Two triangles per pair, a third for an arrow's head, and a fourth to make that a bar. They stop at the rims of their nodes.
 // `own` is GLSL that may change a pair's thickness, its head and, with `painted`, its colour.
 const ribbonsWith = (uniforms, own) => ({
   vertex: `${NODE}${LINE}${uniforms}
 uniform highp usampler2D pairs;
 uniform int corners;
 uniform float width, head, bold;
-const vec2 CORNERS[9] = vec2[](
-  vec2(0, -1), vec2(0, 1), vec2(1, 1), vec2(0, -1), vec2(1, 1), vec2(1, -1), vec2(1, -1), vec2(1, 1), vec2(2, 0)
+const vec2 CORNERS[12] = vec2[](
+  vec2(0, -1), vec2(0, 1), vec2(1, 1), vec2(0, -1), vec2(1, 1), vec2(1, -1),
+  vec2(1, -1), vec2(1, 1), vec2(2, 1), vec2(1, -1), vec2(2, 1), vec2(2, -1)
 );
 void main() {
   ivec2 number = cell(gl_VertexID / corners);
@@ -169,7 +200,7 @@ void main() {
   Node to = lookUp(int(pair.y));
   float solid = max(bold, from.solid * to.solid);
   float span = max(distance(from.at, to.at), 1e-4);
-  float thickness = width, wantedHead = head;
+  float thickness = width, wantedHead = head, negative = 0.0;
   vec4 painted = vec4(0.0);
   ${own}
   vec2 along = (to.at - from.at) / span;
@@ -178,11 +209,17 @@ void main() {
   float headLength = min(wantedHead, 0.5 * (tip - start));
   float halfWidth = corner < 6 ? (solid > 0.0 ? thickness : min(width, 1.0)) / 2.0 : 0.38 * headLength;
   vec2 spot = CORNERS[corner];
+  if (negative * headLength > 0.0) {
+    halfWidth *= corner < 6 ? 1.0 : 1.6;
+    tip -= 3.5;
+    headLength = max(2.0, thickness);
+  } else if (spot.x == 2.0) spot.y = 0.0;
   float travelled = spot.x == 0.0 ? start : spot.x == 1.0 ? tip - headLength : tip;
   if (spot.x == 0.0) shade(from); else shade(to);
   colour.rgb = mix(colour.rgb, painted.rgb, painted.a);
   fading.x = solid;
-  across = vec2(spot.y * (halfWidth + 0.5 / pixel), halfWidth);
+  float dashes = corner < 6 ? negative * travelled / (5.0 + 2.5 * thickness) : 0.0;
+  across = vec3(spot.y * (halfWidth + 0.5 / pixel), halfWidth, dashes);
   vec2 at = from.at + travelled * along + across.x * vec2(-along.y, along.x);
   gl_Position = place(at, solid > 0.0 ? mix(from.z, to.z, travelled / span) : BEHIND);
 }`,
@@ -195,17 +232,25 @@ const ribbons = ribbonsWith("", "");
 const colouredRibbons = ribbonsWith(
   `
 uniform highp usampler2D edgeCodes, shapes;
-uniform highp sampler2D edgePalette;`,
+uniform highp sampler2D edgePalette;
+uniform float byEdge;`,
   `uint code = texelFetch(edgeCodes, number, 0).r, shape = texelFetch(shapes, number, 0).r;
-  solid *= float(code > 0u);
-  thickness *= 0.5 + 1.3 * float(shape & 127u) / 127.0;
+  solid *= float(code > 0u || byEdge == 0.0);
+  float level = float(shape & 63u) / 63.0;
+  thickness *= 0.35 + 2.4 * level * level;
+  negative = float((shape & 64u) > 0u);
   wantedHead = head + 2.0 * thickness;
-  wantedHead *= float(shape > 127u && span > 2.0 * wantedHead);
-  painted = vec4(texelFetch(edgePalette, ivec2(code, 0), 0).rgb, 1.0);
-  if (code == 1u) {  // a pair without a value steps back
-    thickness = min(thickness, max(0.8, 0.6 * width));
-    painted.rgb = mix(painted.rgb, paper, 0.35);
-  }`,
+  wantedHead *= float(shape > 127u && span > to.radius + 1.5 * wantedHead);
+  painted = vec4(texelFetch(edgePalette, ivec2(code, 0), 0).rgb, byEdge);`,
 );
 
-export const SHADERS = { spheres, specks, rings, hairlines, ribbons, colouredRibbons };
+export const SHADERS = {
+  spheres,
+  specks,
+  rings: ringsWith(AS_POINTS),
+  largeSpheres: spheresWith(AS_SQUARES),
+  largeRings: ringsWith(AS_SQUARES),
+  hairlines,
+  ribbons,
+  colouredRibbons,
+};

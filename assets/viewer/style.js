@@ -18,6 +18,10 @@ export function currentTheme() {
 
 /** Radii in pixels: `radius` for a node of prominence 0, and `growth` more at prominence 1. */
 export function nodeStyle(geometry, inFocus, view, size) {
+  if (geometry.diagram) {
+    const typical = size * Math.min(13, 0.44 * geometry.diagram.em * view.scale);
+    return { typical, radius: 0.68 * typical, growth: 0.72 * typical, faintRadius: 0.55 * typical, faintOpacity: 0.6 };
+  }
   const radiusAmong = (count, zoom = view.zoom) => {
     const share = Math.min(0.029 * (Math.max(count, 34) / 34) ** -0.2, geometry.flat ? 0.42 / Math.sqrt(count) : 1);
     return size * clamp(share * Math.sqrt(view.area / Math.PI) * zoom ** 0.6, 0.55, 13);
@@ -36,9 +40,19 @@ export function nodeStyle(geometry, inFocus, view, size) {
   };
 }
 
+/** The radius and the width that stand for a level from 0 to 1, as in walkscope/figures/scene.py. */
+export const sizedRadius = ({ typical }, level) => typical * (0.45 + 1.35 * level);
+export const sizedWidth = (width, level) => width * (0.35 + 2.4 * level ** 2);
+
+/** The width and opacity of a scene's own edges, before each has its own width. */
+export function edgeStyle({ length, colouring, widths }, view) {
+  const { width, opacity } = lineStyle(length, view, colouring || widths ? 2.4 : 1.4);
+  return { width, opacity: colouring ? 1 : 0.7 * opacity };
+}
+
 /** Lines of a given total length grow thinner and paler as they cover more of the picture. */
 export function lineStyle(length, view, widest) {
   const cover = (length * view.fit) / (view.area * Math.max(view.zoom, 0.3)); // at one pixel wide
   const width = clamp(0.34 / cover, 0.8, Math.max(0.8, widest));
-  return { width, opacity: clamp(0.42 / (cover * width) ** 0.9, 0.03, 0.9), cover };
+  return { width, opacity: clamp((view.isDiagram ? 0.24 : 0.42) / (cover * width) ** 0.9, 0.03, 0.9), cover };
 }

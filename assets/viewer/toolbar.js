@@ -1,10 +1,12 @@
 // The controls above the picture. They read and set the viewer's options, and hold no state of their own.
 
-import { button, choices, field, icon, make, popover } from "./dom.js";
-import { savePicture } from "./export.js";
+import { action, button, choices, field, icon, make, popover } from "./dom.js";
+import { saveFigure } from "./export.js";
+import { PaperForm } from "./paper.js";
 import { searchBox } from "./search.js";
+import { Styling } from "./styling.js";
 
-const WIDTHS = [1600, 2400, 3600, 4800];
+const NAMINGS = ["Best connected", "Highest values", "Lowest values", "The selection"];
 
 export class Toolbar {
   #controls = [];
@@ -15,8 +17,9 @@ export class Toolbar {
     const scaled = () => viewer.colouring ?? viewer.scene.colouredEdges?.colouring;
     const valued = () => scaled()?.kind === "values";
     const cut = () => solid() && viewer.options.slab > 0;
+    const named = () => viewer.options.names;
 
-    this.colourBy = this.#bind("colour", make("select", { "aria-label": "Colour by", title: "Colour by" }));
+    this.styling = new Styling(viewer);
     this.axisViews = [..."xyz"].map((name, axis) =>
       button(`View along ${name}`, name, () => viewer.move((camera) => camera.lookAlong(axis))),
     );
@@ -27,42 +30,27 @@ export class Toolbar {
     this.focusTool = button("Zoom to the highlighted nodes", icon("focus"), () =>
       viewer.move((camera) => camera.frame(viewer.scene.focus)),
     );
-    const display = popover(
-      "Display",
-      icon("display"),
+    const slabs = choices(["None", "Across x", "Across y", "Across z"].map((text, value) => [value, text]));
+    const display = popover("Display", icon("display"), [
       this.#field("Edges", "edges", { type: "checkbox" }),
-      this.#field("Names", "names", { type: "checkbox" }, () => viewer.scene.byDegree.length),
+      this.#field("Tubes", "tubes", { type: "checkbox" }, () => viewer.geometry.hasTubes && viewer.options.edges),
+      this.#field("Scale bar", "ruler", { type: "checkbox" }, () => viewer.geometry.isAnatomy),
+      this.#field("Names", "names", { type: "checkbox" }),
+      this.#field("Which", "naming", choices([...NAMINGS.entries()]), named),
+      this.#field("How many", "most", { type: "number", min: 1, max: 500 }, named),
       this.#field("Node size", "size", { type: "range", min: 0.3, max: 2.5, step: 0.1 }),
       this.#field("Log scale", "log", { type: "checkbox" }, () => valued() && scaled().logSpan),
       this.#field("Hide low values", "hide", { type: "range", min: 0, max: 0.98, step: 0.02 }, valued),
       this.#field("High values in front", "peaks", { type: "checkbox" }, () => valued() && viewer.colouring && solid()),
-      this.#field(
-        "Slab cut",
-        "slab",
-        choices([
-          [0, "None"],
-          [1, "Across x"],
-          [2, "Across y"],
-          [3, "Across z"],
-        ]),
-        solid,
-      ),
+      this.#field("Fade with depth", "depth", { type: "range", min: 0, max: 2, step: 0.1 }, solid),
+      this.#field("Slab cut", "slab", slabs, solid),
       this.#field("Slab position", "at", { type: "range", min: -1, max: 1, step: 0.02 }, cut),
       this.#field("Slab thickness", "thick", { type: "range", min: 0.01, max: 1, step: 0.01 }, cut),
-    );
-    this.exportWidth = make(
-      "select",
-      {},
-      ...choices(WIDTHS.map((width) => [width, `${width.toLocaleString("en")} pixels`])),
-    );
-    this.exportWidth.value = 2400;
-    const save = () => viewer.attempt(() => savePicture(viewer, Number(this.exportWidth.value)));
-    this.exports = popover(
-      "Export",
-      icon("download"),
-      field("Width", this.exportWidth),
-      action("Save picture (PNG)", save),
-    );
+    ]);
+    this.paper = new PaperForm(["svg", "pdf", "png", "tiff", "cx2"]);
+    const save = action("Save figure", () => viewer.attempt(async () => saveFigure(viewer, await this.paper.chosen())));
+    const refreshPaper = () => viewer.attempt(() => this.paper.refresh());
+    this.exports = popover("Export", icon("download"), [this.paper.root, save], refreshPaper);
 
     const reset = button("Reset the view", icon("reset"), () => viewer.move((camera) => camera.reset()));
     const tools = make(
@@ -72,6 +60,7 @@ export class Toolbar {
       ...this.axisViews,
       this.focusTool,
       reset,
+      this.styling.root,
       display.root,
       this.exports.root,
     );
@@ -79,7 +68,7 @@ export class Toolbar {
       "fieldset",
       { class: "viewer-toolbar", "aria-label": "Viewer controls", disabled: "" },
       searchBox(viewer),
-      this.colourBy,
+      this.styling.colourBy,
       tools,
     );
     this.focusTool.hidden = true;
@@ -88,18 +77,16 @@ export class Toolbar {
   refresh() {
     const { geometry, options, scene, tool, hasSelection } = this.viewer;
     this.root.disabled = false;
-    const texts = [(scene.colouring ?? scene.colouredEdges?.colouring)?.title ?? "One colour", ...geometry.attributes];
-    if (texts.length !== this.colourBy.length || texts.some((text, i) => text !== this.colourBy[i].textContent)) {
-      this.colourBy.replaceChildren(...choices([...texts.entries()]));
-    }
+    this.styling.refresh();
     for (const axisView of this.axisViews) axisView.hidden = geometry.flat;
-    this.focusTool.hidden = !scene.focus;
+    this.focusTool.hidden = !scene.focus || scene.inFocus === geometry.diagram?.nodes.length;
     for (const [name, control] of this.selectTools) {
       control.hidden = !hasSelection;
       control.setAttribute("aria-pressed", name === tool);
     }
     for (const { name, control, row, applies } of this.#controls) {
-      control[control.type === "checkbox" ? "checked" : "value"] = options[name];
+      if (control.type !== "number" || document.activeElement !== control)
+        control[control.type === "checkbox" ? "checked" : "value"] = options[name];
       if (row) row.hidden = !applies();
     }
   }
@@ -118,8 +105,4 @@ export class Toolbar {
     this.#controls.push({ name, control, ...more });
     return control;
   }
-}
-
-export function action(text, click) {
-  return make("button", { type: "button", class: "viewer-action", click }, text);
 }

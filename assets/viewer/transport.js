@@ -47,6 +47,11 @@ export async function* packets(url, options) {
   }
 }
 
+export function asPacket(header, arrays) {
+  const [text, body] = [new Blob([JSON.stringify(header)]), new Blob(arrays)];
+  return new Blob([new Uint32Array([text.size, body.size]), text, body]);
+}
+
 export function fromBase64(text, ArrayType) {
   if (Uint8Array.fromBase64) return new ArrayType(Uint8Array.fromBase64(text, { alphabet: "base64url" }).buffer);
   const characters = atob(text.replaceAll("-", "+").replaceAll("_", "/"));

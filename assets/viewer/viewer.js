@@ -2,7 +2,8 @@
 
 import { isOnScreen, nodesToName } from "./annotations.js";
 import { Camera, clamp } from "./camera.js";
-import { paint } from "./colouring.js";
+import { extremes, paint } from "./colouring.js";
+import { asDiagram, movedText, moveNode, readMoved } from "./diagram.js";
 import { Display, slabOf } from "./display.js";
 import { make } from "./dom.js";
 import { aboutEdge, edgeAt, paintEdges } from "./edges.js";
@@ -22,6 +23,8 @@ const REFINE_MS = 450; // longer than a frame of any animation
 const SETTLE_MS = 220;
 
 export class Viewer {
+  /** The network as it lies in space, and what is drawn: the same, or a diagram of it. */
+  whole = null;
   geometry = null;
   scene = null;
   selected = null;
@@ -40,6 +43,7 @@ export class Viewer {
   #pointer = null;
   #painted = null;
   #paintedEdges = null;
+  #ranked = null;
   #stale = false;
   #frame = 0;
   #settling = 0;
@@ -112,15 +116,17 @@ export class Viewer {
       this.#loading = null;
       return false;
     }
-    if (geometry !== this.geometry) this.#adopt(geometry, payload.selectKey);
+    if (geometry !== this.whole) this.#adopt(geometry);
+    else if (payload.diagram?.key !== this.geometry.diagram?.key) this.#rearrange();
 
     const before = this.scene?.payload;
-    this.scene = decodeScene(payload, geometry);
+    if (payload.problem && payload.problem !== before?.problem) window.walkscope.tell(payload.problem, "error");
+    this.scene = decodeScene(payload, this.geometry);
     this.#readClicked();
     this.#applySelection();
     // A page that isolates nodes can ask the camera to follow, but a view restored from the URL comes first.
     const isNewFocus = before ? before.focus !== payload.focus : this.camera.atHome;
-    if (isNewFocus && payload.frameFocus && payload.focus) this.move((camera) => camera.frame(this.scene.focus));
+    if (isNewFocus && payload.frameFocus && payload.focus && !payload.diagram) this.move((camera) => camera.frame(this.scene.focus));
     else if (isNewFocus && before?.frameFocus) this.move((camera) => camera.reset());
     else if (!before && this.#isAlone && this.camera.atHome) this.#reveal();
     this.recolour(this.scene.colouring, []);
@@ -129,18 +135,49 @@ export class Viewer {
 
   /** Change the colours and the clock alone, as an animation does. */
   recolour(colouring, caption) {
-    this.#display.noteTitle(colouring ?? this.scene.colouredEdges?.colouring);
+    if (colouring?.table && this.scene.isRecoloured) [colouring, caption] = [this.scene.colouring, []];
+    if (colouring || !this.scene.walk?.frames) this.#display.noteTitle(colouring ?? this.scene.colouredEdges?.colouring);
     this.scene.colouring = colouring;
     this.caption = caption;
     this.#repaint();
   }
 
   get colouring() {
-    return this.#display.colouringOf(this.scene);
+    return this.scene.colouring;
   }
 
   get options() {
-    return this.#display.optionsFor(this.scene);
+    return this.#display.optionsFor(this.scene, this.geometry);
+  }
+
+  get showsTubes() {
+    return Boolean(this.geometry.hasTubes && this.options.edges && this.options.tubes);
+  }
+
+  /** A second viewer on a page keeps its own camera, style and dragged nodes. */
+  stateKey(name) {
+    return this.payload.selectKey === "node" ? name : `${this.payload.selectKey}-${name}`;
+  }
+
+  draggableAt(point) {
+    return this.geometry.diagram ? nodeAt(this.picture(), ...point, 4) : null;
+  }
+
+  dragNode(node, dx, dy) {
+    const [[x, y], { scale }] = [this.geometry.position(node), this.#view()];
+    moveNode(this.geometry, node, [x + dx / scale, y - dy / scale]);
+    this.redraw();
+  }
+
+  dropNode() {
+    window.walkscope.state.set({ [this.stateKey("moved")]: movedText(this.geometry) });
+    this.toolbar.refresh();
+  }
+
+  putBack() {
+    window.walkscope.state.set({ [this.stateKey("moved")]: null });
+    this.#rearrange();
+    this.#repaint();
   }
 
   choose(options) {
@@ -225,13 +262,18 @@ export class Viewer {
   picture({ colouring, caption, ...size } = {}) {
     const { geometry, scene, options, selected } = this;
     const theme = currentTheme();
-    const palette = theme.glow ? { ...scene.palette, sequential: scene.palette.sequentialOnDark } : scene.palette;
+    const edges = options.edges && scene.colouredEdges;
+    // Where only the edges have colours, the nodes step back.
+    const isOfEdges = Boolean(edges?.colouring) && !(colouring ?? this.colouring);
+    const palette = { ...scene.palette };
+    if (theme.glow) palette.sequential = palette.sequentialOnDark;
+    if (this.showsTubes && !isOfEdges) palette.plain = palette.vessel;
     const paintWith = (chosen) => paint(chosen, scene.focus, geometry.nodes, palette, options);
     const painted = colouring ? paintWith(colouring) : (this.#painted ??= paintWith(this.colouring));
     const view = this.#view(size);
-    const edges = options.edges && scene.colouredEdges;
-    // Where only the edges have colours, the nodes step back.
-    const isOfEdges = Boolean(edges) && !(colouring ?? this.colouring);
+    const nodeSize = clamp(options.size, 0.3, 2.5);
+    const stepsBack = isOfEdges && !scene.sizes && !geometry.diagram;
+    const rings = this.#hasRings ? { ...this.#selection.rings, colour: theme.ink } : null;
     if (edges) this.#paintedEdges ??= paintEdges(edges, palette, isOfEdges ? options : null);
     return {
       geometry,
@@ -245,16 +287,30 @@ export class Viewer {
       selected,
       colouring: colouring ?? this.colouring,
       caption: caption ?? this.caption,
-      style: nodeStyle(geometry, scene.inFocus, view, clamp(options.size, 0.3, 2.5) * (isOfEdges ? 0.3 : 1)),
+      size: nodeSize,
+      sizes: scene.sizes,
+      style: nodeStyle(geometry, scene.inFocus, view, nodeSize * (stepsBack ? 0.3 : 1)),
+      type: geometry.diagram ? Math.min(13, geometry.diagram.em * view.scale) : 13,
+      tubes: this.showsTubes ? geometry.tubes : null,
+      depth: clamp(options.depth, 0, 2),
       peaks: Boolean(options.peaks && painted.bar),
-      labelled: options.names ? scene.byDegree : [],
+      labelled: options.names ? this.#toName(options) : [],
       links:
         selected !== null && options.edges
           ? [{ ...this.selectedEdges, colour: theme.ink }, ...scene.links]
           : scene.links,
-      marks: this.#hasRings ? [{ ...this.#selection.rings, colour: theme.ink }, ...scene.marks] : scene.marks,
+      rings,
+      marks: rings ? [rings, ...scene.marks] : scene.marks,
       focusShare: Math.max(1, scene.inFocus) / geometry.nodes,
     };
+  }
+
+  /** `naming` counts the choices of the toolbar's “Which”. */
+  #toName({ naming, most }) {
+    const { colouring, scene } = this;
+    if (naming === 3) return this.#selection.nodes;
+    if (!naming || colouring?.kind !== "values") return scene.byDegree();
+    return (this.#ranked ??= extremes(colouring, scene.focus, clamp(most, 1, 500), naming === 1 ? 1 : -1));
   }
 
   #view({ width = this.stage.root.clientWidth, height = this.stage.root.clientHeight, inset } = {}) {
@@ -268,8 +324,7 @@ export class Viewer {
   }
 
   #repaint() {
-    this.#painted = this.#paintedEdges = null;
-    this.attempt(async () => (await this.#display.learnAttribute(this.closed)) && this.#repaint());
+    this.#painted = this.#paintedEdges = this.#ranked = null;
     this.toolbar.refresh();
     this.redraw();
   }
@@ -294,7 +349,7 @@ export class Viewer {
       this.root.toggleAttribute("data-drawn", inFull && this.scene.payload === this.payload);
       this.#stale = false;
     }
-    const hovered = this.#pointer && nodeAt(picture, ...this.#pointer, picture.isOfEdges ? 1 : 8);
+    const hovered = this.#pointer && nodeAt(picture, ...this.#pointer, picture.isOfEdges && !picture.geometry.diagram ? 1 : 8);
     const edge = this.#pointer && hovered === null ? edgeAt(picture, ...this.#pointer, 8) : null;
     this.stage.write(picture, hovered, this.outline, edge === null ? null : aboutEdge(picture, edge));
     const pointedAt = edge === null ? [hovered ?? []].flat() : picture.colouredEdges.pairs.slice(2 * edge, 2 * edge + 2);
@@ -321,25 +376,40 @@ export class Viewer {
     }, SETTLE_MS);
   }
 
-  #adopt(geometry, selectKey) {
-    this.memory = new Memory(selectKey === "node" ? "camera" : `${selectKey}-camera`);
+  #adopt(whole) {
+    this.memory = new Memory(this.stateKey("camera"));
     // Each dataset has its own view in the state. Another network under the same dataset starts afresh.
     const dataset = window.walkscope.state.get("dataset");
     if (this.geometry && dataset === this.#dataset) this.memory.write({});
     const { yaw, pitch, zoom, x, y, z, ...chosen } = this.memory.read();
     this.#dataset = dataset;
     this.#selection = null;
-    Object.assign(this, { geometry, camera: new Camera(geometry), scene: null, selected: null });
+    Object.assign(this, { whole, scene: null });
+    this.#arrange();
     if (![yaw, pitch, zoom, x, y, z].includes(undefined)) this.camera.state = { yaw, pitch, zoom, x, y, z };
-    this.#pace = new Pace(geometry.nodes);
-    this.#display = new Display(geometry, chosen);
+    this.#pace = new Pace(whole.nodes);
+    this.#display = new Display(chosen);
     this.stage.say("");
+  }
+
+  #arrange() {
+    const { whole, payload } = this;
+    const moved = payload.diagram && readMoved(window.walkscope.state.get(this.stateKey("moved")), payload.diagram);
+    const geometry = payload.diagram ? asDiagram(whole, payload.diagram, moved) : whole;
+    Object.assign(this, { geometry, camera: new Camera(geometry), selected: null });
+  }
+
+  /** A camera that was set for one arrangement means nothing in another. */
+  #rearrange() {
+    this.#arrange();
+    this.#readClicked();
+    this.#settle();
   }
 
   #readState(changed, source) {
     this.#readClicked();
     if (source === "reset") {
-      this.#display = new Display(this.geometry, {});
+      this.#display = new Display({});
       this.camera.reset();
     } else if (changed.includes("alone") && !changed.includes("dataset")) {
       if (this.#isAlone) window.walkscope.selection.reveal();
@@ -363,14 +433,14 @@ export class Viewer {
 
   #applySelection() {
     const { geometry, scene } = this;
-    this.#selection ??= new Selected(geometry, this.hasSelection ? window.walkscope.selection.nodes() : []);
+    this.#selection ??= new Selected(this.whole, this.hasSelection ? window.walkscope.selection.nodes() : []);
     const focus = this.#isAlone && this.#selection.nodes.length ? this.#selection.mask : scene.ownFocus;
     if (focus !== scene.focus) Object.assign(scene, focusOn(focus, geometry));
     this.#hasRings = this.#selection.needsRings(scene, this.selected);
   }
 
   #reveal() {
-    if (this.#selection.nodes.length) this.move((camera) => camera.frame(this.#selection.surroundings));
+    if (this.#selection.nodes.length && !this.geometry.diagram) this.move((camera) => camera.frame(this.#selection.surroundings));
     else if (this.hasSelection) this.move((camera) => camera.reset());
   }
 

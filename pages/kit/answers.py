@@ -51,8 +51,8 @@ def draw_panel(panel: Panel, visit: Visit) -> tuple[Children, dict[str, Any]]:
         drawn = panel.draw(visit)
         if panel.kind == "scene":
             picture: Picture = Picture(drawn) if isinstance(drawn, Scene) else drawn
-            scene = scene_payload(visit, picture.scene, picture.dataset or visit.dataset)
-            scene |= {"selectKey": picture.select, **picture.extra}
+            scene = scene_payload(visit, picture.scene, picture.dataset or visit.dataset, picture.select)
+            scene |= {"panel": panel.name, **picture.extra}
         else:
             content = table_card(visit, panel, drawn) if panel.kind == "table" else drawn
         is_shown = True

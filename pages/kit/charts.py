@@ -41,11 +41,6 @@ def chart(
         style={"height": height},
         className="chart",
     )
-    tools = [_export_button(name, title, extension) for extension in ("png", "svg")]
-    return card(title, graph, note(explanation) if explanation else None, tools=tools)
-
-
-def _export_button(name: str, title: str, extension: str) -> Component:
-    attributes: dict[str, Any] = {"data-export": extension, "data-name": name}
-    attributes["aria-label"] = f"Save “{title}” as {extension.upper()}"
-    return html.Button(extension.upper(), className="text-button", type="button", **attributes)
+    attributes: dict[str, Any] = {"data-export": name, "aria-label": f"Save “{title}”"}
+    save = html.Button("Save", className="text-button", type="button", **attributes)
+    return card(title, graph, note(explanation) if explanation else None, tools=[save])

@@ -12,11 +12,11 @@ from pages.kit.page import SHELL, Children, Reply
 from pages.kit.parts import card, counted, field, form, note, number, row, stack
 from pages.kit.selection import How, combined, selecting
 from pages.kit.visit import Visit
-from pages.viewer.nodes import categories
 from walkscope.annotations.analyses import annotated_network
 from walkscope.annotations.names import NodeFinder
 from walkscope.arrays import Array
 from walkscope.errors import InputError, NotFoundError
+from walkscope.figures.style import categories
 from walkscope.readers.report import listed
 from walkscope.selection import in_range, node_attributes, range_in_words
 from walkscope.store.access import SELECTION

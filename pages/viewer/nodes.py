@@ -1,18 +1,15 @@
-"""What the viewer asks about nodes: which have a name like this, and what their attributes are."""
+"""What the viewer asks about nodes: which have a name like this."""
 
 import re
 from functools import lru_cache
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 
 from walkscope.arrays import Array
-from walkscope.figures.scene import Groups, Values
 from walkscope.network import Network
 
 MOST_MATCHES = 10
-MOST_CATEGORIES = 2_000
 
 
 def search(network: Network, text: str) -> list[tuple[int, str]]:
@@ -34,17 +31,3 @@ def _index(network: Network) -> tuple[bytes, Array]:
     names = [*network.names, *(() if network.labels is None else network.labels)]
     haystack = ("\0" + "\0\0".join(names) + "\0").casefold().encode(errors="replace")
     return haystack, np.flatnonzero(np.frombuffer(haystack, dtype=np.uint8) == 0)[::2].copy()
-
-
-def attribute_colouring(title: str, column: Array) -> Values | Groups:
-    """Numbers go on a colour bar, and texts in a legend with the commonest first."""
-    if column.dtype.kind in "fiu":
-        return Values(column, title)
-    kinds = categories(column)
-    ungrouped = "No value" if len(kinds) < MOST_CATEGORIES else "Rare or no value"
-    return Groups(pd.Index(kinds).get_indexer(column), title, kinds, ungrouped)
-
-
-def categories(column: Array) -> list[str]:
-    """The commonest texts of an attribute."""
-    return pd.Series(column[column != ""]).value_counts().index[:MOST_CATEGORIES].tolist()

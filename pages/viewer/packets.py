@@ -9,10 +9,12 @@ import numpy as np
 
 from walkscope.arrays import Array
 from walkscope.figures import palette
-from walkscope.figures.framing import bounds, is_flat
-from walkscope.figures.scene import ColouredEdges, Groups, Scene, Values
+from walkscope.figures.placement import Placement
+from walkscope.figures.scene import ColouredEdges, Groups, Scene, Sizes, Values
+from walkscope.figures.tubes import has_tubes, tubes_of
+from walkscope.layout.flat import LONGEST_NAME
 from walkscope.network import Network
-from walkscope.selection import node_attributes
+from walkscope.store.result import digest
 
 NAMES_SENT_AT_ONCE = 5_000
 
@@ -26,23 +28,43 @@ def packet(header: dict[str, Any], *arrays: Array) -> bytes:
 
 def geometry_packet(network: Network, positions: Array) -> bytes:
     """Positions are centred and scaled before they become float32, which would blur large coordinates."""
-    low, high = bounds(positions)
-    centre, radius = (low + high) / 2, float((high - low).max() / 2) or 1.0
-    scaled = np.clip((positions - centre) / radius, -1e4, 1e4).astype("<f4")
-    distances = np.linalg.norm(scaled, axis=1)
-    has_outliers = (positions < low).any() or (positions > high).any()
+    place = Placement.at(network, positions)
     header = {
         "nodes": network.n_nodes,
         "directed": network.directed,
-        "flat": is_flat(positions),
-        "centre": centre.tolist(),
-        "radius": radius,
-        "halfSides": ((high - low) / 2 / radius).tolist(),
-        "reach": float(min(1.08 * np.quantile(distances, 0.94), 3**0.5) if has_outliers else distances.max()) + 1e-3,
-        "attributes": list(node_attributes(network)),
+        "flat": place.is_flat,
+        "centre": place.centre.tolist(),
+        "radius": place.radius,
+        "halfSides": place.half_sides.tolist(),
+        "reach": place.reach,
+        "isAnatomy": place.is_anatomy,
+        "hasTubes": has_tubes(network, place),
+        "unit": network.unit,
         "names": network.display_names.tolist() if network.n_nodes <= NAMES_SENT_AT_ONCE else None,
     }
-    return packet(header, scaled, network.edges.astype("<u4"))
+    return packet(header, place.points.astype("<f4"), network.edges.astype("<u4"))
+
+
+def tubes_packet(network: Network, place: Placement) -> bytes:
+    """Each point's place and radius, then its segment and its share of the way along it; then the segments' ends."""
+    tubes = tubes_of(network, place)
+    points, owners = np.column_stack([tubes.points, tubes.radii]), np.column_stack([tubes.owners, tubes.shares])
+    arrays = points.astype("<f4"), owners.astype("<f4"), network.segments.ends.astype("<u4")
+    return packet({"points": len(points)}, *arrays)
+
+
+def encode_diagram(network: Network, diagram: Placement) -> dict[str, Any]:
+    assert diagram.nodes is not None
+    places = diagram.points[diagram.nodes, :2].round(5).tolist()
+    return {
+        "key": digest([diagram.nodes.tolist(), network.n_edges])[:6],
+        "nodes": diagram.nodes.tolist(),
+        "names": network.display_names[diagram.nodes].tolist(),
+        "places": places,
+        "halfSides": diagram.half_sides.tolist(),
+        "em": diagram.em,
+        "longestName": LONGEST_NAME,
+    }
 
 
 def encode_scene(scene: Scene) -> dict[str, Any]:
@@ -64,12 +86,15 @@ def encode_scene(scene: Scene) -> dict[str, Any]:
             for marks in scene.marks
         ],
         "colouredEdges": scene.edges and _encode_edges(scene.edges),
+        "sizes": scene.sizes and {"levels": _base64(np.rint(255 * scene.sizes.levels()), "u1"), **_key(scene.sizes)},
         "showEdges": scene.show_edges,
         "palette": {
             "grey": palette.GREY,
+            "plain": palette.PLAIN,
+            "vessel": palette.VESSEL,
             "sequential": palette.SEQUENTIAL,
             "sequentialOnDark": palette.SEQUENTIAL_ON_DARK,
-            "diverging": palette.DIVERGING,
+            "scales": list(palette.SCALES),
             "groups": palette.group_colours(palette.DISTINCT_GROUPS),
         },
     }
@@ -85,6 +110,7 @@ def encode_colouring(colouring: Values | Groups) -> dict[str, Any]:
             "names": None if colouring.names is None else [str(name) for name in colouring.names],
             "ungrouped": colouring.ungrouped,
         }
+    placed = colouring.values[colouring.values > 0] if colouring.log else colouring.values
     return {
         "kind": "values",
         "title": colouring.title,
@@ -92,6 +118,8 @@ def encode_colouring(colouring: Values | Groups) -> dict[str, Any]:
         "log": colouring.log,
         "whole": not (colouring.values > np.floor(colouring.values)).any(),
         "capped": bool(colouring.limits and (colouring.values > colouring.limits[1]).any()),
+        "floored": bool(colouring.limits and (placed < colouring.limits[0]).any()),
+        "stops": None if colouring.stops == palette.SEQUENTIAL else colouring.stops,
         "missing": colouring.missing,
         "diverging": colouring.diverging,
         "linearSpan": colouring.span(log=False),
@@ -100,14 +128,22 @@ def encode_colouring(colouring: Values | Groups) -> dict[str, Any]:
 
 
 def _encode_edges(edges: ColouredEdges) -> dict[str, Any]:
-    """A pair's shape is one byte: its width from 0 to 127, on a log scale, and 128 more if it has an arrow."""
-    widths = np.zeros(len(edges.pairs)) if edges.widths is None else np.log(edges.widths)
-    levels = 127 * (widths - widths.min()) / np.ptp(widths) if widths.size and np.ptp(widths) else widths * 0 + 50
+    """A pair's shape is one byte: the level of its width up to 63, 64 more if negative, and 128 more with an arrow."""
+    levels = np.full(len(edges.pairs), 0.5) if edges.widths is None else edges.widths.levels()
     return {
         "pairs": _base64(edges.pairs, "<u4"),
-        "colouring": encode_colouring(edges.colouring),
-        "shapes": _base64(np.rint(levels) + 128 * np.asarray(edges.arrows), "u1"),
+        "colouring": edges.colouring and encode_colouring(edges.colouring),
+        "shapes": _base64(
+            np.rint(63 * levels) + 64 * np.asarray(edges.negative) + 128 * np.asarray(edges.arrows), "u1"
+        ),
+        "widths": edges.widths and _key(edges.widths),
+        "isSigned": bool(np.any(edges.negative)),
+        "hasArrows": bool(np.any(edges.arrows)),
     }
+
+
+def _key(sizes: Sizes) -> dict[str, Any]:
+    return {"title": sizes.title, "key": sizes.key()}
 
 
 def _base64(array: Array, dtype: str) -> str:

@@ -2,12 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from precompute.terminal import DatasetName, Keywords, keywords, say_cautions, terminal_engine
+from precompute.terminal import DatasetName, Keywords, keywords, say, say_cautions, terminal_engine
 from walkscope.errors import InputError
+
+if TYPE_CHECKING:
+    from walkscope.store.dataset import Dataset
 
 commands = typer.Typer()
 
@@ -19,7 +22,8 @@ def export(
         str,
         typer.Argument(
             help="nodes, edges, communities, centralities, links, motifs, … as CSV; "
-            "or everything as graphml, gexf, csv (a zip) or report (HTML)."
+            "everything as graphml, gexf, cx2 (Cytoscape), csv (a zip) or report (HTML); "
+            "or a figure as svg, pdf, png or tiff, styled by KEY=VALUE, such as colour=degree width=89."
         ),
     ],
     parameters: Keywords = None,
@@ -40,8 +44,10 @@ def export(
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
 ) -> None:
-    """Write a table, the network with its results, or a report."""
+    """Write a table, the network with its results, a figure, or a report."""
     from walkscope.analysis import Engine
+    from walkscope.figures.paper import FORMATS
+    from walkscope.figures.saving import CYTOSCAPE
     from walkscope.hits.analyses.choosing import keep_table
     from walkscope.store.access import WHOLE_STORE
     from walkscope.writers.exports import SUFFIXES, contents, contents_table, export_bytes, named_table
@@ -59,6 +65,10 @@ def export(
                 say_cautions(result)
     elif listing or only:
         raise InputError(f"--list and --only are for whole files: {', '.join(SUFFIXES)}.")
+    elif table in (*FORMATS, CYTOSCAPE):
+        if against or results:
+            raise InputError("--with and --hits are for tables.")
+        content = _figure(dataset, table, keywords(parameters))
     else:
         with terminal_engine() as engine:
             others = [WHOLE_STORE.open(each) for each in against or ()]
@@ -68,3 +78,17 @@ def export(
         output.write_bytes(content)
     else:
         sys.stdout.buffer.write(content)
+
+
+def _figure(dataset: "Dataset", format: str, options: dict[str, Any]) -> bytes:
+    from walkscope.figures.columns import DatasetColumns
+    from walkscope.figures.saving import dataset_figure
+    from walkscope.figures.scene import Scene
+    from walkscope.store.access import WHOLE_STORE
+
+    columns = DatasetColumns(WHOLE_STORE, dataset)
+    with terminal_engine() as engine:
+        printed = dataset_figure(columns, Scene(), format, options, engine=engine)
+    for caution in printed.cautions:
+        say(f"Caution: {caution}")
+    return printed.content

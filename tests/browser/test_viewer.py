@@ -4,11 +4,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.viewing import await_state, display, drawn, hover, legend, on_page, pixels, search, spots, state
-from tests.harness import add_dataset, download, set_state
+from tests.harness import add_dataset, set_state
 from walkscope.generators.voronoi import conduit
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -60,7 +59,7 @@ def test_the_camera_moves_by_mouse_and_keyboard_and_survives(page, dashboard, me
     np.testing.assert_allclose(spots(page, nodes), home, atol=0.5)
 
 
-def test_display_options_attributes_and_export(page, dashboard, mesh):
+def test_display_options_and_attributes(page, dashboard, mesh):
     page.goto(dashboard.address("/walk", dataset=mesh.id, click="follow"))
     drawn(page)
     whole = colourful(pixels(page))
@@ -87,16 +86,6 @@ def test_display_options_attributes_and_export(page, dashboard, mesh):
     page.mouse.move(*on_page(page, spots(page, [x.argmin()])[0]))
     expect(page.locator(".viewer-tooltip")).to_be_hidden()
     assert page.locator("main img").count() == 0
-
-    page.get_by_label("Export", exact=True).click()
-    page.get_by_label("Width").select_option("1600")
-    saved = np.asarray(Image.open(download(page, page.get_by_text("Save picture"))).convert("RGB"), dtype=float)
-    page.keyboard.press("Escape")
-    shown = pixels(page)
-    assert saved.shape[1] == 1600
-    smaller = np.asarray(Image.fromarray(saved.astype(np.uint8)).resize(shown.shape[1::-1]), dtype=float)
-    assert np.corrcoef(smaller.ravel(), shown.ravel())[0, 1] > 0.85
-    assert np.ptp(smaller[:80, :40], axis=2).max() > 100  # the legend's swatches
 
 
 def test_two_fingers_zoom_and_a_lost_context_comes_back(page, dashboard, mesh):

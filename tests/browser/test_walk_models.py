@@ -24,6 +24,7 @@ from tests.browser.viewing import (
     time_shown,
     type_time,
 )
+from tests.figures.reading import misfit, printed_nodes
 from tests.harness import add_dataset, download, fact, set_state, settle, show
 from tests.walk.vessels import tubes
 from tests.walks import exact_field
@@ -206,13 +207,12 @@ def test_a_strip_and_a_video_of_a_zoomed_view_show_what_is_on_screen(page, dashb
     screen = pixels(page)
     page.get_by_label("Export", exact=True).click()
     page.get_by_label("Times", exact=True).fill("10 20")
-    strip = np.asarray(Image.open(download(page, page.get_by_text("Save strip"))).convert("RGB"))
-    pixel = 2400 / (150 + 2 * 652)
-    left, right, top = (round(pixel * edge) for edge in (150, 790, 12))
-    panel = strip[top:-top, left:right]
-    assert panel.shape[1] / panel.shape[0] == pytest.approx(screen.shape[1] / screen.shape[0], rel=0.01)
-    assert np.corrcoef(coloured(panel), coloured(screen))[0, 1] > 0.9
-    assert (strip[:, right + 3 : right + top - 3] == 255).all()
+    shown = spots(page, range(7))
+    shown = shown[((shown > 0) & (shown < screen.shape[1::-1])).all(axis=1)]
+    strip = printed_nodes(download(page, page.get_by_text("Save strip")).read_bytes())[0]
+    assert 1 < len(shown) < 7
+    assert len(strip) == 2 * len(shown)
+    assert misfit(strip[: len(shown)], shown) < 0.005
 
     video = download(page, page.get_by_text("Save video")).read_bytes()
     script = """async (bytes) => {

@@ -98,7 +98,7 @@ def test_names_come_by_number(client, karate):
 
 
 def test_a_private_dataset_has_no_routes_for_another_visitor(client, karate):
-    paths = [f"/data/viewer/{karate.id}/{path}" for path in ("names?nodes=0", "search?text=1", "attributes/0")]
+    paths = [f"/data/viewer/{karate.id}/{path}" for path in ("names?nodes=0", "search?text=1", "columns")]
     paths.append(f"/data/walk/frames?dataset={karate.id}")
     assert {client.get(path).status_code for path in paths} == {200}
     WHOLE_STORE.update(karate, public=False)

@@ -5,8 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pages.viewer.nodes import attribute_colouring, search
+from pages.viewer.nodes import search
 from walkscope.errors import InputError
+from walkscope.figures.style import column_colouring
 from walkscope.network import Network
 from walkscope.selection import describe_term, listed_nodes, listing, selected_nodes
 
@@ -73,5 +74,5 @@ def test_search_puts_whole_names_before_beginnings_and_parts():
 
 
 def test_a_text_attribute_becomes_groups_with_the_commonest_first():
-    groups = attribute_colouring("kind", NETWORK.attributes["kind: a,b"].to_numpy())
+    groups = column_colouring("kind", NETWORK.attributes["kind: a,b"].to_numpy())
     assert (groups.labels.tolist(), groups.names) == ([1, 0, -1, 0], ["50%, a:b", "vein"])

@@ -93,6 +93,10 @@ class Result(Generic[Value]):
         """Its columns in the node table."""
         return {}
 
+    def edge_columns(self) -> dict[str, Array]:
+        """What it has to say of each segment, for a picture's style."""
+        return {}
+
     def table(self) -> pd.DataFrame | None:
         return None
 

@@ -1,15 +1,22 @@
 """Positions and pictures."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from walkscope.api.base import Base
+from walkscope.api.base import Base, warn
 from walkscope.arrays import Array
 from walkscope.communities.comparison import labels_from_column
 from walkscope.errors import InputError
+from walkscope.figures.columns import DatasetColumns
+from walkscope.figures.paper import DEFAULT_DPI, DEFAULT_WIDTH
+from walkscope.figures.saving import dataset_figure
 from walkscope.figures.scene import Groups, Scene, Values
+from walkscope.figures.style import column_colouring
 from walkscope.layout.analyses import Layout
 from walkscope.writers.exports import node_table
 
@@ -70,9 +77,79 @@ class Drawing(Base):
         positions = self.layout() if self.network.positions is None else self.network.positions
         return scene_figure(self.network, positions, Scene(self._colouring(values, title, log=log, groups=groups)))
 
+    def save_figure(
+        self,
+        path: Path | str,
+        values: Any = None,
+        *,
+        title: str = "",
+        groups: bool = False,
+        size: Any = None,
+        edge_colour: Any = None,
+        edge_width: Any = None,
+        nodes: Iterable[object] | None = None,
+        width: float | str = DEFAULT_WIDTH,
+        dpi: float = DEFAULT_DPI,
+        **options: Any,
+    ) -> None:
+        """Save the network as a figure for a paper, as the viewer's Export does, with no browser.
+
+        Parameters
+        ----------
+        path : path
+            It ends in .svg, .pdf, .png or .tiff; or in .cx2, which takes the layout and the style to Cytoscape.
+        values : array, Series, dict, str or Scene, optional
+            What colours the nodes, as in `plot`; or a whole scene, such as one of a result's ``figures()``.
+        title : str
+            The legend's title.
+        groups : bool
+            Whether numbers are labels, such as communities. Texts always are.
+        size : array, Series, dict or str, optional
+            What sizes the nodes, or "same".
+        edge_colour, edge_width : array or str, optional
+            A value for each row of `edges`, or the name of one of its columns.
+        nodes : names, optional
+            Show these alone. Up to 200 become a flat diagram.
+        width : float or str
+            In millimetres, or "one-column" (89) or "two-columns" (183).
+        dpi : float
+            The resolution of PNG and TIFF, and of a large network's marks in SVG and PDF.
+        **options
+            ``scale``, ``low``, ``high`` and ``log`` for the nodes' colour bar, and the same after ``edge_``; ``names``
+            (True, False, a number of the highest, or a list); ``layout`` ("flat" or "3d"); ``along`` ("x", "y" or
+            "z"); ``edges``, ``tubes``, ``scale_bar``, ``node_size``, ``depth``, ``hide`` and ``peaks``.
+
+        Examples
+        --------
+        >>> karate.save_figure("club.svg", "club", size="degree", width="one-column")
+        >>> ">Officer</text>" in open("club.svg").read()
+        True
+        """
+        columns = DatasetColumns(self._store, self._dataset)
+        if size is not None and not isinstance(size, str):
+            size = _added(columns.nodes, self._per_node(size), "Size")
+        for key, given in (("edge_colour", edge_colour), ("edge_width", edge_width)):
+            is_values = given is not None and not isinstance(given, str)
+            options[key] = _added(columns.edges, self._per_edge(given), key.replace("_", " ")) if is_values else given
+        scene = values if isinstance(values, Scene) else Scene(self._colouring(values, title, log=False, groups=groups))
+        options |= {"size": size, "nodes": None if nodes is None else list(map(str, nodes)), "width": width, "dpi": dpi}
+        printed = dataset_figure(columns, scene, Path(path).suffix.lower().lstrip("."), options, engine=self._engine)
+        Path(path).write_bytes(printed.content)
+        for caution in printed.cautions:
+            warn(caution)
+
+    def _per_edge(self, values: Any) -> pd.Series:
+        if np.shape(values) != (len(self.network.segments),):
+            raise InputError(f"Give one value for each of the {len(self.network.segments):,} rows of the edge table.")
+        return pd.Series(values)
+
     def _colouring(self, values: Any, title: str, *, log: bool, groups: bool) -> Values | Groups | None:
         if values is None:
             return None
+        if isinstance(values, str) and not groups and values not in ("id", "label"):
+            own = DatasetColumns(self._store, self._dataset).of_nodes(values)
+            own = replace(own, title=title or own.title)
+            return replace(own, log=True, diverging=False) if log and isinstance(own, Values) else own
         column = self._per_node(values)
         title = title or str(column.name or "")
         if groups and column.dtype.kind in "iu" and column.name is None:
@@ -80,7 +157,7 @@ class Drawing(Base):
         if groups or column.dtype.kind not in "iuf":
             labels, names = labels_from_column(column.astype(str) if column.dtype.kind == "b" else column)
             return Groups(labels, title, names)
-        return Values(column.to_numpy(), title, log=log)
+        return Values(column.to_numpy(), title, log=True) if log else column_colouring(title, column.to_numpy())
 
     def _per_node(self, values: Any) -> pd.Series:
         if isinstance(values, str):
@@ -94,3 +171,12 @@ class Drawing(Base):
         if np.shape(values) != (self.n_nodes,):
             raise InputError(f"A colouring needs one value for each of the {self.n_nodes:,} nodes.")
         return pd.Series(values)
+
+
+def _added(columns: dict[str, Array], values: pd.Series, title: str) -> str:
+    """Makes a column of some values, and returns its name."""
+    name = str(values.name or title.capitalize())
+    columns[name] = (
+        values.to_numpy() if values.dtype.kind in "fiub" else values.astype("str").fillna("").to_numpy(object)
+    )
+    return name

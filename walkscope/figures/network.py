@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.framing import bounds, is_flat
-from walkscope.figures.palette import DIVERGING, GREY, SEQUENTIAL, group_colour
+from walkscope.figures.palette import GREY, group_colour
 from walkscope.figures.scene import ColouredEdges, Groups, Scene, Values
 from walkscope.figures.theme import plain
 from walkscope.network import Network
@@ -109,7 +109,9 @@ class _Drawing:
 
     def coloured_lines(self, edges: ColouredEdges, rows: Array) -> None:
         colouring, pairs = edges.colouring, np.asarray(edges.pairs)[rows]
-        if isinstance(colouring, Groups):
+        if colouring is None:
+            self.lines(pairs, GREY, width=2)
+        elif isinstance(colouring, Groups):
             labels = np.asarray(colouring.labels)[rows]
             for place, label in enumerate(np.unique(labels).tolist()):
                 legend = colouring.name_of(label) if place < _LEGEND_GROUPS else ""
@@ -171,8 +173,7 @@ def _on_bar(colouring: Values, values: Array) -> dict[str, Any] | None:
     if colouring.log:
         ticks = np.linspace(low, high, 5)
         bar |= {"tickvals": ticks, "ticktext": [f"{10**tick:.3g}" for tick in ticks]}
-    scale = list(DIVERGING if colouring.diverging else SEQUENTIAL)
-    return {"color": scaled(values), "colorscale": scale, "cmin": low, "cmax": high, "colorbar": bar}
+    return {"color": scaled(values), "colorscale": list(colouring.stops), "cmin": low, "cmax": high, "colorbar": bar}
 
 
 def _layout(positions: Array) -> go.Layout:

@@ -20,6 +20,18 @@ SEQUENTIAL_ON_DARK = ("#6b4fa8", "#5565b4", "#3d7aab", "#298c9b", *SEQUENTIAL[5:
 DIVERGING = ("#313695", "#4575b4", "#74add1", "#abd9e9", "#f3efc8", "#fdc374", "#f46d43", "#d73027", "#a50026")
 """Blue through straw to red, after ColorBrewer's RdYlBu. The middle is neither the page's white nor GREY."""
 
+SCALES = {
+    "viridis": SEQUENTIAL,
+    "plasma": ("#0d0887", "#4c02a1", "#7e03a8", "#aa2395", "#cc4778", "#e66c5c", "#f89540", "#fdc527", "#f0f921"),
+    "blues": ("#c6dbef", "#9ecae1", "#6baed6", "#4292c6", "#2171b5", "#08519c", "#08306b"),
+    "reds": ("#fcbba1", "#fc9272", "#fb6a4a", "#ef3b2c", "#cb181d", "#a50f15", "#67000d"),
+    "blue-red": DIVERGING,
+}
+"""What a user may choose. Plasma is van der Walt and Smith's; blues and reds are ColorBrewer's, less their palest."""
+
+PLAIN, VESSEL = "#6f93b8", "#c9574d"
+"""Nodes, and tubes, that show no value."""
+
 EMPHASIS = ("#e8590c", "#1c7ed6", "#c2449c", "#0ca678")
 """For links and marks drawn over a network, in this order."""
 

@@ -1,4 +1,4 @@
-"""What a picture of a network shows. The browser's viewer and Plotly both draw this description."""
+"""What a picture of a network shows. The browser's viewer, matplotlib and Plotly all draw this description."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.figures.palette import EMPHASIS
+from walkscope.figures.palette import DIVERGING, EMPHASIS, SCALES, SEQUENTIAL
 
 
 def _differ(low: float, high: float) -> bool:
@@ -24,6 +24,14 @@ class Values:
     diverging: bool = False
     limits: tuple[float, float] | None = None
     missing: str = "No value"
+    scale: str | None = None
+    """One of `palette.SCALES`."""
+    faint_below: bool = False
+    """Whether what falls under the bar is drawn only as an outline."""
+
+    @property
+    def stops(self) -> Sequence[str]:
+        return SCALES[self.scale] if self.scale else DIVERGING if self.diverging else SEQUENTIAL
 
     def plainest(self) -> "Values | Groups":
         """One swatch in place of a colour bar, when all values are equal."""
@@ -66,16 +74,57 @@ class Groups:
 
 
 @dataclass(frozen=True)
+class Sizes:
+    """One number per node, or per edge, shown by size. Signs are ignored, and NaN is smallest."""
+
+    values: Array
+    title: str
+
+    def levels(self, values: Array | None = None) -> Array:
+        """From 0 to 1, by the square root, so that a node's area follows its value. Equal values lie at 0.4."""
+        low, high = self._ends()
+        sizes = np.abs(np.asarray(self.values if values is None else values, dtype=np.float64))
+        if not _differ(low, high):
+            return np.where(np.isfinite(sizes), 0.4, 0)
+        return np.sqrt(np.nan_to_num((sizes - low) / (high - low)).clip(0, 1))
+
+    def key(self) -> list[tuple[float, float]]:
+        """The smallest, a middling and the largest value, each with its level. Empty if all are equal."""
+        low, high = self._ends()
+        if not _differ(low, high):
+            return []
+        middle = float(f"{low + (high - low) / 4:.2g}")
+        middle = round(middle) if not (self.values > np.floor(self.values)).any() else middle
+        values = [low, middle, high] if low < middle < high else [low, high]
+        return list(zip(values, self.levels(np.array(values)).tolist(), strict=True))
+
+    def _ends(self) -> tuple[float, float]:
+        sizes = np.abs(self.values[np.isfinite(self.values)])
+        return (float(sizes.min()), float(sizes.max())) if len(sizes) else (0, 0)
+
+
+def radius_factor(levels: Array) -> Array:
+    """A node's radius at these levels of `Sizes`, in typical radii."""
+    return 0.45 + 1.35 * levels
+
+
+def width_factor(levels: Array) -> Array:
+    """A line's width, which follows the value itself."""
+    return 0.35 + 2.4 * levels**2
+
+
+@dataclass(frozen=True)
 class ColouredEdges:
     """Takes the place of the network's plain edges. The pairs are usually `network.segments.ends`."""
 
     pairs: Array
-    colouring: Values | Groups
-    """A value or a label for each pair."""
+    colouring: Values | Groups | None
+    """A value or a label for each pair. With None they are grey."""
     arrows: Array | bool = False
     """Whether each pair, or every one, points from its first node to its second."""
-    widths: Array | None = None
-    """Positive numbers, such as radii, by which lines are thicker and thinner."""
+    widths: Sizes | None = None
+    negative: Array | bool = False
+    """Such a pair is dashed, and ends in a bar where another has an arrow."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +156,8 @@ class Scene:
     show_edges: bool = True
     """False where `links` take the place of the network's own edges."""
     edges: ColouredEdges | None = None
+    sizes: Sizes | None = None
+    """Without them, nodes that are higher on a colour bar are larger."""
 
     def overlay_colours(self) -> list[str]:
         """The colour of each of `links`, then of each of `marks`."""

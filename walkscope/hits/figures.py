@@ -1,14 +1,11 @@
 """The hits and their best candidates alone, each with room for its name."""
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy.optimize import linear_sum_assignment
 from scipy.sparse import triu
-from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
 
 from walkscope.annotations.validation import SIGNIFICANT
@@ -16,10 +13,11 @@ from walkscope.arrays import Array
 from walkscope.figures.palette import EMPHASIS, GREY, group_colour
 from walkscope.figures.theme import MUTED, plain
 from walkscope.hits.spreading import Spreading
+from walkscope.layout.flat import flat_layout, with_more
 from walkscope.network import Network
 
 SHOWN_CANDIDATES, SHOWN_HITS, SHOWN_PATHS = 20, 40, 5
-LONGEST_NAME, MOST_COLUMNS, PLACES_PER_NODE, BOLD_LINKS, LAYOUT_ROUNDS = 14, 8, 1.6, 2, 150
+LONGEST_NAME, BOLD_LINKS = 14, 2
 
 
 def shown_hits(spreading: Spreading, hits: Array, weights: Array, candidates: Array) -> Array:
@@ -61,7 +59,7 @@ def candidates_figure(
             name=title,
             mode="markers+text",
             marker={"symbol": symbol, "color": colour, "size": sizes, "opacity": 1},
-            text=[plain(name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…") for name in names],
+            text=[plain(_brief(name)) for name in names],
             textposition="top center",
             textfont={"size": 11, "shadow": "auto"},
             cliponaxis=False,
@@ -114,37 +112,13 @@ def _lines(
 
 
 def _places(network: Network, nodes: Array, further: Array) -> Array:
-    """Linked nodes lie near each other, on a staggered grid whose cells each hold a name."""
-    cells = math.ceil(PLACES_PER_NODE * len(nodes)) + 2 * SHOWN_PATHS
-    columns = min(MOST_COLUMNS, math.ceil(math.sqrt(cells)))
-    grid = _grid(columns, math.ceil(cells / columns))
-    taken = linear_sum_assignment(cdist(_layout(network, nodes), grid, "sqeuclidean"))[1]
-    free = np.delete(grid, taken, axis=0)
-    if len(further) > len(free):
-        free = np.vstack([free, _grid(len(further), 1) - [0, 0.05]])
+    """The flat layout of `nodes` as the unit square, with the `further` ones beside their neighbours."""
+    names = [_brief(name) for name in network.display_names[np.r_[nodes, further]]]
+    points = flat_layout(network.binary[nodes][:, nodes], names[: len(nodes)])
     beside = network.binary[further][:, nodes].toarray() + 1e-9
-    wanted = beside @ grid[taken] / beside.sum(axis=1, keepdims=True)
-    return np.vstack([grid[taken], free[linear_sum_assignment(cdist(wanted, free, "sqeuclidean"))[1]]])
+    every = with_more(points, beside @ points / beside.sum(axis=1, keepdims=True), names)
+    return 0.5 + every / np.maximum(np.ptp(points, axis=0), 1)
 
 
-def _grid(columns: int, rows: int) -> Array:
-    """A little uneven, so that no link runs straight through a third node."""
-    row, column = np.divmod(np.arange(rows * columns), columns)
-    cells = np.column_stack([column + row % 2 / 2, row]) + np.random.default_rng(0).uniform(-1, 1, (len(row), 2)) * [
-        0.1,
-        0.18,
-    ]
-    return cells / [columns - 0.5, max(rows - 1, 1)]
-
-
-def _layout(network: Network, nodes: Array) -> Array:
-    """Distances in the picture follow numbers of steps (stress majorisation), within the unit square."""
-    steps = shortest_path(network.binary[nodes][:, nodes], unweighted=True)
-    steps = np.minimum(steps, steps[np.isfinite(steps)].max() + 1)
-    pull = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
-    inverse = np.linalg.pinv(np.diag(pull.sum(axis=1)) - pull, hermitian=True, rcond=1e-10)
-    points = np.random.default_rng(0).normal(size=(len(nodes), 2))
-    for _ in range(LAYOUT_ROUNDS):
-        push = pull * steps / np.maximum(cdist(points, points), 1e-9)
-        points = inverse @ (np.diag(push.sum(axis=1)) - push) @ points
-    return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+def _brief(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array, Sparse
+from walkscope.layout.shaping import drawn_in, principal_axes
 from walkscope.network import component_labels
 from walkscope.progress import Progress, silent
 from walkscope.walk.kernels import Triple, triple
@@ -48,7 +49,7 @@ def compute_layout(adjacency: Sparse, *, seed: int = 0, progress: Progress = sil
                 piece[:] = _pivot_mds(matrix, start, stop) + 0.1 * piece
             _relax(matrix, masses, points, start, stop, rng)
             if len(piece) > 3:
-                piece[:] = _drawn_in(_principal_axes(piece))
+                piece[:] = drawn_in(principal_axes(piece))
             progress(stop / len(order))
 
     points -= (np.add.reduceat(points, bounds[:-1]) / sizes[:, None]).repeat(sizes, axis=0)
@@ -56,19 +57,6 @@ def compute_layout(adjacency: Sparse, *, seed: int = 0, progress: Progress = sil
     radii = np.sqrt(sizes)
     points = points * (radii / np.maximum(reach, 1e-300)).repeat(sizes)[:, None] + _rings(radii).repeat(sizes, axis=0)
     return points[np.argsort(order)].astype(np.float32)
-
-
-def _principal_axes(points: Array) -> Array:
-    centred = points - points.mean(axis=0)
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-4:-1]
-
-
-def _drawn_in(points: Array) -> Array:
-    """Shorten the whiskers that would leave the bulk of a piece small in the picture."""
-    radii = np.maximum(np.linalg.norm(points, axis=1), 1e-12)
-    bulk = np.quantile(radii, 0.9)
-    shortened = bulk * (1 + np.arcsinh(5 * (radii / bulk - 1)) / 5)
-    return points * np.where(radii > bulk, shortened / radii, 1)[:, None]
 
 
 def _pivot_mds(matrix: Triple, start: int, stop: int) -> Array:
@@ -80,7 +68,7 @@ def _pivot_mds(matrix: Triple, start: int, stop: int) -> Array:
         np.minimum(nearest, row, out=nearest)
     radius = math.sqrt(squares.mean())
     squares -= squares.mean(axis=0)
-    axes = _principal_axes(squares.T).astype(np.float64)
+    axes = principal_axes(squares.T).astype(np.float64)
     axes /= np.sqrt(np.maximum(axes.std(axis=0), 1e-12))
     return axes * radius / max(2 * axes.std(), 1e-12)
 

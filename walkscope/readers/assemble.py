@@ -21,7 +21,7 @@ from walkscope.readers.report import Reading, Report
 from walkscope.readers.roles import listed_segments
 from walkscope.readers.table import Table
 from walkscope.readers.units import conversion, unit_in
-from walkscope.readers.vocabulary import EXPORTED_ORDER, NODE_IDS
+from walkscope.readers.vocabulary import EXPORTED_LAYOUT, EXPORTED_ORDER, NODE_IDS
 from walkscope.segments import Segments
 
 
@@ -75,6 +75,9 @@ def _nodes(draft: Draft, table: Table | None, options: ReadOptions, report: Repo
         options = ReadOptions(**_turned_down(options))
     own = NodeData()
     if draft.nodes is not None:
+        if EXPORTED_LAYOUT in draft.nodes.cells:  # its positions are a drawing's
+            for column in (EXPORTED_LAYOUT, *"xyz"):
+                draft.nodes.cells.pop(column, None)
         own_report = report if table is None else Report(format="")
         own = node_data(draft.nodes, Match(None, np.where(order < listed, order, -1), names[:0]), options, own_report)
     return names, draft.ends if table is None else ranks_of(order)[draft.ends], own.updated(from_table)

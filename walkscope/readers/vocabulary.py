@@ -56,6 +56,7 @@ ROLE_NAMES = {
     "radius": RADII + DIAMETERS,
 }
 DIRECTIONS = ("type", "directed", "isdirected", "direction", "edgetype")
+EXPORTED_LAYOUT = "walkscope_layout"
 EXPORTED_REPEATS, EXPORTED_SIGN, EXPORTED_ORDER = "walkscope_repeats", "walkscope_sign", "walkscope_order"
 EXPORTED_LINE = "centre line "
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import IO, Any, Literal
 
 import numpy as np
@@ -12,8 +13,11 @@ from walkscope.analysis.result import result_type
 from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
 from walkscope.errors import InputError
+from walkscope.figures.placement import Placement, diagram_nodes
+from walkscope.layout.analyses import Layout
 from walkscope.links.indices import index_table
 from walkscope.network import Network, subnetwork
+from walkscope.readers.vocabulary import EXPORTED_LAYOUT
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
 from walkscope.store.selections import kept_columns
@@ -80,8 +84,22 @@ def write_export(
     network, columns = annotated_network(store, dataset), node_columns(results) | kept_columns(store, dataset)
     if nodes is not None:
         network, columns = subnetwork(network, nodes), {name: values[nodes] for name, values in columns.items()}
+    if format != "csv" and network.positions is None:
+        network = _laid_out(Engine(store), dataset, network, nodes)
     further = tables(results) if format == "csv" and nodes is None else None
     networks.write_network(network, target, format, results=columns, tables=further)
+
+
+def _laid_out(engine: Engine, dataset: Dataset, network: Network, nodes: Array | None) -> Network:
+    """With the positions that the viewer opens on, if it has any yet, marked so as not to be read as coordinates."""
+    if (drawn := diagram_nodes(network)) is not None:
+        place = Placement.diagram(network, drawn)
+    elif engine.has(Layout().on(dataset)):
+        place = Placement.at(network, engine.get(Layout().on(dataset))[slice(None) if nodes is None else nodes])
+    else:
+        return network
+    marked = network.attributes.assign(**{EXPORTED_LAYOUT: np.ones(network.n_nodes, dtype=int)})
+    return replace(network, positions=place.points * place.pixels, attributes=marked)
 
 
 def export_bytes(

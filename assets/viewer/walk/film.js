@@ -16,8 +16,9 @@ export class Film {
   #stopping = new AbortController();
   #odd = null;
 
-  constructor(walk, closed) {
-    this.walk = walk;
+  /** `scene` gives the viewer's current scene, whose style the frames follow. */
+  constructor(walk, closed, scene) {
+    Object.assign(this, { walk, scene });
     this.signal = AbortSignal.any([closed, this.#stopping.signal]);
     // Code 0 is anything below the floor; the others are evenly spaced in log p, from the floor to 1.
     this.table = new Float32Array(TOP_CODE + 1).map(
@@ -90,6 +91,11 @@ export class Film {
     const high = fitted ? most : Math.min(most, bar[1]);
     const low = Math.max(least, fitted ? Math.max(floor, high * 1e-4) : Math.min(bar[0], high / 10));
     const isEven = high < low * 1.001;
+    const chosen = this.scene().isRecoloured ? {} : this.scene().frameBar;
+    const ranged = (own, lowest) => {
+      const ends = [chosen.low > lowest ? chosen.low : null, chosen.high].map((end, i) => end ?? own[i]);
+      return ends[0] < ends[1] ? ends : own;
+    };
     return {
       kind: "values",
       title,
@@ -99,9 +105,10 @@ export class Film {
       zero: `below ${formatNumber(floor, 2)}`,
       log: true,
       faintBelow: true,
-      capped: most > high,
-      logSpan: isEven ? [high / 2, high * 2] : [low, high],
-      linearSpan: isEven ? [0, high * 2] : [least, high],
+      stops: chosen.stops,
+      capped: most > (chosen.high ?? high),
+      logSpan: ranged(isEven ? [high / 2, high * 2] : [low, high], 0),
+      linearSpan: ranged(isEven ? [0, high * 2] : [least, high], -Infinity),
     };
   }
 

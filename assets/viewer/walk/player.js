@@ -1,7 +1,6 @@
 // The Walk page's animation: which frame the viewer shows, and when the next one comes.
 
-import { field, make } from "../dom.js";
-import { action } from "../toolbar.js";
+import { action, field, make } from "../dom.js";
 import { Charts } from "./charts.js";
 import { chooseNodes } from "./choosing.js";
 import { clockLines, parseTime, timeText } from "./clock.js";
@@ -76,7 +75,7 @@ class Player {
     if (this.playing) return this.pause();
     this.#halt();
     this.playing = true;
-    if (this.viewer.options.colour) this.viewer.choose({ colour: 0 });
+    this.#showOwnColours();
     if (this.frame?.t >= this.film.times.at(-1)) this.frame = null;
     this.#advance();
   }
@@ -111,10 +110,14 @@ class Player {
     });
   }
 
+  #showOwnColours() {
+    if (this.viewer.scene.isRecoloured) this.viewer.toolbar.styling.choose({ colour: "" });
+  }
+
   #begin() {
     this.#halt();
     this.film?.stop();
-    this.film = this.walk.frames ? new Film(this.walk, this.viewer.closed) : null;
+    this.film = this.walk.frames ? new Film(this.walk, this.viewer.closed, () => this.viewer.scene) : null;
     this.frame = null;
     this.stripTimes.value = "";
     this.#wanted = this.state.get("t");
@@ -185,7 +188,7 @@ class Player {
       if (this.#saving) return;
       this.#saving = true;
       this.pause();
-      if (viewer.options.colour) viewer.choose({ colour: 0 });
+      this.#showOwnColours();
       await viewer.attempt(save);
       this.#saving = false;
     };
@@ -197,8 +200,8 @@ class Player {
       make("hr"),
       field("Times", this.stripTimes),
       action(
-        "Save strip of times (PNG)",
-        saving(() => saveStrip(this, this.stripTimes.value, Number(viewer.toolbar.exportWidth.value))),
+        "Save strip of times",
+        saving(() => saveStrip(this, this.stripTimes.value)),
       ),
       make("hr"),
       action(

@@ -1,7 +1,8 @@
 // The animation as a video, with its colour bar and clock, encoded by the browser.
 
+import { annotate, nodesToName } from "../annotations.js";
 import { make } from "../dom.js";
-import { fileName, snapshot, toBlob } from "../export.js";
+import { fileName } from "../export.js";
 
 const [WIDTH, HEIGHT, PIXEL] = [960, 540, 2];
 const FORMATS = ["video/mp4;codecs=avc1.640028", "video/mp4", "video/webm"];
@@ -22,7 +23,7 @@ export async function saveVideo(player) {
     viewer.stage.say(`Drawing frame ${stills.length + 1} of ${film.frames.length}…`);
     const picture = viewer.picture({ ...size, ...player.look(frame) });
     const pixel = PIXEL * Math.min(WIDTH / picture.view.width, HEIGHT / picture.view.height);
-    stills.push(await toBlob(await snapshot(viewer, picture, pixel), "image/jpeg", 0.96));
+    stills.push(await still(viewer, picture, pixel));
   }
 
   viewer.stage.say("Recording the video. Keep this tab in view…");
@@ -38,11 +39,11 @@ export async function saveVideo(player) {
   const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   recorder.start();
   // The last frame comes twice, since a frame lasts only until the next.
-  for (const [i, still] of [...stills, stills.at(-1)].entries()) {
+  for (const [i, image] of [...stills, stills.at(-1)].entries()) {
     const shown = wait(
       i === stills.length - 1 ? LAST_FRAME_MS : film.millisecondsOf(film.frames[i] ?? film.frames.at(-1)),
     );
-    const bitmap = await createImageBitmap(still);
+    const bitmap = await createImageBitmap(image);
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.drawImage(bitmap, (canvas.width - bitmap.width) >> 1, (canvas.height - bitmap.height) >> 1);
     bitmap.close();
@@ -51,4 +52,19 @@ export async function saveVideo(player) {
   recorder.stop();
   window.walkscope.save(await recorded, `${fileName(viewer, "walk")}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
   viewer.stage.say("");
+}
+
+/** A picture as a JPEG, `pixel` times its size on screen. */
+async function still(viewer, picture, pixel) {
+  await picture.geometry.learnNames(nodesToName(picture));
+  const { width, height } = picture.view;
+  const canvas = make("canvas", { width: Math.round(width * pixel), height: Math.round(height * pixel) });
+  const context = canvas.getContext("2d");
+  viewer.layers.draw(picture, Math.max(2, pixel), false);
+  viewer.redraw();
+  context.imageSmoothingQuality = "high";
+  context.drawImage(viewer.layers.gl.canvas, 0, 0, canvas.width, canvas.height);
+  context.scale(pixel, pixel);
+  annotate(context, picture, Infinity);
+  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.96));
 }

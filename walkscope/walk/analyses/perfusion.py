@@ -11,7 +11,7 @@ from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS, GREY
-from walkscope.figures.scene import ColouredEdges, Links, Marks, Scene, Values
+from walkscope.figures.scene import ColouredEdges, Links, Marks, Scene, Sizes, Values
 from walkscope.network import Network
 from walkscope.readers.report import counted
 from walkscope.selection import SELECTS_NODES
@@ -142,7 +142,8 @@ class PerfusionResult(Result[Flow]):
         flow, segments = self.value, self.network.segments
         pairs = np.where(flow.flows[:, None] < 0, segments.ends[:, ::-1], segments.ends)
         is_blocked = np.isin(np.arange(len(pairs)), self.analysis.blocked)
-        widths = None if self.analysis.radius else segments.radii
+        has_radii = segments.radii is not None and not self.analysis.radius
+        widths = Sizes(np.asarray(segments.radii), "Radius") if has_radii else None
         edges = None if colouring is None else ColouredEdges(pairs, colouring, arrows=flow.flows != 0, widths=widths)
         is_marked = (flow.flows == 0) & ~is_blocked & (colouring is None or colouring.missing != NO_FLOW)
         lines = [Links(pairs[is_marked], NO_FLOW, GREY), Links(pairs[is_blocked], "Blocked", EMPHASIS[2])]
@@ -165,6 +166,9 @@ class PerfusionResult(Result[Flow]):
             text = f"Nothing flows at {names}: no open path leads from there to an inlet or outlet that would drive it."
             cautions.append(Caution(text))
         return [*cautions, *size_cautions(self.dataset, "flow"), *direction_cautions(self.network)]
+
+    def edge_columns(self) -> dict[str, Array]:
+        return {each.title: each.values for each in self.colourings().values()}
 
     def node_columns(self) -> dict[str, Array]:
         return {self.analysis.units.column("pressure", "mmHg"): self.value.pressures}
