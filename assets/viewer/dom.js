@@ -40,6 +40,7 @@ export function action(text, click) {
 }
 
 export function field(label, control) {
+  control.setAttribute("aria-label", label); // a select's options would otherwise be read as part of it
   return make("label", { class: "viewer-field" }, make("span", {}, label), control);
 }
 

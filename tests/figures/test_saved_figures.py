@@ -16,7 +16,7 @@ from tests.figures.reading import SVG, matched, misfit, parts, printed_nodes, te
 from tests.harness import add_dataset
 from walkscope import GraphObject
 from walkscope.errors import InputError, WalkscopeWarning
-from walkscope.figures import marks
+from walkscope.figures import layers
 from walkscope.figures.placement import Placement
 from walkscope.figures.tubes import tubes_of
 from walkscope.layout.flat import WIDEST_NODE, flat_layout
@@ -144,7 +144,7 @@ def test_names_stay_text_and_sizes_are_as_asked(tmp_path):
 
 
 def test_many_marks_become_one_image_under_real_text(svg, monkeypatch):
-    monkeypatch.setattr(marks, "MOST_VECTOR_MARKS", 3)
+    monkeypatch.setattr(layers, "MOST_VECTOR_MARKS", 3)
     content = svg(vessels(), "degree", dpi=72)
     assert len(list(ElementTree.fromstring(content).iter(f"{SVG}image"))) == 1
     assert "degree" in texts(content)

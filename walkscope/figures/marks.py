@@ -5,28 +5,22 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import Collection, LineCollection, PathCollection, PolyCollection
-from matplotlib.patches import Rectangle
-from matplotlib.path import Path
-from matplotlib.transforms import IdentityTransform
 
 from walkscope.arrays import Array
+from walkscope.figures.layers import Layers
 from walkscope.figures.painting import FAINT, FAINT_COLOUR, FIRST, rgb
 from walkscope.figures.panel import Panel, smooth_step
 from walkscope.figures.scene import ColouredEdges, width_factor
-from walkscope.figures.tubes import tubes_of
+from walkscope.figures.tube_marks import draw_tubes
 
-MOST_VECTOR_MARKS = 12_000
-MOST_OUTLINED, MOST_SHADED_PIECES, WANTED_PIECES, DEPTH_SLICES = 3_000, 60_000, 20_000, 16
+MOST_OUTLINED, DEPTH_SLICES = 3_000, 16
 EDGE_COLOUR, DASHES = "#5c6878", (0, (3, 2))
 LIGHT = np.array([-0.35, 0.45, 0.82])
-TUBE_COATS = ((1, 0.55, 0), (0.84, 0.8, 0), (0.62, 1, 0), (0.2, 1, 0.3))
-"""From the rim inwards: the share of the tube's width, its brightness, and how much white it reflects."""
 
 
 def edge_width(panel: Panel, edges: ColouredEdges, levels: Array | None = None) -> Array:
     pairs = edges.pairs[panel.shot.present[edges.pairs].all(axis=1)]
-    width, _ = panel.line_style(pairs, 1.3 if edges.colouring or edges.widths else 0.6)
+    width, _ = panel.line_style(pairs, 1.5 if edges.colouring or edges.widths else 0.6)
     if levels is None:
         levels = np.full(len(edges.pairs), 0.5) if edges.widths is None else edges.widths.levels()
     return width * width_factor(levels)
@@ -34,10 +28,7 @@ def edge_width(panel: Panel, edges: ColouredEdges, levels: Array | None = None) 
 
 class Marks:
     def __init__(self, axes: Axes, panel: Panel) -> None:
-        self.axes, self.panel, self.shot = axes, panel, panel.shot
-        self.frame = Rectangle(tuple(panel.corner), *panel.size, transform=axes.transData)
-        self.layers: list[tuple[float, Collection]] = []
-        self.count = 0
+        self.panel, self.shot, self.layers = panel, panel.shot, Layers(axes, panel)
         painted = self.shot.painted
         self.is_solid = painted.codes != FAINT
         self.depths = self.shot.seen[:, 2]
@@ -48,10 +39,9 @@ class Marks:
         self.cuts = np.quantile(self.depths, np.linspace(0, 1, DEPTH_SLICES + 1)[1:-1]) if is_deep else np.zeros(0)
 
     def draw(self) -> None:
-        """Many marks become one image, under the text."""
         shot = self.shot
         if shot.shows_tubes:
-            self._tubes()
+            draw_tubes(self.layers, self.panel)
         elif shot.edges:
             self._styled_edges(shot.edges)
         elif shot.shows_edges:
@@ -59,15 +49,15 @@ class Marks:
         if not shot.shows_tubes or shot.scene.sizes is not None:
             self._nodes()
         self._overlays()
-        for _, collection in sorted(self.layers, key=lambda layer: layer[0]):
-            collection.set(clip_path=self.frame, rasterized=self.count > MOST_VECTOR_MARKS, zorder=1)
-            self.axes.add_collection(collection, autolim=False)
+        self.layers.lay_down()
 
     def _nodes(self) -> None:
         shot, panel = self.shot, self.panel
         drawn = shot.present & panel.holds(panel.spots, panel.radii)
         faint = np.flatnonzero(drawn & ~self.is_solid)
-        self._discs(-1, faint, panel.radii[faint], facecolors=[(*rgb(FAINT_COLOUR), panel.faint_opacity)], linewidths=0)
+        self.layers.discs(
+            -1, faint, panel.radii[faint], facecolors=[(*rgb(FAINT_COLOUR), panel.faint_opacity)], linewidths=0
+        )
         nodes = np.flatnonzero(drawn & self.is_solid)
         nodes = nodes[np.argsort(self.depths[nodes], kind="stable")]
         colours = shot.painted.colours[nodes]
@@ -78,7 +68,9 @@ class Marks:
         rim_width = min(0.45, 0.2 * panel.typical_radius) * (panel.typical_radius > 0.7)
         for order, part in self._slices(self.depths[nodes]):
             look = {"facecolors": fills[part], "edgecolors": rims[part] if rim_width else "none"}
-            self._discs(order + 0.5, nodes[part], panel.radii[nodes[part]], linewidths=rim_width, gid="nodes", **look)
+            self.layers.discs(
+                order + 0.5, nodes[part], panel.radii[nodes[part]], linewidths=rim_width, gid="nodes", **look
+            )
 
     def _plain_edges(self) -> None:
         shot, panel = self.shot, self.panel
@@ -110,7 +102,7 @@ class Marks:
         shot, panel = self.shot, self.panel
         faint_width, faint_opacity = panel.line_style(pairs, 0.4)
         faint_opacity = min(0.55 * faint_opacity**1.5, panel.faint_opacity)
-        self._strokes(-2, panel.spots[pairs[~solid]], [(*rgb(FAINT_COLOUR), faint_opacity)], faint_width)
+        self.layers.strokes(-2, panel.spots[pairs[~solid]], [(*rgb(FAINT_COLOUR), faint_opacity)], faint_width)
         farthest = np.linalg.norm(shot.seen[pairs], axis=2).max(axis=1, initial=0) / shot.placement.reach
         opacities = opacity * (1 - 0.85 * smooth_step(1, 1.3, farthest))
         colours = np.column_stack([panel.hazed(colours, shot.seen[pairs].mean(axis=1)), opacities])
@@ -126,84 +118,21 @@ class Marks:
         ends, radii = self.panel.spots[pairs], self.panel.radii[pairs[:, 1]] * (not self.shot.shows_tubes)
         spans = np.maximum(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1), 1e-9)
         along = (ends[:, 1] - ends[:, 0]) / spans[:, None]
-        heads = np.clip(0.9 * self.panel.typical_radius, 1.6, 3.2) + 2 * widths
+        heads = np.clip(0.9 * self.panel.typical_radius, 1.6, 4.5) + 2 * widths
         arrows = arrows & (spans > radii + 1.5 * heads)
-        tips = ends[:, 1] - (radii + 0.4 + negative)[:, None] * along
+        tips = ends[:, 1] - (radii + 0.4 + 1.5 * negative)[:, None] * along
         backs = tips - np.where(negative, np.maximum(0.8, widths), heads)[:, None] * along
         sides = along[:, ::-1] * [1, -1] * (np.where(negative, 0.55, 0.36) * heads)[:, None]
         blunt = sides * negative[:, None]
         ends[arrows, 1] = backs[arrows]
-        self._strokes(order, ends[~negative], colours[~negative], widths[~negative], gid="edges")
+        self.layers.strokes(order, ends[~negative], colours[~negative], widths[~negative], gid="edges")
         for width in np.unique(rounded := np.round(widths[negative], 1).clip(0.1)):
             own = np.flatnonzero(negative)[rounded == width]
-            self._strokes(order, ends[own], colours[own], width, linestyles=[DASHES], gid="negative-edges")
+            self.layers.strokes(order, ends[own], colours[own], width, linestyles=[DASHES], gid="negative-edges")
         if arrows.any():
             corners = np.stack([backs + sides, tips + blunt, tips - blunt, backs - sides], axis=1)[arrows]
             fills = colours[arrows] ** [1, 1, 1, 0.5]
-            self._add(order, PolyCollection(corners, facecolors=fills, linewidths=0, gid="heads"), len(corners))
-
-    def _tubes(self) -> None:
-        """Each piece is several strokes, narrower and brighter, and each coat lies a little nearer than the last."""
-        shot, panel = self.shot, self.panel
-        tubes = tubes_of(shot.network, shot.placement)
-        first = np.flatnonzero(np.diff(tubes.owners) == 0)
-        lengths = np.linalg.norm(tubes.points[first + 1] - tubes.points[first], axis=1)
-        step = max(lengths.sum() / WANTED_PIECES, 0.02 / shot.view.zoom)
-        parts = np.ceil(lengths / step).clip(1, 50).astype(int)
-        first, place = first.repeat(parts), np.arange(parts.sum()) - (np.cumsum(parts) - parts).repeat(parts)
-        cuts = (place[:, None] + [0, 1]) / parts.repeat(parts)[:, None]
-        points = tubes.points[first, None] + cuts[..., None] * (tubes.points[first + 1] - tubes.points[first])[:, None]
-        shares = tubes.shares[first] + cuts.mean(axis=1) * (tubes.shares[first + 1] - tubes.shares[first])
-        seen, widths = points @ shot.axes.T, np.maximum(2 * panel.scale * tubes.radii[first], 0.35)
-        colours, solid = self._tube_colours(tubes.owners[first], shares)
-        ends, middles = panel.on_paper(seen), seen.mean(axis=1)
-        drawn = shot.in_slab(points.mean(axis=1)) & panel.holds(ends.mean(axis=1), widths + step * panel.scale)
-
-        faint, rows = drawn & ~solid, np.flatnonzero(drawn & solid)
-        pale = panel.hazed(np.tile(0.45 * rgb(FAINT_COLOUR) + 0.55, (faint.sum(), 1)), middles[faint])
-        self._strokes(-2, ends[faint], pale, widths[faint], capstyle="round")
-        coats = TUBE_COATS if len(rows) <= MOST_SHADED_PIECES else ((1, 0.65, 0), (0.6, 1, 0))
-        lift = np.maximum(np.quantile(np.ptp(seen[..., 2], axis=1), 0.95), 0.3 * np.median(tubes.radii))
-        depths = np.concatenate([middles[rows, 2] + 1.1 * lift * number for number in range(len(coats))])
-        shades = [
-            panel.hazed(colours[rows] * bright * (1 - white) + white, middles[rows]) for _, bright, white in coats
-        ]
-        shifts = [(0.17 * (1 - share) * widths[rows])[:, None, None] for share, _, _ in coats]
-        order = np.argsort(depths, kind="stable")
-        strokes = np.concatenate([ends[rows] - shift for shift in shifts])[order]
-        thickness = np.concatenate([share * widths[rows] for share, _, _ in coats])[order]
-        self._strokes(0, strokes, np.concatenate(shades)[order], thickness, capstyle="round", gid="tubes")
-        self._flow_arrows(tubes.owners[first][rows], shares[rows], ends[rows], widths[rows])
-
-    def _tube_colours(self, owners: Array, shares: Array) -> tuple[Array, Array]:
-        """Along a tube, a value runs from that of one node to that of the other. A group changes half way."""
-        shot = self.shot
-        one, other = shot.painted.codes[shot.network.segments.ends[owners]].T
-        codes = np.where(shares < 0.5, one, other)
-        if shot.painted_edges and len(shot.painted_edges.codes) == len(shot.network.segments):
-            own = shot.painted_edges.codes[owners]
-            return shot.painted_edges.palette[own, :3], (own != FAINT) & (codes != FAINT)
-        if shot.painted.bar:
-            codes = np.where(np.minimum(one, other) >= FIRST, np.rint(one + shares * (other - one)).astype(int), codes)
-        return shot.painted.palette[codes, :3], codes != FAINT
-
-    def _flow_arrows(self, owners: Array, shares: Array, ends: Array, widths: Array) -> None:
-        """A head in the middle of each tube that has a direction and is long enough for one."""
-        shot, segments = self.shot, self.shot.network.segments
-        edges = shot.edges if shot.edges and len(shot.edges.pairs) == len(segments) else None
-        pairs, arrows = (edges.pairs, edges.arrows) if edges else (segments.ends, shot.network.directed)
-        by_middle = np.argsort(np.abs(shares - 0.5), kind="stable")
-        rows, pieces = np.unique(owners[by_middle], return_index=True)
-        pieces = by_middle[pieces]
-        heads = np.clip(0.9 * widths[pieces], 2.2, 6)
-        spans = np.linalg.norm(np.subtract(*self.panel.spots[pairs[rows].T]), axis=1)
-        along = (ends[pieces, 1] - ends[pieces, 0]) * np.where(pairs[rows, :1] == segments.ends[rows, :1], 1, -1)
-        along *= (heads / 2 / np.maximum(np.linalg.norm(along, axis=1), 1e-9))[:, None]
-        middles, sides = ends[pieces].mean(axis=1), 0.7 * along[:, ::-1] * [1, -1]
-        corners = np.stack([middles + along, middles - along + sides, middles - along - sides], axis=1)
-        corners = corners[np.broadcast_to(arrows, len(pairs))[rows] & (spans > 5 * heads)]
-        look = {"facecolors": "#22262c", "edgecolors": "white", "linewidths": 0.15, "gid": "heads"}
-        self._add(0.2, PolyCollection(corners, **look), len(corners))
+            self.layers.heads(order, corners, facecolors=fills, linewidths=0)
 
     def _overlays(self) -> None:
         shot, panel, colours = self.shot, self.panel, iter(self.shot.scene.overlay_colours())
@@ -222,7 +151,7 @@ class Marks:
             radii = panel.radii[nodes]
             for colour, width in (("white", 1.1 * gap), (next(colours), 0.7 * gap)):
                 look = {"facecolors": "none", "edgecolors": colour, "linewidths": width}
-                self._discs(DEPTH_SLICES + 1, nodes, radii + gap, gid="rings", **look)
+                self.layers.discs(DEPTH_SLICES + 1, nodes, radii + gap, gid="rings", **look)
 
     def _drawn(self, pairs: Array) -> Array:
         """The rows of the pairs that can show on the panel."""
@@ -234,19 +163,3 @@ class Marks:
     def _slices(self, rising: Array) -> list[tuple[int, slice]]:
         bounds = pairwise([0, *np.searchsorted(rising, self.cuts), len(rising)])
         return [(order, slice(start, stop)) for order, (start, stop) in enumerate(bounds) if stop > start]
-
-    def _discs(self, order: float, nodes: Array, radii: Array, **look: Any) -> None:
-        placed = {"offsets": self.panel.spots[nodes], "offset_transform": self.axes.transData}
-        discs = PathCollection([Path.unit_circle()], radii**2, transform=IdentityTransform(), **placed, **look)
-        self._add(order, discs, len(nodes))
-
-    def _strokes(self, order: float, ends: Array, colours: Any, widths: Any, **look: Any) -> None:
-        if len(ends):
-            self._add(order, LineCollection(ends, colors=colours, linewidths=widths, **look), len(ends))
-
-    def _add(self, order: float, collection: Collection, count: int) -> None:
-        if count:
-            if name := collection.get_gid():
-                collection.set_gid(f"{name}-{len(self.axes.collections) + len(self.layers)}")
-            self.layers.append((order, collection))
-            self.count += count

@@ -77,7 +77,7 @@ def _by_steps(adjacency: Sparse) -> Array:
     for _ in range(STRESS_ROUNDS):
         push = pull * steps / np.maximum(cdist(points, points), 1e-9)
         points = inverse @ (push.sum(axis=1)[:, None] * points - push @ points)
-    return drawn_in(principal_axes(points))
+    return drawn_in(principal_axes(points), 0.8)
 
 
 def _parted(points: Array, boxes: Array) -> Array:
