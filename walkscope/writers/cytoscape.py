@@ -52,7 +52,7 @@ class _Table:
         if painted and isinstance(colouring, Values):
             steps = np.linspace(0, STEPS, COLOUR_STOPS).round().astype(int)
             shades = [as_hex(shade) for shade in painted.palette[FIRST + steps]]
-            values = np.asarray(colouring.values, dtype=np.float64)
+            values = np.asarray(colouring.values)
             self.map(visual, "CONTINUOUS", colouring.title, values, _ranges(value_at(colouring, steps / STEPS), shades))
         elif painted and isinstance(colouring, Groups):
             texts = np.array([colouring.name_of(label) for label in colouring.labels.tolist()], dtype=object)
@@ -64,7 +64,7 @@ class _Table:
             stops = key[0][0] + (key[-1][0] - key[0][0]) * np.linspace(0, 1, SIZE_STOPS) ** 2
             pairs = _ranges(stops, pixels(sizes.levels(stops)).tolist())
             for visual in visuals:
-                self.map(visual, "CONTINUOUS", sizes.title, np.abs(sizes.values).astype(np.float64), pairs)
+                self.map(visual, "CONTINUOUS", sizes.title, np.abs(sizes.values), pairs)
 
     def declared(self) -> dict[str, Any]:
         return {name: {"d": _type(values)} for name, values in self.columns.items()}
