@@ -122,7 +122,7 @@ def reading_card(visit: Visit, seen: Preview) -> Children:
         text.append(row(*(control.control(visit) for control in ROWS), fill=True))
         controls.append(menu("header", _YES_OR_NO))
     for title, group, names in [
-        ("Repeats, unit and kinds of node", meaning, ("repeats", "weights_are", "unit", "two_mode")),
+        ("Repeats, unit and kinds of node", meaning, ("repeats", "weights_are", "unit", "two_mode", "source")),
         ("Format, separator, first and last row", text, _OF_THE_TEXT),
     ]:
         is_needed = any(name == seen.problem_option or visit.get(name) for name in names)

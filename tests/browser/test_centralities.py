@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.harness import add_dataset, download, fact, panel, settle, show
 from walkscope.generators.building import numbered_network
 from walkscope.generators.classics import karate
+from walkscope.readers.read import from_frame
 
 
 def test_a_measure_is_chosen_scaled_selected_and_downloaded(dashboard, page):
@@ -54,3 +55,20 @@ def test_exact_values_replace_the_estimates_on_request(dashboard, page):
     expect(fact(page, "Betweenness")).to_contain_text(f"{700 * 1_400:,}")
     expect(panel(page, "ranking")).not_to_contain_text("estimate")
     expect(page.locator(".viewer-surface")).not_to_have_attribute("aria-label", re.compile("estimate"))
+
+
+@pytest.mark.slow
+def test_shortest_paths_switch_between_lengths_and_hops(dashboard, page):
+    ring = pd.DataFrame({"source": list("abcde"), "target": list("bcdea"), "length": [1, 1, 1, 1, 9]})
+    dataset = add_dataset(from_frame(ring).network, steps="layout")
+    show(page, dashboard.address("centralities", dataset=dataset.id, measure="betweenness", against="degree"))
+    for choice, sentence, expected in [
+        ("By length", "add up the edges' lengths", [0, 3, 4, 3, 0]),
+        ("By hops", "count hops", [1] * 5),
+    ]:
+        page.get_by_text(choice, exact=True).click()
+        expect(panel(page, "about")).to_contain_text(sentence)
+        settle(page)
+        table = pd.read_csv(download(page, page.get_by_role("button", name="CSV")), index_col="Node").sort_index()
+        assert table.filter(like="Betweenness").iloc[:, 0].tolist() == pytest.approx(expected)
+    page.screenshot(path="/tmp/rd2/hops.png")

@@ -79,3 +79,8 @@ def test_the_lymph_node_entry_reads_an_archive_of_the_published_shape(mirror):
 def test_the_first_start_downloads_nothing_and_ends_with_the_large_conduit():
     assert not any(catalogue()[name].downloads for name in demos())
     assert demos()[-1] == "conduit"
+
+
+@pytest.mark.parametrize("name", ["conduit-small", "hcn", "pcn", "geometric", "regular", "er"])
+def test_the_lymph_node_papers_networks_count_hops(name):
+    assert install(catalogue()[name], Engine(WHOLE_STORE)).network.lengths is None

@@ -134,6 +134,30 @@ FILES = {
     "negative.net": (f"{PAJEK}*Arcslist\n-1 2 -3\n", "a>b a>c"),
     "relations.net": (f'{PAJEK}*Arcs :1 "likes"\n*Arcs\n1: 1 2 4\n2: 3 1 1\n', "a>b:4 c>a:1"),
     "matrices.net": (f'{PAJEK}*Matrix :1 "x"\n0 1 0\n0 0 0\n0 0 0\n*Matrix :2 "y"\n0 0 1\n0 0 0\n0 0 0\n', "a>b a>c"),
+    "matrix project.paj": (
+        f"*Partition p\n*Vertices 3\n1\n1\n2\n*Matrix m\n{PAJEK}*Matrix\n0 1 1\n0 0 0\n0 0 0\n",
+        "a>b a>c",
+    ),
+    "listed relations.net": (f"{PAJEK}*Arcslist\n1: 1 2 3\n", "a>b a>c"),
+    "timed.net": (f"{PAJEK}*Edges\n-1 2 [1-3]\n2 3 [2]\n", "a-b b-c"),
+    "d3 after layout.json": (
+        '{"nodes":[{"id":"a"},{"id":"b"}],"links":[{"source":{"id":"a","x":1},"target":{"id":"b","x":2}}]}',
+        "a-b",
+    ),
+    "cell types.csv": ("pre_type,post_type,Number of synapses\na,b,3\nb,a,4\n", "a>b:3 b>a:4"),
+    "bodies.csv": ("body_post,body_pre,weight\n2,1,3\n", "1>2:3"),
+    "regulons.csv": ("TF,gene,nMotifs,NES,CoexWeight\nb,a,2,3.5,0.01\n", "b>a:0.01"),
+    "coefficients.csv": ("gene1,gene2,P-value,Spearman correlation coefficient\na,b,0.01,0.8\n", "a-b:0.8"),
+    "genenet.csv": ("pcor,node1,node2,pval\n0.8,1,2,0.01\n", "1-2:0.8"),
+    "stacked.csv": ("level_0,level_1,0\na,b,0.8\nb,a,0.8\n", "a-b:0.8"),
+    "visant.txt": (tabbed("a¦b¦0¦M0039¦0.25\nb¦c¦0¦M0039¦0.15\n"), "a-b:0.25 b-c:0.15"),
+    "arrows.txt": ("b -> a\nb -> c\n", "b>a b>c"),
+    "entrez.txt": (tabbed("#ID¦Entrez Gene Interactor A¦Entrez Gene Interactor B¦Score\n1¦7157¦472¦-\n"), "472-7157"),
+    "mitab 2.5.txt": (
+        tabbed("uniprotkb:P3¦-¦-¦-¦-¦-¦MI:0018¦-\nuniprotkb:P1¦uniprotkb:P2¦-¦-¦-¦-¦MI:0018¦-\n"),
+        "P1-P2",
+    ),
+    "commons with sources.txt": (tabbed("a¦in-complex-with¦b¦Reactome\na¦neighbor-of¦c¦pid\n"), "a-b a-c"),
     "two modes.net": (PAJEK.replace("3\n", "3 1\n", 1) + "*Matrix\n1 2\n", "a-b:1 a-c:2"),
 }
 

@@ -268,3 +268,10 @@ def test_workbook_with_edges_and_nodes(read, edges_of):
 def test_stray_quotes_between_tabs_swallow_nothing(write):
     table = read_table(write('a\t"open\nb\t"x" and y\nc\t"whole ""one"""\nd\t3\' end"\n'))
     assert table.text("column 2").tolist() == ['"open', '"x" and y', 'whole "one"', "3' end\""]
+
+
+def test_a_long_column_of_few_numbers(read):
+    rows = "".join(f"n{node},n{node + 1},{node % 3 + 0.5}\n" for node in range(6000))
+    assert read(rows).network.weights.tolist() == [0.5, 1.5, 2.5] * 2000
+    with pytest.raises(InputError, match=r'Row 6001 .*"high"'):
+        read(rows + "a,b,high\n")

@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+from graph_object import GraphObject
 from walkscope.errors import InputError
 from walkscope.readers.node_tables import add_node_table
 
@@ -79,3 +81,12 @@ def test_adding_a_table_keeps_nodes_and_edges(read, write):
 def test_faults(read, table, message):
     with pytest.raises(InputError, match=message):
         read(PATH, nodes=table)
+
+
+def test_a_wide_table_is_read_and_stored_in_few_files(write, data_folder):
+    table = pd.DataFrame(np.random.default_rng(0).integers(9, size=(3, 1200)) / 2).add_prefix("g")
+    table = table.assign(g3=["007", "7", ""], g4=["1" * 17, "2", "3"], g700=["x", "é", "z"], g9=[1, np.nan, 2])
+    nodes = write(table.set_axis(pd.Index(list("abc"), name="id")).to_csv(), "nodes.csv")
+    GraphObject.read(write("a,b\nb,c\n"), nodes=nodes).save("wide")
+    pd.testing.assert_frame_equal(GraphObject.open("wide").network.attributes, table, check_dtype=False)
+    assert len(list(data_folder.rglob("*.npy"))) < 20

@@ -25,10 +25,12 @@ def asked(read, *file, **options):
     return question.value.option
 
 
-@pytest.mark.parametrize("diagonal", ["NaN", "NA", "", "-", "Inf", "1"])
+@pytest.mark.parametrize("diagonal", ["NaN", "NA", "", "-", "Inf", "1", "x", "n.a.", "#DIV/0!", "--", "*"])
 def test_a_missing_diagonal_is_no_corner(read, diagonal):
     text = "*,0.5,0.2,0.1\n0.5,*,0.3,0.2\n0.2,0.3,*,0.9\n0.1,0.2,0.9,*\n".replace("*", diagonal)
     assert described(read(text).network) == "0-1:0.5 0-2:0.2 0-3:0.1 1-2:0.3 1-3:0.2 2-3:0.9"
+    named = ",a,b,c,d\n" + "".join(f"{name},{row}\n" for name, row in zip("abcd", text.split(), strict=True))
+    assert described(read(named).network) == "a-b:0.5 a-c:0.2 a-d:0.1 b-c:0.3 b-d:0.2 c-d:0.9"
 
 
 @pytest.mark.parametrize("constant", range(4))
@@ -59,6 +61,47 @@ def test_two_kinds_of_node(read, text):
     assert set(network.names[sides == sides[network.index_of(["Apis"])]]) == {"Apis", "Bombus", "Osmia"}
 
 
+COUNTS = "3,0,1\n0,2,2\n1,1,0\n0,4,0\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Apis,Bombus,Osmia\n" + COUNTS,
+        ",Apis,Bombus,Osmia\n" + "".join(f"{number},{row}\n" for number, row in enumerate(COUNTS.split(), 101)),
+        "site,1,2,3\n" + VISITS,
+        VISITS,
+        COUNTS,
+    ],
+)
+def test_a_two_mode_matrix_that_lacks_names_is_a_question(read, text):
+    with pytest.raises(ChoiceError, match="two kinds of node"):
+        read(text)
+    network = read(text, two_mode=True).network
+    assert (network.n_nodes, network.n_edges, network.weights.sum()) == (7, 7, 14)
+
+
+def test_two_columns_of_numbers_are_edges_also_between_two_kinds(read):
+    assert described(read("1 1\n1 2\n2 2\n", two_mode=True).network) == "left 1-right 1 left 1-right 2 left 2-right 2"
+
+
+@pytest.mark.parametrize(("yes", "no"), [("1.00E+00", "0.00E+00"), ("T", "F"), ("Yes", ""), ('"1,0"', '"0,0"')])
+def test_a_direction_in_any_spelling(read, yes, no):
+    assert described(read(f"source,target,is_directed\na,b,{yes}\nb,c,{no}\n").network) == "a>b b>c c>b"
+
+
+@pytest.mark.parametrize("column", ["is_directed,WAHR,FALSCH", "directed,1,2", "Type,Directed,Mixed"])
+def test_a_direction_that_is_unclear_is_a_question(read, column):
+    text = "source,target,{}\na,b,{}\nb,c,{}\n".format(*column.split(","))
+    assert asked(read, text) == "directed"
+    assert described(read(text, directed=True).network) == "a>b b>c"
+
+
+def test_a_matrix_and_a_node_table_may_spell_an_accent_differently(read):
+    network = read(",Zoe\u0308,b\nZoe\u0308,0,2\nb,2,0\n", nodes="id,size\nZoë,7\nb,8\n").network
+    assert network.attributes["size"].tolist() == [7, 8]
+
+
 def test_two_kinds_of_node_that_are_only_numbered(read):
     assert described(read("host,parasite\n1,1\n1,2\n").network) == "host 1-parasite 1 host 1-parasite 2"
     np.save(content := io.BytesIO(), [[1, 0, 2], [0, 3, 0]])
@@ -78,13 +121,16 @@ def expression(genes, samples, **columns):
     [
         "# Constructed from biom file\n#OTU ID\tS1\tS2\tS3\nOTU1\t10\t0\t3\nOTU2\t2\t7\t0\nOTU3\t0\t4\t8\n",
         "gene,liver,brain,skin\n" + VISITS,
+        "gene_id,gene_name,WT,KO\nENSG01,TP53,10.5,3.2\nENSG02,ATM,1.5,2.2\n",
+        "Geneid,Chr,Start,End,Strand,Length,a.bam,b.bam\nG1,chr1,100,900,+,800,5,7\nG2,chr1,1000,1900,-,900,0,3\n",
+        "gene,sample,value\nTP53,s1,1.5\nTP53,s2,2.5\nATM,s1,3\n",
         expression(1, 2000).to_csv(index=False),
         expression(30, 2000).to_csv(index=False),
         expression(30, 8, symbol=[f"s{gene}" for gene in range(30)]).to_csv(index=False),
         expression(30, 8).to_csv(index=False, header=False),
         expression(30, 8).iloc[:, 1:].to_csv(index=False),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_table_of_samples_is_no_network(read, text):
     with pytest.raises(InputError, match="table of samples, from which a network must be inferred"):
@@ -113,6 +159,7 @@ def test_repeats_are_a_question_only_where_the_answer_matters(read):
     [
         ("Number,Entrez A,Entrez B\n1,7157,4193\n2,7157,472\n3,472,11200\n", "source"),
         (",Apis,Bombus,Osmia\n" + VISITS.replace("3", "#DIV/0!"), "source"),
+        ("TP53\t10\nATM\t3\nMYC\t77\n", "source"),
         ("Gene,Description,S1,S2,S3\nA,alpha,1,2,3\nB,beta,4,5,6\n", "source"),
         (",5,2,1,7\n5,,3,2,0\n2,3,,9,0\n1,2,9,,0\n7,0,0,0,\n", "header"),
     ],
@@ -158,6 +205,7 @@ AROUND = {
     "title of two cells": ([["p53 screen", "March 2026"], [], HEADER[:2], *(row[:2] for row in GENES)], {}),
     "footnotes": ([HEADER, *GENES, [], ["* Scores from three replicates"], ["Both strains were grown at 30 C"]], {}),
     "footnote with a comma": ([HEADER, *GENES, ["Note: three replicates", " each of two plates"]], {}),
+    "footnote beside a margin": ([["", *row] for row in [HEADER, *GENES, ["* Scores from three replicates"]]], {}),
     "row numbers": (
         [["Screen"], [], ["No.", "Query", "Hit", "Score"], *([n, *row] for n, row in enumerate(filter(None, GENES)))],
         {},

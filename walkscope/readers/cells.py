@@ -1,5 +1,6 @@
 """Columns of cells. A long edge table keeps short cells as fixed-width UTF-8, since Python strings cost far more."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from walkscope.arrays import Array
 
+_CODE = re.compile(r"\n *0\d")
 _WORD = 8
 _SPARE, _WIDEST = 6, 64
 _ODD_FACTOR = np.uint64(0x9E3779B97F4A7C15)
@@ -53,9 +55,11 @@ def may_be_cut(cells: Array) -> bool:
     )
 
 
-def starts_with_zero(cells: Array) -> bool:
-    """Whether any packed cell is a code such as 007."""
-    return bool(((cells >= b"00") & (cells < b"0:")).any())
+def has_codes(cells: Array) -> bool:
+    """Whether any cell starts like 007."""
+    if cells.dtype.kind == "S":
+        return bool(((cells >= b"00") & (cells < b"0:")).any())
+    return is_text(cells) and bool(_CODE.search("\n".join(["", *cells.tolist()])))
 
 
 def factorized(columns: list[Array]) -> tuple[Array, Array]:

@@ -5,16 +5,17 @@ import re
 from walkscope.errors import InputError
 from walkscope.readers.draft import Draft
 from walkscope.readers.numbers import FRACTION
-from walkscope.readers.options import ChoiceError
+from walkscope.readers.options import NO_COLUMN, ChoiceError
 from walkscope.readers.report import Report, counted, listed
-from walkscope.readers.vocabulary import AXES, WEIGHTS, plain
+from walkscope.readers.vocabulary import AXES, DIAMETERS, LENGTHS, RADII, plain
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mrz|Okt|Dez)t?"
-_DATE = re.compile(rf"\n(\d+[-/.]\d\d?[-/.]\d+|\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d)(?=\n)")
+_MONTH = r"(?i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mrz|Okt|Dez)t?"
+_DATE = re.compile(rf"\n(\d+[-/.]\d\d?[-/.]\d+(?: 0+:00.*)?|\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d)(?=\n)")
 _DAY_NUMBER = re.compile(r"\n(4\d{4})(?=\n)")  # a date as Excel counts it
-_SHORTENED = re.compile(r"\n(\d[.,]\d+E\+\d\d)(?=\n)")
+_SHORTENED = re.compile(r"\n(\d(?:[.,]\d+)?E\+\d\d)(?=\n)")
 _NO_NAME = ("-", "–", "—", "?", "#N/A", "NA", "N/A", "NaN", "nan")
-_MANY_NUMBERS, _MANY_EDGES = 4, 10
+_MANY_NUMBERS, _MANY_EDGES, _MANY_ZEROS = 4, 10, 0.2
+_SIZES = (*LENGTHS, *RADII, *DIAMETERS)
 SAMPLE_TABLE = "a table of samples, from which a network must be inferred first, such as by correlating its rows"
 
 
@@ -53,30 +54,35 @@ def check_outcome(draft: Draft, report: Report) -> None:
 
 
 def _not_edges(draft: Draft) -> str:
-    table, source, target = draft.edges, draft.understood["source"], draft.understood["target"]
-    numeric = {column: table.numeric_share(column) > 0.9 for column in table.columns}
-    placed = all(numeric.get(table.find(*AXES[axis]) or "") for axis in "xy") and not table.find(*WEIGHTS)
-    if placed or (plain(source) == "id" and plain(target) in ("label", "name")):
+    """Why two columns that were taken for the ends, for want of names that say so, are not plainly ends."""
+    table, ends = draft.edges, [draft.understood["source"], draft.understood["target"]]
+    numeric = [column for column in table.columns if table.numeric_share(column) > 0.9]
+    has_weight = draft.weight != NO_COLUMN
+    placed = all(table.find(*AXES[axis]) in numeric for axis in "xy") and not has_weight
+    if placed or (plain(ends[0]) == "id" and plain(ends[1]) in ("label", "name")):
         return "it looks like a node table, which goes beside a file of edges"
-    sources, targets = table.head(source), table.head(target)
-    unused, are_apart = sum(numeric.values()) - numeric[source] - numeric[target], set(sources).isdisjoint(targets)
-    is_a_list = table.has_header and are_apart and not numeric[source] and len(set(sources)) == len(sources) > 1
-    most = 2 if is_a_list else _MANY_NUMBERS
-    if (
-        unused + numeric[target] > most
-        and (numeric[target] or are_apart)
-        and not draft.dialect.marks
-        and not table.find(*WEIGHTS)
-    ):
-        return f"with {len(table):,} rows and {len(numeric):,} columns, it is no square matrix, but {SAMPLE_TABLE}"
-    if any(numeric[end] and any(map(FRACTION.fullmatch, table.head(end))) for end in (source, target)):
-        return "it holds measurements where the names of nodes would be, and is not a square matrix"
-    if table.has_header and len(numeric) > 2 and numeric[target] and not table.numeric_share(source):
-        return f"it pairs the names in {listed([source])} with numbers, as a table of measurements does"
-    is_first = all(numeric[column] for column in table.columns[: table.columns.index(source)])
-    has_numbers = max(map(table.numeric_share, (source, target))) > 0.5
-    if table.has_header and len(numeric) > 2 and has_numbers and (are_apart or not is_first):
-        return f"{listed([source, target])} hold numbers, which may count rows or measure something"
-    if table.understood.get("separator") == "space" and len(numeric) > 3 and not any(numeric.values()):
+    if table.understood.get("separator") == "space" and len(table.columns) > 3 and not numeric:
         return f"its rows are several words, such as {table.row_text(0)}"
-    return ""
+
+    sources, targets = map(table.head, ends)
+    spare, shares = [column for column in numeric if column not in ends], sorted(map(table.numeric_share, ends))
+    are_apart = set(sources).isdisjoint(targets)
+    if shares == [0, 1] and len(table) > 1:
+        if len(spare) < 2:
+            return f"it pairs names with numbers in {listed(ends)}, as a table of measurements does"
+        is_plain = False
+    elif shares[1] <= 0.5:
+        names_samples = any(plain(end).startswith("sample") for end in ends)
+        is_plain = not names_samples and (not are_apart or len(spare) < 2 or has_weight)
+    elif table.has_header and len(table.columns) > 2:
+        are_first = set(table.columns[: table.columns.index(ends[0])]) <= set(numeric)
+        is_plain = are_first and not are_apart and bool(has_weight or not spare or table.find(*_SIZES))
+    else:  # counts have many zeros in every column, which a list of edges has no reason to write
+        are_counts = all(table.head(column).count("0") >= _MANY_ZEROS * len(sources) for column in numeric)
+        is_plain = len(spare) < _MANY_NUMBERS and not (spare and are_counts)
+    if is_plain and not any(end in numeric and any(map(FRACTION.fullmatch, table.head(end))) for end in ends):
+        return ""
+    return (
+        f"{listed(ends)} are not named like the ends of edges, and its {len(table):,} rows and {len(table.columns):,} "
+        f"columns are no square matrix. It may link two kinds of node, if you say so, or be {SAMPLE_TABLE}"
+    )

@@ -33,8 +33,13 @@ class Dialect:
 
 
 _NOTHING = "(?i)|-|n/?a|nan"
-_SYNAPSES = ("syncount", "weight", "nsyn", "nsynapses", "numsynapses", "synapsecount", "synapses", "count", "n")
-_MITAB_ENDS = (("idsinteractora", "idsinteractorb"), ("idinteractora", "idinteractorb"), ("uida", "uidb"))
+_COUNT_FORMS = ("{}count", "n{}", "num{}", "numberof{}", "{}")
+_SYNAPSES = tuple(form.format(word) for word in ("syn", "synapse", "synapses") for form in _COUNT_FORMS)
+_VISITS = tuple(form.format(word) for word in ("visit", "visits", "interactions") for form in _COUNT_FORMS)
+_BIOGRID_NAMES = ("officialsymbolinteractor", "officialsymbol", "systematicnameinteractor", "entrezgeneinteractor")
+_MITAB_IDS = ("idsinteractor", "idinteractor", "uid", "uniqueidentifierforinteractor")
+_MITAB_ENDS = tuple((name + "a", name + "b") for name in _MITAB_IDS)
+_NEURON_FORMS = ("{}rootid", "{}ptrootid", "bodyid{}", "body{}", "{}neuron", "{}skid", "{}cell", "{}to")
 _MITAB_ALIASES = ("aliasesinteractora", "aliasesinteractorb")
 _PLAIN_ENDS = forms_of(
     "source target, from to, src dst, src tgt, src dest, start end, source destination, origin destination, bait prey"
@@ -43,7 +48,7 @@ _PLAIN_ENDS = forms_of(
 DIALECTS = (
     Dialect(
         "BioGRID table",
-        (("officialsymbolinteractora", "officialsymbolinteractorb"), ("officialsymbola", "officialsymbolb")),
+        tuple((name + "a", name + "b") for name in _BIOGRID_NAMES),
         weights=(),  # each study has a score of its own kind, and most have none
         ids=("biogrididinteractora", "biogrididinteractorb"),
     ),
@@ -55,28 +60,24 @@ DIALECTS = (
         extract={end: r'^(?:[^:|]+:)?"?([^|"(]+)' for pair in _MITAB_ENDS for end in pair}
         | dict.fromkeys(_MITAB_ALIASES, r"([^|:]+)\(gene name\)")
         | {"confidencevalue": r"(?:miscore|^score):([\d.]+)"},
-        leave_out={"ends": "|-", "negative": "(?i)true"},
+        leave_out={"ends": "|-", "negative": "(?i)true|t|yes|1"},
     ),
     Dialect("Pathway Commons table", (("participanta", "participantb"),), ends_before="PARTICIPANT"),
     Dialect("OmniPath table", _PLAIN_ENDS, ("isdirected",), labels=("sourcegenesymbol", "targetgenesymbol")),
     Dialect("WGCNA table", _PLAIN_ENDS, ("fromaltname",), labels=("fromaltname", "toaltname")),
     Dialect(
         "Regulatory network",
-        forms_of("tf target, regulator target, regulatory target, transcriptionfactor target, tf gene, regulator gene"),
-        weights=(*WEIGHTS, "importance"),
+        forms_of(
+            "tf target, regulator target, regulatory target, transcriptionfactor target, tf gene, regulator gene, "
+            "tf tg, regulator regulated"
+        ),
+        weights=(*WEIGHTS, "importance", "coexweight"),
         directed=True,
     ),
     Dialect(
         "Connectome table",
-        forms_of(
-            "pre post, presyn postsyn, presynaptic postsynaptic",
-            "{}rootid",
-            "{}ptrootid",
-            "bodyid{}",
-            "{}neuron",
-            "{}skid",
-        ),
-        weights=(*_SYNAPSES, *WEIGHTS),
+        forms_of("pre post, presyn postsyn, presynaptic postsynaptic", *_NEURON_FORMS),
+        weights=(*_SYNAPSES, *WEIGHTS, "count", "n"),
         directed=True,
         repeats="sum",
     ),
@@ -101,10 +102,10 @@ DIALECTS = (
         "Two-mode table",
         forms_of(
             "plant pollinator, plant visitor, plant insect, plant animal, host parasite, host phage, host virus, "
-            "lower higher, drug target, drug gene, compound target, gene disease, mirna target, mirna gene, site "
-            "species"
+            "plant bee, lower higher, drug target, drug gene, compound target, gene disease, mirna target, "
+            "mirna gene, site species"
         ),
-        weights=(*WEIGHTS, "visits", "count", "frequency", "freq", "interactions", "abundance", "n"),
+        weights=(*WEIGHTS, *_VISITS, "count", "frequency", "freq", "abundance", "n"),
         two_mode=True,
     ),
     Dialect(
@@ -116,16 +117,19 @@ DIALECTS = (
     Dialect(),
 )
 
-ROLE_ENDS = tuple(dict.fromkeys(_PLAIN_ENDS + tuple(pair for dialect in DIALECTS for pair in dialect.ends)))
+_STACKED = ("level0", "level1")  # as pandas names the ends of a stacked matrix
+ROLE_ENDS = tuple(dict.fromkeys([*_PLAIN_ENDS, *(pair for dialect in DIALECTS for pair in dialect.ends), _STACKED]))
 ENDS = (*ROLE_ENDS, *NUMBERED_ENDS, ("u", "v"))
 
 _INTERACTIONS = (
-    r"p[pdr]|interacts-with|in-complex-with|neighbor-of|reacts-with|catalysis-precedes|used-to-produce|"
+    r"--|p[pdr]|interacts-with|in-complex-with|neighbor-of|reacts-with|catalysis-precedes|used-to-produce|"
     r"chemical-affects|consumption-controlled-by|controls-[a-z-]+"
 )
 HEADERLESS = {
     rf"[^\t]+\t(?:{_INTERACTIONS})\t(?![\d.]*\.\d+$).+": "participant A,interaction type,participant B",
-    r"(?:[\w /-]+:[^\t]+\t){2}(?:[^\t]*\t){4}psi-mi:.*": (
+    r"[^\t]+\t--?>\t[^\t]+": "upstream,arrow,downstream",
+    r"(?:[^\t]+\t){2}0\tM\d{4}\t[^\t]+": "from,to,direction,method,weight",  # WGCNA's export for VisANT
+    r"(?:(?:[\w /-]+:[^\t]+|-)\t){2}(?:[^\t]*\t){4}(?:psi-mi|MI):.*": (
         "ID(s) interactor A,ID(s) interactor B,Alt. ID(s) interactor A,Alt. ID(s) interactor B,Alias(es) interactor A,"
         "Alias(es) interactor B,Interaction detection method(s),Publication 1st author(s),Publication identifier(s),"
         f"Taxid interactor A,Taxid interactor B,Interaction type(s),Source database(s),Interaction identifier(s),"
@@ -136,9 +140,11 @@ HEADERLESS = {
 
 
 def dialect_of(ends: tuple[str, ...], columns: set[str]) -> Dialect:
-    """The first that fits a table with these ends."""
+    """The first that fits a table with these ends. Two names such as pre_type and post_type fit "pre" and "post"."""
+    source, target = ends or ("", "")
     return next(
         dialect
         for dialect in DIALECTS
-        if (not dialect.ends or ends in dialect.ends) and (not dialect.marks or columns.intersection(dialect.marks))
+        if (not dialect.ends or any(a in source and source.replace(a, b, 1) == target for a, b in dialect.ends))
+        and (not dialect.marks or columns.intersection(dialect.marks))
     )

@@ -16,7 +16,7 @@ import pandas as pd
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError, WalkscopeError
-from walkscope.readers.cells import as_text, may_be_cut, packed_type, texts
+from walkscope.readers.cells import as_text, may_be_cut, packed_type
 from walkscope.readers.files import CHUNK, count_lines, is_workbook, open_text
 from walkscope.readers.limits import check_cells, check_limit
 from walkscope.readers.numbers import is_number
@@ -31,7 +31,7 @@ Row = tuple[int, list[str]]
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 COMMENT_MARKS = ("#", "%", "!")
 SAMPLE_ROWS = 200
-_SAMPLE_CELLS = 50_000
+_SAMPLE_CELLS, _MANY_COLUMNS = 50_000, 1000
 _LONGEST_LINE = 16 * CHUNK
 _SPARE_ROWS = 1000  # for titles and comments, so that only the exact count refuses a table at the limit
 _STRAY_QUOTE = re.compile(r'(?<![^\t\n])"(?![^"\t]*+(?:""[^"\t]*+)*+" *(?:\t|$))[^\t\n]*', re.MULTILINE)
@@ -64,8 +64,10 @@ class Grid:
                     check_limit("max_edges", len(rows), self.name)
         width = max([width, *(len(cells) for _, cells in rows)])
         check_cells(self.name, width * len(rows))
-        columns = [texts(cells[place] if place < len(cells) else "" for _, cells in rows) for place in range(width)]
-        return columns, np.array([number for number, _ in rows], dtype=np.int64)
+        columns = np.full((width, len(rows)), "", dtype=object)
+        for place, (_, cells) in enumerate(rows):
+            columns[: len(cells), place] = cells
+        return list(columns), np.array([number for number, _ in rows], dtype=np.int64)
 
     @cached_property
     def sample(self) -> list[Row]:
@@ -85,7 +87,7 @@ class Grid:
 class TextGrid(Grid):
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self.path, self.name, self.options = path, path.name, options
-        lines = next(filter(str.strip, self._texts()), "").lstrip("\n").split("\n")
+        lines = next(filter(str.strip, self._texts()), "").lstrip("\n").split("\n", _SPARE_ROWS)[:_SPARE_ROWS]
         if any("\0" in line for line in lines[:SAMPLE_ROWS]):
             raise ChoiceError(
                 f"{self.name} is not text, nor any format that Walkscope reads. "
@@ -120,6 +122,8 @@ class TextGrid(Grid):
         most = settings().max_edges + _SPARE_ROWS
         if self.path.stat().st_size > most and count_lines(self.path, stop_after=most) > most:
             check_limit("max_edges", most, self.name)
+        if width > _MANY_COLUMNS:  # pandas spends far more on each column than on its cells
+            return super().body(first_row, width)
         types = dict.fromkeys(range(width), "object")
         if packed:
             data = [cells for number, cells in self.sample if number >= first_row]

@@ -9,6 +9,7 @@ from walkscope.readers.dialects import ENDS, HEADERLESS, ROLE_ENDS
 from walkscope.readers.grids import COMMENT_MARKS, SEPARATORS, Grid, Row, filled_width, split
 from walkscope.readers.numbers import is_missing, is_number, is_value
 from walkscope.readers.report import counted, quoted
+from walkscope.readers.table import distinct_names
 from walkscope.readers.vocabulary import AXES, CAPTION, CORRELATIONS, HEADER_WORDS, NUMBERED_ENDS, plain
 
 _MOST_TITLES = 30
@@ -141,7 +142,8 @@ def _is_header(cells: list[str], below: list[Row], known: Collection[str]) -> bo
     if names_ends(cells, ROLE_ENDS) or (words >= 2 and not is_number(cells[0])):
         return True
     if not _all_words(cells):
-        return plain(cells[0]) in known and not any(plain(cell) in known for cell in values)
+        is_stacked = cells[2:] == ["0"] and names_ends(cells)  # pandas leaves the values without a name
+        return is_stacked or (plain(cells[0]) in known and not any(plain(cell) in known for cell in values))
     stems = {cell.rstrip(_DIGITS) for cell in values}
     alike = all(cell.rstrip(_DIGITS) in stems for cell in cells[:2])
     if not alike and (plain(cells[0]) in known or names_ends(cells, NUMBERED_ENDS)):
@@ -170,7 +172,7 @@ def _holds_numbers(rows: list[Row], place: int) -> bool:
 def _usual_header(cells: list[str]) -> list[str] | None:
     for pattern, header in HEADERLESS.items():
         if re.fullmatch(pattern, "\t".join(cells)):
-            return (header.split(",") + [""] * len(cells))[: len(cells)]
+            return distinct_names((header.split(",") + [""] * len(cells))[: len(cells)])
     return None
 
 

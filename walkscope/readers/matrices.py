@@ -1,6 +1,6 @@
 """Matrices of numbers in text or a workbook, with or without names for their rows and columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from walkscope.readers.grids import SAMPLE_ROWS, Grid, Row, filled_width, open_g
 from walkscope.readers.limits import check_cells
 from walkscope.readers.numbers import decimal_mark, is_number, is_value, parse_numbers
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
+from walkscope.readers.table import tidied
 from walkscope.readers.vocabulary import CAPTION
-from walkscope.writers.tables import unguarded
 
 _TRUTH = {"TRUE": "1", "FALSE": "0", "True": "1", "False": "0", "true": "1", "false": "0"}
 
@@ -54,7 +54,8 @@ def is_entry(cell: str) -> bool:
 
 
 def find_matrix_start(grid: Grid, header: bool | None) -> MatrixStart:
-    rows = grid.sample if grid.options.header_row else _below_titles(grid.sample)
+    rows = list(_unmarked(grid.sample, grid.sample))
+    rows = rows if grid.options.header_row else _below_titles(rows)
     header = True if header is None and grid.options.header_row else header
     margin = min(next(place for place, cell in enumerate(cells) if cell) for _, cells in rows)
     rows = [(number, cells[margin:]) for number, cells in rows]
@@ -95,13 +96,26 @@ def matrix_of(grid: Grid, start: MatrixStart, options: ReadOptions) -> Matrix:
     for target, row in zip(matrix, values, strict=True):
         offset = width - len(row) if shrinking else 0
         target[offset : offset + len(row)] = row
-    row_names = texts(map(unguarded, names)) if start.named_rows else None
-    column_names = texts(map(unguarded, start.header)) if start.header else None
+    row_names = texts(tidied(names)) if start.named_rows else None
+    column_names = texts(tidied(start.header)) if start.header else None
     return Matrix(matrix, row_names, column_names, np.array(numbers), start.corner)
 
 
 def _data_rows(grid: Grid, start: MatrixStart) -> Iterator[Row]:
-    return ((number, cells[start.margin :] or [""]) for number, cells in grid.rows() if number >= start.body[0][0])
+    rows = _unmarked(grid.rows(), grid.sample)
+    return ((number, cells[start.margin :] or [""]) for number, cells in rows if number >= start.body[0][0])
+
+
+def _unmarked(rows: Iterable[Row], sample: list[Row]) -> Iterator[Row]:
+    """With NA for a mark, such as "x" or "#DIV/0!", that runs down the diagonal of the sample's last rows."""
+    last = [cells for _, cells in sample[-3:]]
+    mark = next((cell for cell in reversed(last[-1]) if not is_entry(cell)), "")
+    places = [cells.index(mark) for cells in last if mark and cells.count(mark) == 1]
+    is_diagonal = np.diff(places).tolist() == [1, 1]
+    for place, (number, cells) in enumerate(rows, places[-1] - len(sample) + 1 if is_diagonal else 0):
+        if is_diagonal and 0 <= place < len(cells) and cells[place] == mark:
+            cells = [*cells[:place], "NA", *cells[place + 1 :]]
+        yield number, cells
 
 
 def _parse_row(cells: list[str], decimal: str | None, place: str) -> Array:
@@ -148,9 +162,9 @@ def _is_header(first: list[str], below: list[Row], name: str) -> bool:
             )
     if not first[0]:
         return all(leading)
-    if not is_number(first[0]):
-        return _same_names(first[1:], leading)
     counting = [str(number) for number in range(len(first) + 1)]
+    if not is_number(first[0]):
+        return _same_names(first[1:], leading) or (len(first) > 3 and first[1:] == counting[1:-1])
     if _same_names(first, leading) and filled_width(below[-1][1]) > len(first):
         return True
     return first in (counting[:-1], counting[1:]) and len(below) in (len(first), SAMPLE_ROWS - 1)

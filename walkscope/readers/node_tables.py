@@ -1,7 +1,9 @@
 """Node tables: matching their rows to nodes, and reading display names, coordinates and attributes from them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +49,9 @@ class NodeData:
         return None if np.array_equal(labels, names) else labels
 
     def frame(self) -> pd.DataFrame:
-        return pd.DataFrame({name: pd.Series(values, dtype=values.dtype) for name, values in self.attributes.items()})
+        """Text stays an array of objects, which pandas would convert."""
+        texts = {name: pd.Series(each, dtype=object) for name, each in self.attributes.items() if each.dtype == object}
+        return pd.DataFrame(self.attributes | texts)
 
 
 @dataclass(frozen=True)
@@ -123,7 +127,7 @@ def _best_key(table: Table, names: Array, options: ReadOptions) -> tuple[str, in
     return best
 
 
-def _key_candidates(table: Table, options: ReadOptions) -> list[str]:
+def _key_candidates(table: Table, options: ReadOptions) -> Iterable[str]:
     if options.node_id:
         return [table.column(options.node_id, "node_id")]
     named = list(dict.fromkeys(filter(None, map(table.find, NODE_IDS))))
@@ -131,7 +135,7 @@ def _key_candidates(table: Table, options: ReadOptions) -> list[str]:
     others = [column for column in table.columns if column not in named and column not in coordinates]
     # Further columns of numbers are measurements, which can equal numbered names by chance.
     first = table.columns[0]
-    return named + [column for column in others if column == first or table.numeric_share(column) < 1]
+    return chain(named, (column for column in others if column == first or table.numeric_share(column) < 1))
 
 
 def _match_on(table: Table, key: str, names: Array) -> Match:

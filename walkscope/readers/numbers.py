@@ -19,6 +19,7 @@ _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\2\d{3})*)(?!\2)([.,]\d+)?")
 _PLAIN_COMMAS = re.compile(r"[-+\d,eE ]+")
 _DECIMAL = re.compile(r"[-+−]?(?:[\d.,]*\d)?([.,])\d+(?:[eE][-+]?\d+)?")
+_JUDGED = 5000
 
 
 def is_number(cell: str) -> bool:
@@ -38,7 +39,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark's name, when the numbers that can be read in only one way agree on it."""
     marks = {
         found[1]
-        for cell in cells
+        for cell in set(cells)
         if (found := _DECIMAL.fullmatch(cell)) and cell.count(found[1]) == 1 and not _EITHER_WAY.fullmatch(cell)
     }
     return {".": "point", ",": "comma"}[marks.pop()] if len(marks) == 1 else None
@@ -47,6 +48,9 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def parse_numbers(cells: Array | Sequence[str], decimal: str | None, where: Callable[[int], str]) -> Array:
     """Floats, with NaN for a missing value. `where` names a cell for the message about it."""
     cells = cells if isinstance(cells, np.ndarray) else texts(cells)
+    if cells.dtype.kind == "S" and len(cells) > _JUDGED and _are_repetitive(cells):
+        codes, distinct = factorized([cells])
+        return parse_numbers(distinct, decimal, lambda code: where(int(np.argmax(codes == code))))[codes]
     if decimal != "comma":
         with suppress(ValueError):
             values = cells.astype(np.float64)
@@ -68,6 +72,12 @@ def parse_numbers(cells: Array | Sequence[str], decimal: str | None, where: Call
                 raise ChoiceError(f"{place}, {error}", "decimal") from None
             raise InputError(f"{place}, which is not a number.") from None
     return values[codes]
+
+
+def _are_repetitive(cells: Array) -> bool:
+    """As counts and rounded scores are, which are quicker to parse once each."""
+    some = cells[:: len(cells) // _JUDGED]
+    return 2 * len(np.unique(some)) < len(some)
 
 
 def _parse(cell: str, decimal: str | None) -> float:

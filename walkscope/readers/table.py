@@ -11,8 +11,8 @@ import pandas as pd
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.readers.cells import as_text, as_texts, factorized, is_text, starts_with_zero, texts
-from walkscope.readers.numbers import is_missing, is_number, parse_numbers
+from walkscope.readers.cells import as_text, as_texts, factorized, has_codes, is_text, texts
+from walkscope.readers.numbers import is_missing, is_number, is_value, parse_numbers
 from walkscope.readers.options import ChoiceError
 from walkscope.readers.report import listed, quoted
 from walkscope.readers.vocabulary import plain
@@ -20,7 +20,7 @@ from walkscope.writers.tables import unguarded
 
 _SAMPLE = 200
 _ROUND_NUMBER = re.compile(r"[1-9](?:\.\d{1,4})?e\+(?:0[5-9]|1[0-4])")  # R writes the id 100000 as 1e+05
-_CODE = re.compile(r"^0\d|^\d{16}", re.MULTILINE)
+_LONG_ID = 1e15
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
 
 
@@ -99,14 +99,7 @@ class Table:
         if not self.typed_by_hand:
             return codes, distinct
         raw = distinct.tolist()
-        clean = list(map(str.strip, raw))
-        joined = "".join(raw)
-        if "'" in joined:
-            clean = list(map(unguarded, clean))
-        if not joined.isascii():
-            clean = [unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip() for text in clean]
-        if "e+" in joined:
-            clean = [str(int(float(text))) if _ROUND_NUMBER.fullmatch(text) else text for text in clean]
+        clean = tidied(raw)
         if clean == raw:
             return codes, distinct
         merged, distinct = pd.factorize(texts(clean))
@@ -134,21 +127,19 @@ class Table:
 
     def values(self, column: str) -> Array | pd.Categorical:
         """Numbers where the whole column is numbers, else text; codes such as 007 stay text."""
-        if self.cells[column].dtype.kind == "f":
-            return self.cells[column].astype(np.float64)
-        if (
-            self.cells[column].dtype.kind == "S"
-            and all(map(is_number, self.head(column)))
-            and not starts_with_zero(self.cells[column])
-        ):
-            with suppress(InputError):  # a long table's numbers need not become Python's texts first
-                if (abs(values := self.numbers(column)) < 1e15).all():
+        cells = self.cells[column]
+        if cells.dtype.kind == "f":
+            return cells.astype(np.float64)
+        if len(cells) and is_value(self.cell(0, column)) and not has_codes(cells):
+            with suppress(InputError):
+                values = self.numbers(column, missing=True)
+                if not np.isnan(values).all() and not ((abs(values) >= _LONG_ID).any() and self._has_long_ids(column)):
                     return values
         codes, distinct = self.factorize(column)
-        if not all(map(is_missing, distinct)) and not _CODE.search("\n".join(distinct)):
-            with suppress(InputError):
-                return replace(self, cells={column: distinct}).numbers(column, missing=True)[codes]
         return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object))
+
+    def _has_long_ids(self, column: str) -> bool:
+        return any(cell.isdecimal() and int(cell[:20]) >= _LONG_ID for cell in self.factorize(column)[1])
 
     def numeric_share(self, column: str) -> float:
         """The fraction of numbers among the first cells that are filled."""
@@ -168,6 +159,18 @@ class Table:
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({column: self.text(column) for column in self.cells}, dtype=object)
+
+
+def tidied(names: list[str]) -> list[str]:
+    """Without stray spaces and the apostrophes that guard formulas, and with one spelling of accents and numbers."""
+    joined, clean = "".join(names), list(map(str.strip, names))
+    if "'" in joined:
+        clean = list(map(unguarded, clean))
+    if not joined.isascii():
+        clean = [unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip() for text in clean]
+    if "e+" in joined:
+        clean = [str(int(float(text))) if _ROUND_NUMBER.fullmatch(text) else text for text in clean]
+    return clean
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

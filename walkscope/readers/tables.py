@@ -79,6 +79,8 @@ def _rows_like(cells: list[str], columns: list[Array]) -> Array:
 
 def _footer(columns: list[Array], rows: Array) -> str | None:
     """What the last row is, if it is a note under the table or a spreadsheet's sum."""
+    margin = next((place for place, column in enumerate(columns) if any(as_texts(column[[0, -2, -1]]))), 0)
+    columns = columns[margin:]
     word, *rest = (as_texts(column[-1:])[0].strip() for column in columns)
     is_prose = len(word.split()) > (1 if rows[-1] > rows[-2] + 1 else 3)
     is_alone = not any(rest) and any(as_texts(column[:1])[0] for column in columns[1:])

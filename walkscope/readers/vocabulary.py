@@ -8,7 +8,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _UNIT = re.compile(r"(?<=\w)\s*[(\[].*[)\]]\s*$")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**16)
 def plain(name: str) -> str:
     """A column name without case, punctuation or a unit: "Pos_X (µm)" is "posx"."""
     return _NOT_ALPHANUMERIC.sub("", _UNIT.sub("", name[:200])).lower()
@@ -49,7 +49,13 @@ def _measures(*names: str) -> tuple[str, ...]:
 LENGTHS = ("walkscopelength", *_measures("length"))
 RADII = (*_measures("radius"), "radii", "avgradiusavg", "radiusmean", "radiusavg")
 DIAMETERS = _measures("diameter", "diam", "width")
-CORRELATIONS = ("r", "rho", "cor", "corr", "correlation", "pcc", "pearson", "spearman", "pearsonr", "spearmanrho")
+_COEFFICIENTS = tuple(
+    kind + word + tail
+    for tail in ("", "value", "coef", "coefficient")
+    for word in ("r", "rho", "cor", "corr", "correlation")
+    for kind in ("", "pearson", "spearman", "kendall", "partial")
+)
+CORRELATIONS = (*_COEFFICIENTS, "pcc", "pcor", "bicor", "pearson", "spearman")
 ROLE_NAMES = {
     "weight": (*WEIGHTS, "value", *CORRELATIONS),
     "length": LENGTHS,
@@ -64,20 +70,10 @@ TOTALS = ("total", "totals", "grandtotal", "sum")
 NODE_IDS = ("id", "nodeid", "node", "vertexid", "vertex", "name", "nodename", "sharedname", "ptid", "pointid")
 LABELS = ("label", "preferredname", "displayname", "genename", "symbol", "genesymbol", "name", "sharedname")
 _AXIS_FORMS = (
-    "{}",
-    "pos{}",
-    "{}pos",
-    "position{}",
-    "{}position",
-    "coord{}",
-    "{}coord",
-    "{}coordinate",
-    "{}um",
-    "{}mm",
-    "node{}",
-    "node{}pix",
+    *("{}", "pos{}", "{}pos", "position{}", "{}position", "coord{}", "{}coord", "{}coordinate", "{}um", "{}mm"),
+    *("node{}", "node{}pix", "centroid{}", "mni{}", "{}mni"),
 )
-AXES = {axis: tuple(form.format(axis) for form in (*_AXIS_FORMS, "centroid{}", "mni{}", "{}mni")) for axis in "xyz"}
+AXES = {axis: tuple(form.format(axis) for form in _AXIS_FORMS) for axis in "xyz"}
 
 _SEGMENT_ENDS = (
     "12",
@@ -90,7 +86,9 @@ SEGMENT_AXES = tuple(
     for ends in _SEGMENT_ENDS
     for form in ("{axis}{end}", "{end}{axis}", "{end}pos{axis}", "pos{axis}{end}")
 ) + tuple(  # skan numbers the axes of an image: any plane, the row, the column
-    tuple(tuple(f"coord{end}{axis}" for axis in order) for end in ("src", "dst")) for order in ("210", "10")
+    tuple(tuple(f"coord{end}{axis}" for axis in order) for end in ends)
+    for ends in (("src", "dst"), "01")
+    for order in ("210", "10")
 )
 """For each habit, the x, y and z columns of a segment's first end, and those of its second."""
 

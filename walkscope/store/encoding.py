@@ -16,6 +16,8 @@ from scipy import sparse
 
 from walkscope.arrays import Array
 
+MOST_SEPARATE_COLUMNS = 100
+
 
 def encode(value: Any, arrays: list[Array]) -> Any:
     """The JSON form of a value. Its arrays are appended to `arrays`, and named by their place there."""
@@ -23,6 +25,8 @@ def encode(value: Any, arrays: list[Array]) -> Any:
         is_text = value.dtype.kind in "OUT"
         arrays.append(_packed_text(value) if is_text else value)
         return {"$": "text" if is_text else "array", "array": len(arrays) - 1}
+    if isinstance(value, pd.DataFrame) and len(value.columns) > MOST_SEPARATE_COLUMNS:
+        return _encode_wide(value, arrays)
     if isinstance(value, pd.DataFrame):
         columns = [[str(name), encode(column.to_numpy(), arrays)] for name, column in value.items()]
         return {"$": "frame", "rows": len(value), "columns": columns}
@@ -53,6 +57,12 @@ def decode(tree: Any, kind: Any, array: Callable[[int], Array]) -> Any:
         case "frame":
             columns = {name: decode(column, Any, array) for name, column in tree["columns"]}
             return pd.DataFrame(columns, index=pd.RangeIndex(tree["rows"]))
+        case "wide frame":
+            blocks = [
+                pd.DataFrame(decode(cells, Any, array).reshape(len(places), tree["rows"]).T, columns=places)
+                for places, cells in tree["blocks"]
+            ]
+            return pd.concat(blocks, axis=1).sort_index(axis=1).set_axis(tree["names"], axis=1)
         case "sparse":
             return sparse.csr_array(tuple(map(np.array, decode(tree["parts"], Any, array))), shape=tree["shape"])
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
@@ -60,6 +70,17 @@ def decode(tree: Any, kind: Any, array: Callable[[int], Array]) -> Any:
         return kind(**{name: decode(item, hints[name], array) for name, item in tree["items"]})
     item_kind = (typing.get_args(kind) or [Any])[-1]
     return {key: decode(item, item_kind, array) for key, item in tree["items"]}
+
+
+def _encode_wide(frame: pd.DataFrame, arrays: list[Array]) -> Any:
+    """One array for all columns of a type, since each array costs a file."""
+    places_by_type: dict[str, list[int]] = {}
+    for place, kind in enumerate(frame.dtypes):
+        places_by_type.setdefault(str(kind), []).append(place)
+    blocks = [
+        [places, encode(frame.iloc[:, places].to_numpy().T.ravel(), arrays)] for places in places_by_type.values()
+    ]
+    return {"$": "wide frame", "rows": len(frame), "names": list(map(str, frame.columns)), "blocks": blocks}
 
 
 def _decode_sequence(items: list[Any], kind: Any, array: Callable[[int], Array]) -> Any:

@@ -47,7 +47,7 @@ def looks_like_matrix(grid: Grid, start: MatrixStart) -> bool:
         return False
     are_words = start.named_rows and len(row_names) == len(rows) and not any(map(is_entry, row_names))
     are_words = are_words and len(header) > 1 and not (start.corner and any(map(is_entry, header)))
-    if grid.options.two_mode or (are_words and all(map(is_entry, entries))):
+    if (grid.options.two_mode and len(start.body[0][1]) > 2) or (are_words and all(map(is_entry, entries))):
         return True
     widths = [len(row) for row in rows]
     if len(rows) > 2 and abs(np.diff(widths).sum()) == len(rows) - 1 and len(set(widths)) == len(rows):

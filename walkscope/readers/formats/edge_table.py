@@ -22,8 +22,7 @@ from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import AXES, DIRECTIONS, LENGTHS, SEGMENT_AXES, WEIGHTS, plain
 
 _DIRECTED = {"directed": True, "undirected": False, "mutual": False}
-_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_YES_OR_NO |= {"1.0": True, "0.0": False}
+_YES_OR_NO = dict.fromkeys(("true", "t", "yes", "y"), True) | dict.fromkeys(("false", "f", "no", "n"), False)
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\s")
 _CYTOSCAPE_EDGE = re.compile(r"(.+?) \([^()]*\) (.+)")
 _MEANINGLESS = re.compile(r"(?:column|col|v|x|)\d+|value|w|freq")
@@ -51,11 +50,12 @@ def read_edge_table(table: Table, comments: list[str], options: ReadOptions) -> 
         two_mode = options.two_mode or konect == "bip" or (None if dialect.two_mode else False)
         draft = _named_ends(table, pairs, axes, False if options.two_mode is False else two_mode)
         draft.weight = weight or _bare_weight(table, pairs[0]) or NO_COLUMN
-        draft.guessed = not (named or options.source or options.target)
+        is_genomic = plain(pairs[0][0]) == "start" and table.find("chr", "chrom", "chromosome", "strand")
+        draft.guessed = not ((named and not is_genomic) or options.source or options.target)
         _add_labels(draft, dialect)
     else:
         draft = _ends_by_position(table, axes)  # type: ignore[arg-type]
-    draft.dialect, draft.directed = dialect, _directions(draft, dialect.directed or konect == "asym")
+    draft.dialect, draft.directed = dialect, _directions(draft, dialect.directed or konect == "asym", options)
     draft.repeats = "count" if dialect.repeats and not (weight or options.weight) else dialect.repeats
     draft.spent += [column for end in axes or () for column in end]
     draft.understood |= table.understood
@@ -88,13 +88,6 @@ def _plain_ends(table: Table) -> Pair:
     is_index = table.has_header and plain(columns[0]) in _INDEX_NAMES and not table.find(*AXES["y"])
     if len(columns) > 2 and (is_index or list(words)[:2] == columns[1:3]):
         columns = columns[1:]
-    if (
-        list(words) == columns[1:2]
-        and columns[2:]
-        and not table.has_header
-        and all(map(str.isdecimal, table.head(columns[2])))
-    ):
-        words = {column: set(table.head(column)) for column in columns[:3]}  # numbered ends, with a kind between
     if len(words) < 3 or list(words)[:2] != columns[:2]:
         return columns[0], columns[1]
     first, second, *further = sizes = [len(names) for names in words.values()]
@@ -210,14 +203,30 @@ def _check_first_row(draft: Draft) -> None:
         )
 
 
-def _directions(draft: Draft, otherwise: bool) -> bool | Array:
+def _directions(draft: Draft, otherwise: bool, options: ReadOptions) -> bool | Array:
+    """From a column such as "Type" that says "Directed", or one such as "is_directed" that says yes or no."""
     for column in filter(None, map(draft.edges.find, DIRECTIONS)):
-        meanings = _YES_OR_NO | _DIRECTED if plain(column).endswith("directed") else _DIRECTED
-        codes, values = draft.edges.factorize(column)
-        if any(values) and all(value.lower() in meanings or not value for value in values):
+        is_flag = plain(column).endswith("directed")
+        codes, cells = draft.edges.factorize(column)
+        said = {cell: _flag(cell) if is_flag else _DIRECTED.get(cell.lower()) for cell in cells if cell}
+        unclear = [cell for cell, meaning in said.items() if meaning is None]
+        if said and not unclear:
             draft.spent.append(column)
-            return np.array([meanings.get(value.lower(), False) for value in values])[codes]
+            return np.array([said.get(cell, False) for cell in cells])[codes]
+        if unclear and (is_flag or any(said.values())) and options.directed is None:
+            raise ChoiceError(
+                f"{quoted(column)} in {draft.edges.name} has {listed(unclear, 3)}, which does not say whether an edge "
+                "is directed. Mend that, or choose one direction for all edges.",
+                "directed",
+            )
     return otherwise
+
+
+def _flag(cell: str) -> bool | None:
+    try:
+        return {0.0: False, 1.0: True}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return (_YES_OR_NO | _DIRECTED).get(cell.lower())
 
 
 def _with_cytoscape_ends(table: Table) -> Table:

@@ -20,10 +20,11 @@ from walkscope.readers.limits import check_size
 from walkscope.readers.numbers import is_number
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import quoted
+from walkscope.readers.vocabulary import plain
 
 _PAJEK_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
 _GML_TOKEN = re.compile(r'"([^"]*)"|(#[^\n]*)|([\[\]]|[^\s\[\]"]+)|(")')
-_GEPHI_ID = re.compile(r'^([ \t]*(?:id|source|target) )([^"\[\]\n]*[^"\[\]\s])[ \t]*$', re.MULTILINE)
+_GEPHI_ID = re.compile(r'^([ \t]*(?:id|label|source|target) )([^"\[\]\n]*[^"\[\]\s])[ \t]*$', re.MULTILINE)
 _PAJEK_OTHERS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
 _CX_NAMES = {"@id": "id", "s": "source", "t": "target", "n": "name", "r": "represents", "i": "interaction"}
 _CHECK_EVERY = 10_000
@@ -40,7 +41,7 @@ def read_gml(path: Path, options: ReadOptions) -> Draft:
     blocks: list[tuple[str, dict[str, str]]] = [("", {})]
     with open_text(path, options.encoding) as text:
         content = text.read()
-    if 'Creator "Gephi"' in content[:200]:  # it puts no quotes around ids, even those with spaces
+    if re.search(r'Creator "?Gephi', content[:200]):  # it puts no quotes around ids, even those with spaces
         content = _GEPHI_ID.sub(r'\1"\2"', content)
     for token in _GML_TOKEN.finditer(content):
         string, comment, word, open_quote = token.groups()
@@ -84,10 +85,13 @@ def read_pajek(path: Path, options: ReadOptions) -> Draft:
     has_matrix = False
     for number, line in _lines(path, options, comment="%"):
         words = [bare or text.replace('\\"', '"') for text, bare in _PAJEK_WORD.findall(line)]
+        values = {"relation": words.pop(0)[:-1]} if words[1:] and words[0].endswith(":") else relation
         if line.startswith("*"):
             section, matrix_row = words[0].lower(), 0
             relation = {"relation": words[-1]} if words[1:] and words[1].startswith(":") else {}
-            is_network = section == "*network" or (is_network and section not in _PAJEK_OTHERS)
+            is_network = section in ("*network", "*matrix") or (is_network and section not in _PAJEK_OTHERS)
+            if section in _PAJEK_OTHERS:
+                notes.append(f"Did not read the project's {quoted(line[1:])}.")
             if count and is_network and section in ("*network", "*vertices"):
                 notes.append("Only the first network of the project is read.")
                 break
@@ -99,12 +103,12 @@ def read_pajek(path: Path, options: ReadOptions) -> Draft:
         elif section == "*vertices":
             point = words[2 : 2 + next((place for place, word in enumerate(words[2:5]) if not is_number(word)), 3)]
             vertices[words[0]] = dict(zip(("label", "x", "y", "z"), words[1:2] + point, strict=False))
-        elif section in ("*edges", "*arcs") and len(words) > 1 + words[0].endswith(":"):
-            values = relation | ({"relation": words.pop(0)[:-1]} if words[0].endswith(":") else {})
-            weighted = len(words) == 3 or (len(words) > 3 and is_number(words[2]))
-            edges.append((words[0], words[1], values | ({"weight": words[2]} if weighted else {})))
+        elif section in ("*edges", "*arcs") and words[1:]:
+            weighted = words[2:] and (is_number(words[2]) or (len(words) == 3 and not words[2].startswith("[")))
+            source, target = (word.lstrip("-") for word in words[:2])
+            edges.append((source, target, values | ({"weight": words[2]} if weighted else {})))
         elif section in ("*edgeslist", "*arcslist"):
-            edges += [(words[0].lstrip("-"), target.lstrip("-"), relation) for target in words[1:]]
+            edges += [(words[0].lstrip("-"), target.lstrip("-"), values) for target in words[1:]]
         elif section == "*matrix" and len(words) == count - first_mode:
             matrix_row += 1
             entries = enumerate(words, first_mode + 1)
@@ -168,13 +172,14 @@ def read_json(path: Path, options: ReadOptions) -> Draft:
     if not isinstance(links, list):
         raise InputError(f'{path.name} is not a network: its JSON has no list of "edges" or "links".')
     nodes, records = [_flat(node) for node in content.get("nodes", [])], [_flat(link) for link in links]
-    ends = [[as_text(r.pop(a, r.pop(b, None))) for a, b in (("source", "from"), ("target", "to"))] for r in records]
-    key = next((key for key in ("id", "key", "name") if any(key in node for node in nodes)), "id")
+    key = next((key for key in ("id", "key", "name", "label") if any(key in node for node in nodes)), "id")
+    ends = [[r.pop(a, r.pop(b, None)) for a, b in (("source", "from"), ("target", "to"))] for r in records]
+    ends = [[as_text(end.get(key) if isinstance(end, dict) else end) for end in pair] for pair in ends]
     ids = [as_text(node.pop(key, place)) for place, node in enumerate(nodes)]
     by_place, named = {str(place): node for place, node in enumerate(ids)}, {end for pair in ends for end in pair}
     if named <= by_place.keys() and not named <= set(ids):  # as D3 once had it
         ends = [[by_place[end] for end in pair] for pair in ends]
-    directed = top.get("directed") is True or top.get("options", {}).get("type") in ("directed", "mixed")
+    directed = top.get("directed") is True or plain(top.get("options", {}).get("type", "")) in ("directed", "mixed")
     directions = np.array([not r.pop("undirected", False) and directed for r in records], dtype=bool)
     edges = [(source, target, record) for (source, target), record in zip(ends, records, strict=True)]
     draft = draft_of_records(path.name, list(zip(ids, nodes, strict=True)), edges, directions)

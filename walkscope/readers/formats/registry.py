@@ -68,6 +68,7 @@ _FOREIGN = {
     rb"(?i)(?://[^\n]*+|\s)*+(?:strict\s++)?(?:di)?graph\b[^\n{,]*+\s*+\{": f"Graphviz DOT. {_SAVE}",
     rb"(?:# \S++\r?\n(?:[^#\s]++(?: [\d.e+-]++)?\r?\n)++){2}#": f"in igraph's LGL format. {_SAVE}",
     rb"(?i)\s*dl[\s,]+n\w?\s*=": f"in UCINET's DL format. {_SAVE}",
+    rb"[,\t]{2}Enrichment[,\t]": "pySCENIC's table of motifs. Use its adjacencies, with TF, target and importance",
     rb"nodedef>": f"in the GDF format. {_SAVE}",
     rb"version https://git-lfs": "a Git LFS pointer. Download the data file itself",
 }
