@@ -71,4 +71,3 @@ def test_shortest_paths_switch_between_lengths_and_hops(dashboard, page):
         settle(page)
         table = pd.read_csv(download(page, page.get_by_role("button", name="CSV")), index_col="Node").sort_index()
         assert table.filter(like="Betweenness").iloc[:, 0].tolist() == pytest.approx(expected)
-    page.screenshot(path="/tmp/rd2/hops.png")

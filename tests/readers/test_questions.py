@@ -170,6 +170,8 @@ def test_numbers_are_not_taken_for_nodes_on_a_guess(read, text, option):
 
 def test_numbered_ends_under_unknown_names(read):
     assert described(read("i,j,w\n1,2,0.5\n2,3,2\n").network) == "1-2:0.5 2-3:2"
+    assert asked(read, "i,j,flow\n1,2,0.5\n2,3,2\n") == "source"
+    assert described(read("i,j,flow\n1,2,0.5\n2,3,2\n", weight="flow").network) == "1-2:0.5 2-3:2"
 
 
 def test_three_columns_of_words(read):

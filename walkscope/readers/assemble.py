@@ -32,7 +32,7 @@ def assemble(draft: Draft, format_title: str, options: ReadOptions, node_table: 
         options = options.but(voxel_x=None, voxel_y=None, voxel_z=None)
     if not len(draft.ends):
         raise InputError(f"{draft.edges.name} has no edges.")
-    check_outcome(draft, report)
+    check_outcome(draft, options, report)
     if options.where:
         draft = filtered(draft, options.where)
     report.notes += draft.notes

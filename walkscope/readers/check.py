@@ -5,7 +5,7 @@ import re
 from walkscope.errors import InputError
 from walkscope.readers.draft import Draft
 from walkscope.readers.numbers import FRACTION
-from walkscope.readers.options import NO_COLUMN, ChoiceError
+from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
 from walkscope.readers.report import Report, counted, listed
 from walkscope.readers.vocabulary import AXES, DIAMETERS, LENGTHS, RADII, plain
 
@@ -19,10 +19,10 @@ _SIZES = (*LENGTHS, *RADII, *DIAMETERS)
 SAMPLE_TABLE = "a table of samples, from which a network must be inferred first, such as by correlating its rows"
 
 
-def check_outcome(draft: Draft, report: Report) -> None:
+def check_outcome(draft: Draft, options: ReadOptions, report: Report) -> None:
     """Refuse what is plainly another network, and advise on what may be."""
     name, joined = draft.edges.name, "\n".join(["", *draft.names.tolist(), ""])
-    if draft.guessed and (problem := _not_edges(draft)):
+    if draft.guessed and (problem := _not_edges(draft, options)):
         raise ChoiceError(
             f"{name} is not a network: {problem}. If it does list edges, choose the columns of their ends from "
             f"{listed(draft.edges.columns)}.",
@@ -53,12 +53,13 @@ def check_outcome(draft: Draft, report: Report) -> None:
         report.advise("source", "No two edges share a node, so these may be the wrong columns.")
 
 
-def _not_edges(draft: Draft) -> str:
+def _not_edges(draft: Draft, options: ReadOptions) -> str:
     """Why two columns that were taken for the ends, for want of names that say so, are not plainly ends."""
     table, ends = draft.edges, [draft.understood["source"], draft.understood["target"]]
     numeric = [column for column in table.columns if table.numeric_share(column) > 0.9]
-    has_weight = draft.weight != NO_COLUMN
-    placed = all(table.find(*AXES[axis]) in numeric for axis in "xy") and not has_weight
+    chosen = {draft.weight, options.weight, options.length, options.radius, options.diameter}
+    has_roles = bool(chosen - {None, NO_COLUMN})
+    placed = all(table.find(*AXES[axis]) in numeric for axis in "xy") and not has_roles
     if placed or (plain(ends[0]) == "id" and plain(ends[1]) in ("label", "name")):
         return "it looks like a node table, which goes beside a file of edges"
     if table.understood.get("separator") == "space" and len(table.columns) > 3 and not numeric:
@@ -73,10 +74,10 @@ def _not_edges(draft: Draft) -> str:
         is_plain = False
     elif shares[1] <= 0.5:
         names_samples = any(plain(end).startswith("sample") for end in ends)
-        is_plain = not names_samples and (not are_apart or len(spare) < 2 or has_weight)
+        is_plain = not names_samples and (not are_apart or len(spare) < 2 or has_roles)
     elif table.has_header and len(table.columns) > 2:
         are_first = set(table.columns[: table.columns.index(ends[0])]) <= set(numeric)
-        is_plain = are_first and not are_apart and bool(has_weight or not spare or table.find(*_SIZES))
+        is_plain = are_first and not are_apart and (has_roles or not spare or bool(table.find(*_SIZES)))
     else:  # counts have many zeros in every column, which a list of edges has no reason to write
         are_counts = all(table.head(column).count("0") >= _MANY_ZEROS * len(sources) for column in numeric)
         is_plain = len(spare) < _MANY_NUMBERS and not (spare and are_counts)
