@@ -123,6 +123,8 @@ def expression(genes, samples, **columns):
         "gene,liver,brain,skin\n" + VISITS,
         "gene_id,gene_name,WT,KO\nENSG01,TP53,10.5,3.2\nENSG02,ATM,1.5,2.2\n",
         "Geneid,Chr,Start,End,Strand,Length,a.bam,b.bam\nG1,chr1,100,900,+,800,5,7\nG2,chr1,1000,1900,-,900,0,3\n",
+        ",AAACCTGAGAAACCAT-1,AAACGGGTCAGTTAGC-1\nTP53,0,3\nATM,5,0\nMYC,1,0\n",
+        ",Soil A,Soil B,Soil C\nk__Bacteria;p__Firmicutes,0,0,3\nk__Archaea;p__Euryarchaeota,0,5,0\n",
         "gene,sample,value\nTP53,s1,1.5\nTP53,s2,2.5\nATM,s1,3\n",
         expression(1, 2000).to_csv(index=False),
         expression(30, 2000).to_csv(index=False),
@@ -130,7 +132,7 @@ def expression(genes, samples, **columns):
         expression(30, 8).to_csv(index=False, header=False),
         expression(30, 8).iloc[:, 1:].to_csv(index=False),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_table_of_samples_is_no_network(read, text):
     with pytest.raises(InputError, match="table of samples, from which a network must be inferred"):
@@ -172,6 +174,10 @@ def test_numbered_ends_under_unknown_names(read):
     assert described(read("i,j,w\n1,2,0.5\n2,3,2\n").network) == "1-2:0.5 2-3:2"
     assert asked(read, "i,j,flow\n1,2,0.5\n2,3,2\n") == "source"
     assert described(read("i,j,flow\n1,2,0.5\n2,3,2\n", weight="flow").network) == "1-2:0.5 2-3:2"
+
+
+def test_samples_may_be_the_nodes(read):
+    assert described(read("sample_x,sample_y,weight\na,b,0.5\nb,c,2\n").network) == "a-b:0.5 b-c:2"
 
 
 def test_three_columns_of_words(read):

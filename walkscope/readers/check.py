@@ -73,7 +73,7 @@ def _not_edges(draft: Draft, options: ReadOptions) -> str:
             return f"it pairs names with numbers in {listed(ends)}, as a table of measurements does"
         is_plain = False
     elif shares[1] <= 0.5:
-        names_samples = any(plain(end).startswith("sample") for end in ends)
+        names_samples = sum(plain(end).startswith("sample") for end in ends) == 1
         is_plain = not names_samples and (not are_apart or len(spare) < 2 or has_roles)
     elif table.has_header and len(table.columns) > 2:
         are_first = set(table.columns[: table.columns.index(ends[0])]) <= set(numeric)
@@ -84,6 +84,6 @@ def _not_edges(draft: Draft, options: ReadOptions) -> str:
     if is_plain and not any(end in numeric and any(map(FRACTION.fullmatch, table.head(end))) for end in ends):
         return ""
     return (
-        f"{listed(ends)} are not named like the ends of edges, and its {len(table):,} rows and {len(table.columns):,} "
+        f"{listed(ends)} are not plainly the ends of edges, and its {len(table):,} rows and {len(table.columns):,} "
         f"columns are no square matrix. It may link two kinds of node, if you say so, or be {SAMPLE_TABLE}"
     )

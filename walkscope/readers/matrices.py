@@ -119,7 +119,7 @@ def _unmarked(rows: Iterable[Row], sample: list[Row]) -> Iterator[Row]:
 
 
 def _parse_row(cells: list[str], decimal: str | None, place: str) -> Array:
-    if not _TRUTH.keys().isdisjoint(cells[:2]):
+    if not _TRUTH.keys().isdisjoint(cells):
         cells = [_TRUTH.get(cell, cell) for cell in cells]
     return parse_numbers(cells, decimal, lambda column: f"{place}, as value {column + 1},")
 

@@ -17,7 +17,10 @@ from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import TOTALS, plain
 
 _MEASURED = re.compile(r"(?:otu|asv|gene|feature|probe|taxon|taxa|transcript|protein|sample|ensembl|symbol).*")
-_SAMPLED = re.compile(r"(?:s|otu|asv|gsm|[sed]rr|ens\w+|.*(?:sample|ctrl|control|treated|rep|patient|cell|wt|ko))\d+")
+_SAMPLED = re.compile(
+    r"(?:s|otu|asv|gsm|[sed]rr|ens\w+|.*(?:sample|ctrl|control|treated|rep|patient|cell|wt|ko))\d+"
+    r"|.*[acgt]{14}\d*|[kd](?:bacteria|archaea|fungi).*"  # cells' barcodes, sequence variants and lineages
+)
 _FEWEST_GAPS = 0.1
 
 
