@@ -70,6 +70,5 @@ TRIALS = [
         "those random networks with hubs that share their terms, and modular ones with random terms",
         "modular networks in which 80% of nodes have their module's term in one branch",
         ontology,
-        quick=1,
     ),
 ]

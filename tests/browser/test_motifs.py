@@ -99,4 +99,4 @@ def test_a_visitor_turns_a_recording_into_a_network_for_each_band(hosted, page, 
 
     page.get_by_role("link", name="Open rest-gamma").click()
     settle(page)
-    expect(page.locator(".notice-caution")).to_contain_text("No link exceeds its surrogates")
+    expect(page.locator(".notice-caution")).to_contain_text("No flow is found")

@@ -53,6 +53,7 @@ def test_a_tilted_plane_is_flat():
     np.testing.assert_allclose(KDTree(axes).query(axes, 2)[0], KDTree(flat).query(flat, 2)[0], atol=1e-9)
 
 
+@pytest.mark.slow
 def test_the_map_shows_the_region_that_lost_edges():
     even = mesh("cross", 1_500)
     arm = even.positions[:, 0] > 0.35

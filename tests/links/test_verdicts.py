@@ -38,6 +38,7 @@ def test_each_statistic_is_ranked_among_the_greatest_of_each_draw():
     assert familywise_p(np.array([9.0, 1]), nulls, least_sd=100).tolist() == [1 / 4, 2 / 4]
 
 
+@pytest.mark.slow
 def test_hubs_alone_pass_the_papers_tests_and_not_the_verdicts():
     hubs = GraphObject.from_networkx(with_swaps(MISERABLES, 0))
     assert hubs.lcp_correlation() > 0.7

@@ -59,6 +59,7 @@ def test_copies_of_one_signal_have_no_flow():
     assert flow_of(oscillate(np.zeros((1, 1)), 6) * np.array([[1], [-0.7], [3]])).verdict.answer is False
 
 
+@pytest.mark.slow
 def test_a_recording_without_flow_says_so_in_every_front_end(tmp_path, walkscope):
     np.save(tmp_path / "rest.npy", MIXING @ oscillate(0 * CHAIN, 6, epochs=20))
     assert "No flow is found" in walkscope("recordings", tmp_path / "rest.npy", "--rate", 128, "--band", "theta")

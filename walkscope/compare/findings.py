@@ -22,7 +22,7 @@ CHAINS = (
 _DOMINANT_SHARE, _UNEQUAL_SIZES, _EARLY = 0.9, 2, 0.1
 _NEAR_END = 0.15
 """Mixing within this share of the rewired networks' is like theirs; within this share of the way to it, a mesh's."""
-_JUDGED_RATIO = 2
+_JUDGED_RATIO, _ELONGATED = 2, 1.25
 _IN_PROSE = {
     "voronoi": "Voronoi meshes",
     "polar": "polar Voronoi meshes",
@@ -103,10 +103,13 @@ def heterogeneity_sentence(placement: Placement) -> str:
     others = ", ".join(
         f"{span_text(null.runs.entry)} for {_IN_PROSE[model]}" for model, null in placement.nulls.items()
     )
-    return (
+    sentence = (
         f"Song et al.'s heterogeneity, how much {placement.own.k} communities differ in the chance to enter them, is "
         f"{placement.own.runs.entry.mean():.2g}, against {others}."
     )
+    if EVEN not in placement.nulls and placement.own.runs.elongation.mean() >= _ELONGATED:
+        return f"{sentence} Those are round, so beside them its heterogeneity cannot be told from its elongation."
+    return sentence
 
 
 def cautions(profiles: Named) -> list[str]:
