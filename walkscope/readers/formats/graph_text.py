@@ -81,8 +81,8 @@ def read_pajek(path: Path, options: ReadOptions) -> Draft:
     vertices: dict[str, Record] = {}
     edges: list[Edge] = []
     directions: list[bool] = []
-    section, relation, is_network, count, first_mode, matrix_row, notes = "", {}, True, 0, 0, 0, []
-    has_matrix = False
+    relation: dict[str, str] = {}
+    section, is_network, has_matrix, count, first_mode, matrix_row, notes = "", True, False, 0, 0, 0, []
     for number, line in _lines(path, options, comment="%"):
         words = [bare or text.replace('\\"', '"') for text, bare in _PAJEK_WORD.findall(line)]
         values = {"relation": words.pop(0)[:-1]} if words[1:] and words[0].endswith(":") else relation
