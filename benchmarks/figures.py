@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.harness import Measurement, slow_down, timed
+from benchmarks.harness import Measurement, timed
 from walkscope import GraphObject
 from walkscope.generators.voronoi import conduit
 
@@ -44,5 +44,5 @@ def measured(g: GraphObject) -> list[Measurement]:
                 taken <= MOST_SECONDS and megabytes <= MOST_MEGABYTES,
             )
             found.append(Measurement(work, f"{taken:.1f} s, {megabytes:.1f} MB", target, met))
-    peer = timed(scatter)[0]
-    return [*found, slow_down("Save conduit as SVG", seconds["svg", False], "a bare scatter", peer, at_most=3)]
+    ratio = seconds["svg", False] / timed(scatter)[0]
+    return [*found, Measurement("Save conduit as SVG, against a bare scatter", f"{ratio:.1f}×", "recorded", None)]

@@ -14,7 +14,7 @@ from PIL import Image
 
 from walkscope import GraphObject
 from walkscope.alignment.microbiome import simulated_pair
-from walkscope.figures.scene import Groups, Links, Marks, Scene, Values
+from walkscope.figures.scene import ColouredEdges, Groups, Links, Marks, Scene, Values
 from walkscope.generators.voronoi import conduit
 from walkscope.images.phantoms import vessel_bed
 from walkscope.motifs.oscillators import simulated_brain
@@ -28,7 +28,8 @@ def vessels(path: Path) -> None:
         g = GraphObject.read(mask)
     inlet, outlet = g.nodes.query("border == 'yes'").sort_values("x").index
     flows = pd.Series(np.abs(g.walk("flow", pressures={inlet: 60, outlet: 15}).flows))
-    g.save_figure(path, edge_colour=(100 * flows / flows.max()).rename("Share of the inflow (%)"), width=120, dpi=DPI)
+    shares = (100 * flows / flows.max()).rename("Share of the inflow (%)")
+    g.save_figure(path, edge_colour=shares, edge_log=True, edge_scale="plasma", width=120, dpi=DPI)
 
 
 def walk(path: Path) -> None:
@@ -64,8 +65,11 @@ def alignment(path: Path) -> None:
     edges = before.align(after, biological=pair.relatedness, is_similarity=True).edges
     edges = edges[(edges.g_source != "") & (edges.g_target != "")]
     signs = edges.h_sign.where(edges.h_sign != 0, edges.g_sign)
-    both = pd.DataFrame({"source": edges.g_source, "target": edges.g_target, "weight": signs, "Edge": edges.fate})
-    GraphObject.read(both, negative="absolute").save_figure(path, edge_colour="Edge", dpi=DPI)
+    fates = ["lost", "gained", "sign-flipped", "unmatched"]
+    labels = pd.Index(fates).get_indexer(edges.fate)
+    pairs = np.column_stack([before.network.index_of(edges.g_source), before.network.index_of(edges.g_target)])
+    drawn = ColouredEdges(pairs, Groups(labels, "Edge", fates, "conserved"), negative=signs.to_numpy() < 0)
+    before.save_figure(path, Scene(edges=drawn), dpi=DPI)
 
 
 def telomerase(path: Path) -> None:
@@ -73,7 +77,7 @@ def telomerase(path: Path) -> None:
     communities = pd.Series(g.walktrap(weighted=False), g.network.display_names)
     scores = g.propagate(hits).score.reindex(g.names).set_axis(communities.index)
     shown = scores[communities == communities["EST1"]].nlargest(45).index
-    marks = [Marks(np.flatnonzero(communities.index.isin(hits)), "Known telomerase proteins")]
+    marks = [Marks(np.flatnonzero(communities.index.isin(hits)), "Queried proteins")]
     scene = Scene(Values(scores.to_numpy(), "Propagation score", log=True, limits=(2e-3, 3e-2)), marks=marks)
     g.save_figure(path, scene, nodes=shown, size="degree", width=120, dpi=DPI)
 
@@ -82,4 +86,5 @@ if __name__ == "__main__":
     for draw in (vessels, walk, link, motifs, alignment, telomerase):
         if draw.__name__ in sys.argv[1:] or not sys.argv[1:]:
             draw(path := Path(__file__).with_name(f"{draw.__name__}.png"))
-            Image.open(path).quantize(128, dither=Image.Dither.NONE).save(path, optimize=True)  # keeps the docs small
+            Image.open(path).save(path.with_suffix(".webp"), quality=82)  # keeps the docs small
+            path.unlink()

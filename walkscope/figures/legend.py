@@ -123,6 +123,8 @@ def _draw_swatch(axes: Axes, entry: Entry, left: float, y: float) -> None:
 
 def _draw_bar(axes: Axes, painted: Painted, left: float, y: float, width: float) -> None:
     assert painted.bar is not None
+    overhang = max([0, *(text_width(text, 6) / 2 - width * place - 4 for place, text in bar_ticks(painted.bar, width))])
+    left, width = left + overhang, width - overhang
     shades = painted.palette[FIRST::2, :3]
     # Each step reaches to the bar's end, so that no seam shows between two of them.
     starts = left + width * np.arange(len(shades)) / len(shades)
@@ -139,7 +141,7 @@ def bar_ticks(bar: Values, width: float) -> list[tuple[float, str]]:
     low, high = span
     known = np.asarray(bar.values)[np.isfinite(bar.values)]
     if bar.log and high / low >= 8:
-        values = LogLocator(subs=(1,) if high / low > 300 else (1, 2, 5), numticks=20).tick_values(low, high)
+        values = LogLocator(subs=(1,) if high / low > 99 else (1, 2, 5), numticks=20).tick_values(low, high)
     else:
         values = MaxNLocator(5, steps=[1, 2, 5, 10], integer=not (known % 1).any()).tick_values(low, high)
     digits = int(np.clip(3 + np.log10(max(abs(low), abs(high)) / (high - low)), 3, 7))

@@ -20,7 +20,7 @@ LIGHT = np.array([-0.35, 0.45, 0.82])
 
 def edge_width(panel: Panel, edges: ColouredEdges, levels: Array | None = None) -> Array:
     pairs = edges.pairs[panel.shot.present[edges.pairs].all(axis=1)]
-    width, _ = panel.line_style(pairs, 1.5 if edges.colouring or edges.widths else 0.6)
+    width, _ = panel.line_style(pairs, 1.3 if edges.widths else 1 if edges.colouring else 0.6)
     if levels is None:
         levels = np.full(len(edges.pairs), 0.5) if edges.widths is None else edges.widths.levels()
     return width * width_factor(levels)

@@ -11,7 +11,7 @@ from walkscope.figures.tubes import tubes_of
 from walkscope.figures.view import Shot
 
 MOST_SHADED_PIECES, WANTED_PIECES = 60_000, 20_000
-TUBE_COATS = ((1, 0.55, 0), (0.84, 0.8, 0), (0.62, 1, 0), (0.2, 1, 0.3))
+TUBE_COATS = ((1, 0.55, 0), (0.84, 0.8, 0), (0.62, 1, 0), (0.2, 1, 0.22))
 """From the rim inwards: the share of the tube's width, its brightness, and how much white it reflects."""
 
 
