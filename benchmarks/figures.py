@@ -29,7 +29,9 @@ def measured(g: GraphObject) -> list[Measurement]:
 
     def scatter() -> None:
         figure = Figure((183 / 25.4, 5))
-        figure.add_axes((0, 0, 1, 1)).scatter(*positions[:, :2].T, c=values, s=1, linewidths=0, rasterized=True)
+        figure.add_axes((0, 0, 1, 1)).scatter(
+            positions[:, 0], positions[:, 1], c=values, s=1, linewidths=0, rasterized=True
+        )
         figure.savefig(io.BytesIO(), format="svg", dpi=300)
 
     found, seconds = [], {}

@@ -87,9 +87,7 @@ def paper_sizes() -> Response:
 
 @routes.post("/data/paper/<any(png, tiff):format>")
 def reprint(format: str) -> Response:
-    sheet = paper.Paper.of(
-        format, dpi=request.args.get("dpi", 0, type=float), width=request.args.get("width", 0, float)
-    )
+    sheet = paper.Paper.of(format, *(request.args.get(name, 0.0, type=float) for name in ("width", "dpi")))
     try:
         return Response(sheet.reprint(request.get_data()), mimetype=BINARY)
     except UnidentifiedImageError:

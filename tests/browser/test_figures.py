@@ -158,11 +158,12 @@ def test_a_chart_is_saved_on_white_at_a_column_width(page, dashboard):
     page.evaluate("walkscope.state.set({ theme: 'dark' })")
     panel(page, "overview.degrees").locator('.main-svg[style*="rgb(27, 30, 35)"]').wait_for()
     panel(page, "overview.degrees").get_by_text("Save", exact=True).click()
-    page.get_by_label("Fits").select_option(label="One column")
+    options = page.get_by_label("Chart options")
+    options.get_by_label("Fits").select_option(label="One column")
     content = download(page, page.get_by_text("Save chart")).read_text()
     assert 'width="89mm"' in content
     assert "Arial" in content
-    page.get_by_label("Format").select_option("tiff")
+    options.get_by_label("Format").select_option("tiff")
     with Image.open(download(page, page.get_by_text("Save chart"))) as image:
         assert (image.format, image.width, image.info["dpi"]) == ("TIFF", 1051, (300, 300))
         assert image.getpixel((0, 0)) == (255, 255, 255)

@@ -22,12 +22,13 @@ class Layers:
 
     def lay_down(self) -> None:
         """Many marks become one image, under the text."""
-        frame = Rectangle(tuple(self.panel.corner), *self.panel.size, transform=self.axes.transData)
+        first, last = self.panel.frame
+        frame = Rectangle(tuple(first), *(last - first), transform=self.axes.transData)
         for _, collection in sorted(self.layers, key=lambda layer: layer[0]):
             collection.set(clip_path=frame, rasterized=self.count > MOST_VECTOR_MARKS, zorder=1)
             self.axes.add_collection(collection, autolim=False)
 
-    def heads(self, order: float, corners: Array, **look: Any) -> None:
+    def heads(self, order: float, corners: Any, **look: Any) -> None:
         self._add(order, PolyCollection(corners, gid="heads", **look), len(corners))
 
     def discs(self, order: float, nodes: Array, radii: Array, **look: Any) -> None:
@@ -35,7 +36,7 @@ class Layers:
         discs = PathCollection([Path.unit_circle()], radii**2, transform=IdentityTransform(), **placed, **look)
         self._add(order, discs, len(nodes))
 
-    def strokes(self, order: float, ends: Array, colours: Any, widths: Any, **look: Any) -> None:
+    def strokes(self, order: float, ends: Any, colours: Any, widths: Any, **look: Any) -> None:
         if len(ends):
             self._add(order, LineCollection(ends, colors=colours, linewidths=widths, **look), len(ends))
 

@@ -66,7 +66,7 @@ def _colour_block(painted: Painted, shape: str, others: list[Entry]) -> Block:
 
 def draw_legend(axes: Axes, blocks: list[Block], top: float, width: float) -> float:
     """Blocks stand side by side while they fit. Returns the legend's lower edge."""
-    left, bottom, room = MARGIN, top, width - 2 * MARGIN
+    left, bottom, room = float(MARGIN), top, width - 2 * MARGIN
     for block in blocks:
         entries = [replace(entry, text=_brief(entry.text, room - SWATCH)) for entry in block.entries]
         widths = [_swatch_width(entry) + text_width(entry.text) + ENTRY_GAP for entry in entries]
@@ -128,7 +128,7 @@ def _draw_bar(axes: Axes, painted: Painted, left: float, y: float, width: float)
     shades = painted.palette[FIRST::2, :3]
     # Each step reaches to the bar's end, so that no seam shows between two of them.
     starts = left + width * np.arange(len(shades)) / len(shades)
-    axes.hlines(np.full(len(shades), y), starts, left + width, colors=shades, linewidth=5.5, gid="colour-bar")
+    axes.hlines(np.full(len(shades), y), starts, left + width, colors=shades.tolist(), linewidth=5.5, gid="colour-bar")
     for place, text in bar_ticks(painted.bar, width):
         axes.plot([left + width * place] * 2, [y + 2.75, y + 4.5], color=INK, linewidth=0.4)
         write(axes, left + width * place, y + 9, text, size=6, ha="center")
@@ -141,14 +141,14 @@ def bar_ticks(bar: Values, width: float) -> list[tuple[float, str]]:
     low, high = span
     known = np.asarray(bar.values)[np.isfinite(bar.values)]
     if bar.log and high / low >= 8:
-        values = LogLocator(subs=(1,) if high / low > 99 else (1, 2, 5), numticks=20).tick_values(low, high)
+        rounds = LogLocator(subs=(1,) if high / low > 99 else (1, 2, 5), numticks=20).tick_values(low, high)
     else:
-        values = MaxNLocator(5, steps=[1, 2, 5, 10], integer=not (known % 1).any()).tick_values(low, high)
+        rounds = MaxNLocator(5, steps=[1, 2, 5, 10], integer=not (known % 1).any()).tick_values(low, high)
     digits = int(np.clip(3 + np.log10(max(abs(low), abs(high)) / (high - low)), 3, 7))
     wanted = [(1.0, f"≥ {number_text(high)}")] if (known > high + 1e-6 * abs(high)).any() else []
     if not bar.faint_below and ((known < low - 1e-6 * abs(low)) & (known > 0 if bar.log else True)).any():
         wanted.append((0.0, f"≤ {number_text(low)}"))
-    values = np.where(np.abs(values) < 1e-9 * (high - low) * (not bar.log), 0, values)
+    values = np.where(np.abs(rounds) < 1e-9 * (high - low) * (not bar.log), 0, rounds)
     values = np.array(sorted(values, key=lambda value: value != 0))
     wanted += zip(place_on(bar, values).tolist(), (number_text(value, digits) for value in values), strict=True)
     ticks: list[tuple[float, str]] = []

@@ -18,7 +18,8 @@ _BACKING = {"boxstyle": "round,pad=0.06,rounding_size=0.2", "facecolor": "white"
 
 def write(axes: Axes, x: float, y: float, text: str, *, size: float = TYPE_POINTS, **look: Any) -> None:
     """`y` is the middle of the line."""
-    axes.text(x, y + 0.35 * size, printable(text), size=size, **{"color": INK, "zorder": 3} | look)
+    look.setdefault("color", INK)
+    axes.text(x, y + 0.35 * size, printable(text), size=size, zorder=3, **look)
 
 
 def draw_names(axes: Axes, panel: Panel) -> None:
@@ -64,7 +65,7 @@ def draw_caption(axes: Axes, panel: Panel) -> None:
     """Above the panel."""
     (left, top), lines = panel.corner, panel.shot.caption
     for number, line in enumerate(lines):
-        look = {"color": SOFT_INK} if number else {"weight": "bold"}
+        look: dict[str, Any] = {"color": SOFT_INK} if number else {"weight": "bold"}
         write(axes, left + 4, top - 1.25 * TYPE_POINTS * (len(lines) - number - 0.5), line, **look)
 
 

@@ -52,8 +52,7 @@ class Panel:
     @classmethod
     def fitted(cls, shot: Shot, corner: Array, width: float, most_height: float) -> "Panel":
         low, high = extent(shot)
-        margin = MARGIN if len(shot.named) == 0 or shot.is_diagram else 2 * MARGIN
-        margin = min(margin, 0.06 * width)
+        margin = min(MARGIN if len(shot.named) == 0 or shot.is_diagram else 2 * MARGIN, 0.06 * width)
         scale = float(((np.array([width, most_height]) - 2 * margin) / (high - low)).min())
         if shot.placement.em:
             scale = min(scale, 3 * TYPE_POINTS / shot.placement.em)  # a few nodes need not fill the page
@@ -65,8 +64,19 @@ class Panel:
     def on_paper(self, seen: Array) -> Array:
         return self.corner + self.size / 2 + (seen[..., :2] - self.middle) * [self.scale, -self.scale]
 
+    @cached_property
+    def frame(self) -> tuple[Array, Array]:
+        """The corners of the part that is drawn on. What lay beyond the screen's edge stays out."""
+        first, last = self.corner, self.corner + self.size
+        if self.shot.view.window is None:
+            return first, last
+        left, bottom, right, top = self.shot.view.window
+        corners = self.on_paper(np.array([[left, top], [right, bottom]]))
+        return np.maximum(first, corners[0]), np.minimum(last, corners[1])
+
     def holds(self, spots: Array, spare: float | Array = 0) -> Array:
-        return (self.size[:, None] / 2 + spare >= np.abs(spots - self.corner - self.size / 2).T).all(axis=0)
+        first, last = self.frame
+        return (np.abs(spots - (first + last) / 2).T <= (last - first)[:, None] / 2 + spare).all(axis=0)
 
     @cached_property
     def spots(self) -> Array:

@@ -126,7 +126,8 @@ def cx2_bytes(shot: Shot, name: str, node_columns: Mapping[str, Array], edge_col
 
 def _overlays(shot: Shot, edges: list[Any], first_id: int) -> dict[str, list[Any]]:
     """Rings and faintness are set node by node. Bold links are added to the `edges`."""
-    colours, of_edges = iter(shot.scene.overlay_colours()), []
+    colours = iter(shot.scene.overlay_colours())
+    of_edges: list[dict[str, Any]] = []
     faint = np.flatnonzero(shot.present & (shot.painted.codes == FAINT)).tolist()
     of_nodes: dict[int, dict[str, Any]] = {node: {"NODE_BACKGROUND_OPACITY": 0.2} for node in faint}
     for links in shot.scene.links:
