@@ -76,7 +76,7 @@ class Panel:
 
     def holds(self, spots: Array, spare: float | Array = 0) -> Array:
         first, last = self.frame
-        return (np.abs(spots - (first + last) / 2).T <= (last - first)[:, None] / 2 + spare).all(axis=0)
+        return ((last - first)[:, None] / 2 + spare >= np.abs(spots - (first + last) / 2).T).all(axis=0)
 
     @cached_property
     def spots(self) -> Array:
