@@ -22,7 +22,7 @@ export class PaperForm {
       make("input", { type: "number", step: "any", required: "", input: () => this.#changed() }),
     );
     this.rows = [field("Fits", this.preset), field("Width (mm)", this.width), field("Dots per inch", this.dpi)];
-    this.root = make("div", { class: "viewer-more" }, field("Format", this.format), ...this.rows);
+    this.root = make("div", { class: "viewer-more" }, field("File type", this.format), ...this.rows);
     this.root.inert = true;
   }
 

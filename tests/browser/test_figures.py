@@ -163,7 +163,7 @@ def test_a_chart_is_saved_on_white_at_a_column_width(page, dashboard):
     content = download(page, page.get_by_text("Save chart")).read_text()
     assert 'width="89mm"' in content
     assert "Arial" in content
-    options.get_by_label("Format").select_option("tiff")
+    options.get_by_label("File type").select_option("tiff")
     with Image.open(download(page, page.get_by_text("Save chart"))) as image:
         assert (image.format, image.width, image.info["dpi"]) == ("TIFF", 1051, (300, 300))
         assert image.getpixel((0, 0)) == (255, 255, 255)

@@ -58,7 +58,7 @@ def test_a_table_selects_saves_and_keeps_text_as_text_and_the_address_restores_i
     assert (len(rows), rows[1][:2]) == (35, [MARKUP, "16"])
     assert rows[2][0].endswith("=1+1") and not rows[2][0].startswith("=")
     panel(page, "overview.degrees").get_by_text("Save", exact=True).click()
-    page.get_by_label("Chart options").get_by_label("Format").select_option("png")
+    page.get_by_label("Chart options").get_by_label("File type").select_option("png")
     assert Image.open(download(page, page.get_by_text("Save chart"))).width == 2161  # 183 mm at 300 dpi
 
     asked.clear()

@@ -135,7 +135,7 @@ def test_starts_curves_and_exports(page, dashboard):
     values = pd.read_csv(download(page, page.get_by_text("Save values")))
     np.testing.assert_allclose(values.probability, exact_field(adjacency, [3, 16], 5), atol=1e-7)
     page.get_by_label("Times", exact=True).fill("1, 3 1,001")
-    page.get_by_label("Format").select_option("png")
+    page.get_by_label("File type").select_option("png")
     strip = Image.open(download(page, page.get_by_text("Save strip")))
     assert strip.width == 2161  # 183 mm at 300 dpi
     panels = np.array_split(np.asarray(strip, dtype=int)[: strip.height * 2 // 3], 3, axis=1)
