@@ -126,7 +126,7 @@ export class Viewer {
     this.#applySelection();
     // A page that isolates nodes can ask the camera to follow, but a view restored from the URL comes first.
     const isNewFocus = before ? before.focus !== payload.focus : this.camera.atHome;
-    if (isNewFocus && payload.frameFocus && payload.focus && !payload.diagram) this.move((camera) => camera.frame(this.scene.focus));
+    if (isNewFocus && payload.frameFocus && payload.focus && !this.#isDiagramOfSelection) this.move((camera) => camera.frame(this.scene.focus));
     else if (isNewFocus && before?.frameFocus) this.move((camera) => camera.reset());
     else if (!before && this.#isAlone && this.camera.atHome) this.#reveal();
     this.recolour(this.scene.colouring, []);
@@ -431,6 +431,10 @@ export class Viewer {
     return this.hasSelection && Boolean(window.walkscope.state.get("alone"));
   }
 
+  get #isDiagramOfSelection() {
+    return this.#isAlone && Boolean(this.geometry.diagram);
+  }
+
   #applySelection() {
     const { geometry, scene } = this;
     this.#selection ??= new Selected(this.whole, this.hasSelection ? window.walkscope.selection.nodes() : []);
@@ -440,7 +444,7 @@ export class Viewer {
   }
 
   #reveal() {
-    if (this.#selection.nodes.length && !this.geometry.diagram) this.move((camera) => camera.frame(this.#selection.surroundings));
+    if (this.#selection.nodes.length && !this.#isDiagramOfSelection) this.move((camera) => camera.frame(this.#selection.surroundings));
     else if (this.hasSelection) this.move((camera) => camera.reset());
   }
 

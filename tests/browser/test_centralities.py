@@ -15,7 +15,7 @@ from walkscope.readers.read import from_frame
 def test_a_measure_is_chosen_scaled_selected_and_downloaded(dashboard, page):
     show(page, dashboard.address("centralities", dataset=add_dataset(karate(), steps="layout").id, against="degree"))
     page.get_by_label("Measure", exact=True).first.click()
-    page.get_by_role("option", name="GMFPT").click()
+    page.get_by_role("listbox").get_by_role("option", name="GMFPT").click()
     settle(page)
     expect(page.locator(".viewer-surface")).to_have_attribute("aria-label", re.compile("GMFPT"))
 

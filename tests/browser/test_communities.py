@@ -114,7 +114,7 @@ def test_from_the_map_to_a_comparison_with_ones_own_labels(dashboard, page, tmp_
 
     open_tab(page, "Compare methods")
     page.get_by_label("A, on the left").first.click()
-    page.get_by_role("option", name="WalkTrap").click()
+    page.get_by_role("listbox").get_by_role("option", name="WalkTrap").click()
     expect(fact(page, "ARI")).to_have_text("1")
     (labels := tmp_path / "halves.csv").write_text(
         "node,half\n" + "".join(f"{node},h{node // 18}\n" for node in range(36))

@@ -29,7 +29,7 @@ def test_the_open_community_follows_the_names_and_the_method(dashboard, demo, pa
 
     open_another()
     page.get_by_label("Method").first.click()
-    page.get_by_role("option", name="Leiden").click()
+    page.get_by_role("listbox").get_by_role("option", name="Leiden").click()
     expect(first_term).to_contain_text("simTEL")
     open_another()
     page.get_by_label("Nodes of interest", exact=True).fill("simGLY1, simGLY2")
