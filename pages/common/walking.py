@@ -79,7 +79,7 @@ def walker_controls(visit: Visit, model: str, *, steered: bool = False) -> list[
         reread = dcc.Link(
             "Check how the file is read", link("/upload", upload=visit.dataset.id), className="text-button"
         )
-    faults = [notice(f"{each.text} ", reread) for each in size_cautions(visit.dataset, model)]
+    faults: list[Children] = [notice(f"{each.text} ", reread) for each in size_cautions(visit.dataset, model)]
     if not has_lengths(network):
         return [*(faults or [reread]), sets("Use steps, which need no lengths", model="steps")]
     own = {"crawl": [CELL_SPEED], "diffusion": [SPREADING]}.get(model, [])

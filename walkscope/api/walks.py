@@ -138,7 +138,8 @@ class Walks(Base):
         for caution in size_cautions(self._dataset, model):
             warn(caution.text)
         if model != "flow":
-            return Walk(self, Walker(**given | {"model": model}).settled(self.network))
+            given["model"] = model
+            return Walk(self, Walker(**given).settled(self.network))
         for name in given.keys() & {"pressures", "inflows"}:
             values = dict(given[name])
             given[name] = dict(zip(self.network.names[self._index_of(values)], values.values(), strict=True))

@@ -30,8 +30,8 @@ LOSES_FLOW = 0.5
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 NO_FLOW = "No flow"
 SUGGESTED = (
-    "The inlets or outlets are suggestions, taken from the widest open ends. Nothing in the file says which ends feed "
-    "the network and which drain it, and every result depends on that."
+    "The inlets or outlets are suggestions, taken from the widest open ends. Every result depends on which ends "
+    "really feed the network, and which drain it."
 )
 
 
