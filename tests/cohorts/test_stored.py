@@ -11,7 +11,7 @@ import pytest
 from precompute.actions.cohorts import MakeMeanNetworks, ReadCohort
 from precompute.entry import catalogue, install
 from precompute.pipeline import draw_cohort
-from tests.cohorts.samples import brains, write_experiment, write_graphs
+from tests.cohorts.samples import brains, write_experiment, write_graphs, write_vessels
 from tests.harness import add_dataset
 from walkscope import Cohort, GraphObject, InputError
 from walkscope.analysis import Engine
@@ -21,6 +21,7 @@ from walkscope.cohorts.picture import stored_picture
 from walkscope.cohorts.storage import change_sheet, join_datasets, read_cohort, specimens_of
 from walkscope.errors import NotAllowedError, NotFoundError
 from walkscope.generators.classics import karate
+from walkscope.generators.vessels import vessel_bed
 from walkscope.readers.options import DEFAULTS, ReadOptions
 from walkscope.store.access import WHOLE_STORE, Store, remove_expired
 from walkscope.writers.tables import to_csv
@@ -159,3 +160,19 @@ def test_the_mycelia_have_their_authors_total_lengths(shared, monkeypatch):
     install(catalogue()["mycelia"], Engine(WHOLE_STORE))
     measures = Cohort.open("mycelia").measures().query("group == 'Resinicium bicolor'")
     np.testing.assert_allclose(measures["total_length"] / 1000, [9355.5, 6916.5, 8925.3, 7042.0], atol=0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [[], ["--compare", "after,before", "--walk", "diffusion", "--diffusivity", "100"]])
+def test_matched_specimens_are_compared_region_by_region(tmp_path, walkscope, flags):
+    narrowing = {"before": 0, "during": 0.1, "after": 0.3}
+    for animal in range(3):
+        for time, narrowed_by in narrowing.items():
+            write_vessels(tmp_path, f"m{animal}_{time}", vessel_bed(50, narrowed_by=narrowed_by, seed=animal))
+    walkscope("cohort", *tmp_path.glob("*.csv"), "--by", "region", "--unit", "um", "-o", tmp_path / "out", *flags)
+    tests = pd.read_csv(tmp_path / "out" / "differences.csv", index_col=["measure", "region"])
+    radii = tests.loc["mean_radius"]
+    assert radii.index.tolist() == ["core", "rim"]
+    np.testing.assert_allclose(radii["mean after"] / radii["mean before"], 0.7)
+    np.testing.assert_allclose(radii["p"], 2 / 2**3 if flags else 6 / 6**3)
+    assert tests.loc["relaxation_time", ["unit", "p"]].to_numpy().tolist() == [["s" if flags else "steps", 1]] * 2

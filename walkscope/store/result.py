@@ -47,7 +47,9 @@ class StoredValue:
 
     @property
     def record(self) -> dict[str, Any]:
-        return json.loads((self.path / RECORD).read_bytes())
+        """Callers share it, so it must not be changed."""
+        status = (path := self.path / RECORD).stat()
+        return _parsed(path, (status.st_ino, status.st_ctime_ns, status.st_size))
 
     @property
     def is_whole(self) -> bool:
@@ -86,6 +88,12 @@ class StoredValue:
                         disk.move(aside, self.path)
                     except FileNotFoundError:
                         raise NotFoundError("The dataset was removed meanwhile.") from None
+
+
+@lru_cache(maxsize=256)
+def _parsed(path: Path, version: tuple[int, ...]) -> dict[str, Any]:
+    """A large cohort's record takes milliseconds, and a page asks for it a hundred times."""
+    return json.loads(path.read_bytes())
 
 
 @lru_cache(maxsize=48)

@@ -10,7 +10,7 @@ import pandas as pd
 from walkscope.analysis import Analysis, Caution, Context, Seed
 from walkscope.cohorts.analyses.common import CohortResult, in_prose
 from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, unit_of
-from walkscope.cohorts.measuring import TOP_DENSITY, Measured, measure_all, method_for
+from walkscope.cohorts.measuring import TOP_DENSITY, Measured, Method, measure_all, method_for
 from walkscope.cohorts.storage import specimens_of
 from walkscope.cohorts.tubes import END_SHARE
 from walkscope.errors import InputError
@@ -69,8 +69,12 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         rows = sheet.iloc[places].reset_index(drop=True).join(table.drop(columns="source"))
         return rows.iloc[np.argsort(places, kind="stable")]
 
+    @cached_property
+    def _method(self) -> Method:
+        return self.value.method
+
     def unit(self, name: str) -> str:
-        method = self.value.method
+        method = self._method
         return unit_of((MEASURES | DISTRIBUTIONS)[name], method.unit, self.analysis.walker, method.dimensions)
 
     def heading(self, name: str) -> str:
