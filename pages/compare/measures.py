@@ -93,7 +93,7 @@ def specimen_measures(visit: Visit) -> pd.DataFrame:
 @page.cached_panel
 def distributions(visit: Visit) -> Children:
     result = _tested(visit)
-    how = "A curve for each specimen: the further right, the larger its values."
+    how = f"A curve for {result.each_curve}: the further right, the larger its values."
     charts = [
         chart(visit, each.title, result.distribution(name), explanation=f"{each.meaning} {how}", height=LEAST_HEIGHT)
         for name, each in DISTRIBUTIONS.items()

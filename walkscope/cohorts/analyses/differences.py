@@ -138,6 +138,10 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
         quantiles = self.measured.value.quantiles[name][rows.index]
         return figures.distributions(quantiles, QUANTILES, rows, self.colour_order, self.design.names[::-1], title)
 
+    @property
+    def each_curve(self) -> str:
+        return "each region of each specimen" if self.analysis.by else "each specimen"
+
     def said_of(self, measure: str) -> str:
         """Its meaning, and its test."""
         meaning, tests = MEASURES[measure].meaning, self.value[self.value["measure"] == measure]
@@ -164,7 +168,7 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
                 self.dots(name)
             )
         for name in self.measured.value.quantiles:
-            drawn[f"{DISTRIBUTIONS[name].title}: a curve for each specimen."] = self.distribution(name)
+            drawn[f"{DISTRIBUTIONS[name].title}: a curve for {self.each_curve}."] = self.distribution(name)
         return drawn
 
     def methods(self) -> str:
