@@ -61,20 +61,24 @@ class GroupDifferences(BetweenGroups[pd.DataFrame]):
 
     def run(self, context: Context) -> pd.DataFrame:
         design, sources = self.design(context), [each.source for each in specimens_of(context.dataset).usable]
-        values = context.get(self.measures).table.pivot(index="source", columns="region").reindex(sources)
+        measured = context.get(self.measures)
+        values = measured.table.pivot(index="source", columns="region").reindex(sources)
         tests = compare_columns(values, design, relabellings=self.relabellings, seed=self.seed)
-        follows = [_follows(values, tests, column, design) for column in values]
+        causes = ["size"] if measured.method.is_dense else list(COVARIATES)  # dense ones are counted at one density
+        follows = [_follows(values, tests, column, design, causes) for column in values]
         tests.insert(list(tests.columns).index("q") + 1, "follows", follows)
         return tests.rename_axis(["measure", "region"]).reset_index()
 
 
-def _follows(values: pd.DataFrame, tests: pd.DataFrame, column: tuple[str, str], design: Design) -> str:
+def _follows(
+    values: pd.DataFrame, tests: pd.DataFrame, column: tuple[str, str], design: Design, causes: list[str]
+) -> str:
     """Size or density, if the groups differ in it, and in this measure only as far as that explains."""
     (measure, region), floor = column, design.smallest_p * 1.001
     differing = {
         cause: (COVARIATES[cause], region)
         for cause in MEASURES[measure].follows
-        if tests["p"][COVARIATES[cause], region] <= max(COVARIATE_LEVEL, floor)
+        if cause in causes and tests["p"][COVARIATES[cause], region] <= max(COVARIATE_LEVEL, floor)
     }
     if not differing or not tests["p"][column] <= max(LEVEL, floor):
         return ""
