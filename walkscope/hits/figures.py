@@ -73,7 +73,8 @@ def candidates_figure(
     if paths:
         (x, y), ring = points[paths[0][-1]], {"symbol": "circle-open", "size": 28, "color": EMPHASIS[2]}
         figure.add_scatter(x=[x], y=[y], mode="markers", marker=ring, hoverinfo="skip", showlegend=False)
-    x_axis, y_axis = ({"visible": False, "range": [-0.07, end]} for end in (1.07, 1.13))
+    low, high = np.min([*points.values()], axis=0) - 0.07, np.max([*points.values()], axis=0) + np.array([0.07, 0.13])
+    x_axis, y_axis = ({"visible": False, "range": ends} for ends in zip(low, high, strict=True))
     return figure.update_layout(xaxis=x_axis, yaxis=y_axis, showlegend=True, legend_itemclick=False)
 
 
