@@ -159,7 +159,7 @@ def every_community(visit: Visit) -> Children:
     return None if _is_of_list(visit) else all_terms()
 
 
-@page.table("Enriched terms of every community", select="community")
+@page.table("Enriched terms of every community", select="community", nodes=METHOD.members)
 def all_terms(visit: Visit) -> pd.DataFrame:
     if _node_terms(visit) is None:
         return _without_terms()

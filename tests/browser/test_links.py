@@ -15,7 +15,7 @@ from walkscope.annotations.demo import demo_network, write_demo_annotations
 def test_from_the_ranking_to_its_reasons_and_its_evaluation(dashboard, page, tmp_path):
     dataset = add_dataset(nx.karate_club_graph(), "club", steps="layout,links,lcp")
     show(page, dashboard.address("links", dataset=dataset.id))
-    expect(panel(page, "trust")).to_contain_text("did best here")
+    expect(panel(page, "trust")).to_contain_text("of the top pairs of CH2-L2 were hidden links")
 
     set_state(page, index="CAR")
     expect(panel(page, "ranking_table")).to_contain_text("9 pairs tie at rank 5; the list has 6, drawn at random")
