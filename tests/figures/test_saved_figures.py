@@ -167,9 +167,8 @@ def test_chosen_names_and_nodes(svg):
         ("f.svg", {"width": 5}, "40 to 1000 mm"),
         ("f.png", {"width": 900, "dpi": 1200}, "pixels wide"),
         ("f.svg", {"size": "nothing"}, "no column “nothing”"),
-        ("f.svg", {"colour": "degree", "low": 3, "high": 1}, "must lie under"),
+        ("f.svg", {"values": "degree", "low": 3, "high": 1}, "must lie under"),
         ("f.svg", {"scale": "jet"}, "viridis"),
-        ("f.svg", {"shade": 1}, "no option “shade”"),
         ("f.svg", {"edge_width": [1]}, "each of the 3 rows"),
         ("f.svg", {"names": ["nobody"]}, "no node “nobody”"),
     ],
@@ -186,6 +185,8 @@ def test_the_command_line_gives_the_same_figure_and_hands_it_to_cytoscape(tmp_pa
     for format in ("svg", "cx2"):
         style = ["colour=walktrap_community", "size=degree", "edge_width=weight", "width=120"]
         walkscope("export", "club", format, *style, "-o", str(tmp_path / f"club.{format}"))
+    with pytest.raises(SystemExit, match="no option “shade”"):
+        walkscope("export", "club", "svg", "shade=1")
     content = svg(GraphObject.open("club"), "walktrap_community", size="degree", edge_width="weight", width=120)
     assert (tmp_path / "club.svg").read_bytes() == content
 

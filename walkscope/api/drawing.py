@@ -17,6 +17,7 @@ from walkscope.figures.paper import DEFAULT_DPI, DEFAULT_WIDTH
 from walkscope.figures.saving import dataset_figure
 from walkscope.figures.scene import Groups, Scene, Values
 from walkscope.figures.style import column_colouring
+from walkscope.figures.view import View
 from walkscope.layout.analyses import Layout
 from walkscope.writers.exports import node_table
 
@@ -90,7 +91,24 @@ class Drawing(Base):
         nodes: Iterable[object] | None = None,
         width: float | str = DEFAULT_WIDTH,
         dpi: float = DEFAULT_DPI,
-        **options: Any,
+        scale: str | None = None,
+        low: float | None = None,
+        high: float | None = None,
+        log: bool | None = None,
+        edge_scale: str | None = None,
+        edge_low: float | None = None,
+        edge_high: float | None = None,
+        edge_log: bool | None = None,
+        names: bool | int | list[str] | None = None,
+        layout: str | None = None,
+        along: str | None = None,
+        edges: bool | None = None,
+        tubes: bool | None = None,
+        scale_bar: bool | None = None,
+        node_size: float = View.node_size,
+        depth: float = View.depth,
+        hide: float = View.hide,
+        peaks: bool = View.peaks,
     ) -> None:
         """Save the network as a figure for a paper, as the viewer's Export does, with no browser.
 
@@ -114,17 +132,36 @@ class Drawing(Base):
             In millimetres, or "one-column" (89) or "two-columns" (183).
         dpi : float
             The resolution of PNG and TIFF, and of a large network's marks in SVG and PDF.
-        **options
-            ``scale``, ``low``, ``high`` and ``log`` for the nodes' colour bar, and the same after ``edge_``; ``names``
-            (True, False, a number of the highest, or a list); ``layout`` ("flat" or "3d"); ``along`` ("x", "y" or
-            "z"); ``edges``, ``tubes``, ``scale_bar``, ``node_size``, ``depth``, ``hide`` and ``peaks``.
+        scale, edge_scale : str, optional
+            "viridis", "plasma", "blues", "reds", or "blue-red" with zero in the middle.
+        low, high, edge_low, edge_high : float, optional
+            The ends of the nodes' colour bar, and of the edges'.
+        log, edge_log : bool, optional
+            Whether that bar is logarithmic.
+        names : bool, int or list, optional
+            Whether nodes are named, or how many of the highest, or which.
+        layout : {"flat", "3d"}, optional
+        along : {"x", "y", "z"}, optional
+            The axis to look along.
+        edges, tubes, scale_bar : bool, optional
+            Whether each is drawn. By default as in the viewer.
+        node_size, depth : float
+            Factors for the size of all nodes, and for how much far parts pale.
+        hide : float
+            The share of the colour bar, from its low end, whose nodes are faint.
+        peaks : bool
+            Whether high values are drawn in front.
 
         Examples
         --------
         >>> karate.save_figure("club.svg", "club", size="degree", width="one-column")
-        >>> ">Officer</text>" in open("club.svg").read()
+        >>> ">Officer</text>" in Path("club.svg").read_text(encoding="utf-8")
         True
         """
+        options: dict[str, Any] = {"scale": scale, "low": low, "high": high, "log": log, "names": names}
+        options |= {"edge_scale": edge_scale, "edge_low": edge_low, "edge_high": edge_high, "edge_log": edge_log}
+        options |= {"layout": layout, "along": along, "edges": edges, "tubes": tubes, "scale_bar": scale_bar}
+        options |= {"node_size": node_size, "depth": depth, "hide": hide, "peaks": peaks}
         columns = DatasetColumns(self._store, self._dataset)
         if size is not None and not isinstance(size, str):
             size = _added(columns.nodes, self._per_node(size), "Size")

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy.optimize import linear_sum_assignment
 from scipy.sparse import triu
 from scipy.spatial.distance import cdist
 
@@ -13,11 +14,11 @@ from walkscope.arrays import Array
 from walkscope.figures.palette import EMPHASIS, GREY, group_colour
 from walkscope.figures.theme import MUTED, plain
 from walkscope.hits.spreading import Spreading
-from walkscope.layout.flat import flat_layout, with_more
+from walkscope.layout.flat import flat_layout
 from walkscope.network import Network
 
 SHOWN_CANDIDATES, SHOWN_HITS, SHOWN_PATHS = 20, 40, 5
-LONGEST_NAME, BOLD_LINKS = 14, 2
+LONGEST_NAME, BOLD_LINKS, ROWS, COLUMNS = 14, 2, 15, 9
 
 
 def shown_hits(spreading: Spreading, hits: Array, weights: Array, candidates: Array) -> Array:
@@ -73,8 +74,7 @@ def candidates_figure(
     if paths:
         (x, y), ring = points[paths[0][-1]], {"symbol": "circle-open", "size": 28, "color": EMPHASIS[2]}
         figure.add_scatter(x=[x], y=[y], mode="markers", marker=ring, hoverinfo="skip", showlegend=False)
-    low, high = np.min([*points.values()], axis=0) - 0.07, np.max([*points.values()], axis=0) + np.array([0.07, 0.13])
-    x_axis, y_axis = ({"visible": False, "range": ends} for ends in zip(low, high, strict=True))
+    x_axis, y_axis = ({"visible": False, "range": [-0.07, end]} for end in (1.07, 1.13))
     return figure.update_layout(xaxis=x_axis, yaxis=y_axis, showlegend=True, legend_itemclick=False)
 
 
@@ -113,12 +113,18 @@ def _lines(
 
 
 def _places(network: Network, nodes: Array, further: Array) -> Array:
-    """The flat layout of `nodes` as the unit square, with the `further` ones beside their neighbours."""
-    names = [_brief(name) for name in network.display_names[np.r_[nodes, further]]]
-    points = flat_layout(network.binary[nodes][:, nodes], names[: len(nodes)])
-    beside = network.binary[further][:, nodes].toarray() + 1e-9
-    every = with_more(points, beside @ points / beside.sum(axis=1, keepdims=True), names)
-    return 0.5 + every / np.maximum(np.ptp(points, axis=0), 1)
+    """The flat layout of `nodes` in the unit square, with the `further` ones beside their neighbours.
+
+    A chart's type does not shrink with its layout, so each node moves to a cell of a grid that holds a name.
+    """
+    points = flat_layout(network.binary[nodes][:, nodes], [_brief(name) for name in network.display_names[nodes]])
+    row, column = np.divmod(np.arange(max(ROWS * COLUMNS, len(nodes) + len(further))), COLUMNS)
+    uneven = np.random.default_rng(0).uniform(-0.04, 0.04, (len(row), 2))  # so that no link runs through a third node
+    grid = (np.column_stack([column + row % 2 / 2, row]) + uneven) / [COLUMNS - 0.5, ROWS - 1]
+    taken = linear_sum_assignment(cdist(0.5 + points / np.maximum(np.ptp(points, axis=0), 1), grid, "sqeuclidean"))[1]
+    free, beside = np.delete(grid, taken, axis=0), network.binary[further][:, nodes].toarray() + 1e-9
+    wanted = beside @ grid[taken] / beside.sum(axis=1, keepdims=True)
+    return np.vstack([grid[taken], free[linear_sum_assignment(cdist(wanted, free, "sqeuclidean"))[1]]])
 
 
 def _brief(name: str) -> str:

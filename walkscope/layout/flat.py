@@ -20,7 +20,7 @@ LONGEST_NAME = 40
 WIDEST_NODE, BOX_HEIGHT, NAME_GAP, PIECE_GAP = 1.6, 2.9, 0.6, 0.8
 ASPECT = 1.45
 ROOM_PER_BOX = 2.3
-STRESS_ROUNDS, PARTING_ROUNDS, SPIRAL_PLACES = 120, 300, 4000
+STRESS_ROUNDS, PARTING_ROUNDS = 120, 300
 
 
 def short_name(name: str) -> str:
@@ -45,17 +45,6 @@ def flat_layout(adjacency: Sparse, names: Sequence[str]) -> Array:
     sizes = np.array([(points[nodes] + boxes[nodes] / 2).max(axis=0) + PIECE_GAP for nodes in members])
     points = (points + _packed(sizes)[pieces]) * [1, -1]
     return points - (points.min(axis=0) + points.max(axis=0)) / 2
-
-
-def with_more(points: Array, wanted: Array, names: Sequence[str]) -> Array:
-    """Further nodes, each at the free place nearest to where it is `wanted`. `names` are those of all."""
-    boxes, turns = name_boxes(names), np.arange(SPIRAL_PLACES)
-    spiral = 0.7 * np.sqrt(turns)[:, None] * np.column_stack([np.cos(2.4 * turns), np.sin(2.4 * turns)])
-    for place in wanted:
-        room = (boxes[: len(points)] + boxes[len(points)]) / 2
-        is_free = (np.abs((place + spiral)[:, None] - points) >= room).any(axis=2).all(axis=1)
-        points = np.vstack([points, place + spiral[is_free.argmax()]])
-    return points
 
 
 def _letter_width(letter: str) -> float:
