@@ -80,7 +80,7 @@
   async function press(button) {
     const { command } = button.dataset;
     const panel = button.closest("[data-panel]");
-    if (command === "shell.start_job" && panel.closest('[data-status="busy"]')) {
+    if (command === "shell.start_job" && window.walkscope.isBusy(panel)) {
       const label = button.textContent;
       await window.walkscope.drawn(panel.dataset.panel);
       const successors = document.querySelectorAll(`[data-panel="${panel.dataset.panel}"] [data-command="${command}"]`);

@@ -57,8 +57,11 @@
     }
   }
 
+  // React may reuse a panel's element for something else, and then leaves its status on it.
+  const isBusy = (element) => Boolean(element?.closest('[data-panel][data-status="busy"]'));
+
   async function drawn(name) {
-    while (document.querySelector(`[data-panel="${name}"]`)?.closest('[data-status="busy"]')) {
+    while (isBusy(document.querySelector(`[data-panel="${name}"]`))) {
       await new Promise((resolve) => setTimeout(resolve, 50));
     }
   }
@@ -137,7 +140,7 @@
   });
 
   poll();
-  Object.assign(window.walkscope, { refresh, drawn, callbackEnded });
+  Object.assign(window.walkscope, { refresh, isBusy, drawn, callbackEnded });
   window.dash_clientside.walkscope.panelArrived = (reply, identity) => {
     const element = document.querySelector(`[data-panel="${identity.panel}"]`);
     if (element && reply) arrived(element, structuredClone(reply));

@@ -1,6 +1,8 @@
 """The docs' examples run, and their tables of settings and commands are complete."""
 
+import doctest
 import inspect
+import itertools
 import re
 import shlex
 import subprocess
@@ -60,8 +62,14 @@ def test_the_examples_of_released_manuals_still_run(page, run_examples):
 
 
 @pytest.mark.parametrize("page", MANUAL)
-def test_the_examples_run(page, run_examples):
-    run_examples(MANUAL[page])
+def test_the_examples_print_what_their_comments_say(page, run_examples):
+    wrong = []
+    for (line, *later), printed in run_examples(MANUAL[page]):
+        below = itertools.takewhile(lambda each: each.startswith("#"), later)
+        promised = " ".join([line.partition("  # ")[2], *(each.removeprefix("#") for each in below)])
+        if not doctest.OutputChecker().check_output(promised, printed, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE):
+            wrong.append(f"{line}\n{printed}")
+    assert not wrong, "\n".join(wrong)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,9 +7,11 @@ from motifcluster.motifadjacency import build_motif_adjacency_matrix
 from scipy.sparse import block_diag, csr_array, csr_matrix
 from sklearn.metrics import adjusted_rand_score
 
+from walkscope import GraphObject
 from walkscope.errors import InputError, LimitError
 from walkscope.motifs import clustering
 from walkscope.motifs.adjacency import aggregated_matrix, motif_matrix
+from walkscope.motifs.analyses.motifs import Clusters
 from walkscope.motifs.clustering import motif_clusters
 from walkscope.motifs.shapes import MOTIFS, TRIADS
 from walkscope.motifs.thresholds import Interval, paper_interval
@@ -90,7 +92,7 @@ def test_a_nearly_complete_matrix_is_aggregated_by_default():
     sides = np.arange(30) // 15
     weights = np.random.default_rng(0).random((30, 30)) + 0.4 * (sides[:, None] == sides)
     weights = csr_array(weights * (1 - np.eye(30)))
-    found = motif_clusters(weights, 238)
+    found = GraphObject.from_scipy(weights).result(Clusters(motif=238)).value
     assert found.instances == aggregated_matrix(weights, 238, paper_interval(weights)).instances
     assert adjusted_rand_score(found.labels, sides) == 1
 

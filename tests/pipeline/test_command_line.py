@@ -106,7 +106,7 @@ for last in range(1, 100):
     calls = iter(range(1, 10**6))
     def dying(act):
         return lambda *arguments: os.kill(os.getpid(), 9) if next(calls) == last else act(*arguments)
-    os.fsync, pathlib.Path.rename = dying(os.fsync), dying(pathlib.Path.rename)
+    os.fsync, pathlib.Path.replace = dying(os.fsync), dying(pathlib.Path.replace)
     try:
         main(["add", sys.argv[2], "--only", "spectrum"])
     finally:

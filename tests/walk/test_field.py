@@ -188,7 +188,7 @@ def test_drainage_refusals(matrix):
         Drainage(adjacency, [])
     with pytest.raises(InputError, match="Every node"):
         Drainage(adjacency, range(5))
-    with pytest.raises(InputError, match="No outlet can be reached"):
+    with pytest.raises(InputError, match="These inlets reach no outlet"):
         Drainage(adjacency, 4).frame_times(0)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from walkscope.analysis import Analysis, Engine, Result, Value
+from walkscope.analysis.engine import Kind
 from walkscope.annotations.analyses import annotated, annotation_reading
 from walkscope.annotations.names import NodeFinder
 from walkscope.arrays import Array, Sparse
@@ -138,7 +139,7 @@ class Base:
     def _value(self, analysis: Analysis[Value]) -> Value:
         return self.result(analysis).value
 
-    def _placed(self, analysis: Analysis[Value]) -> Analysis[Value]:
+    def _placed(self, analysis: Kind) -> Kind:
         return analysis if analysis.is_placed else self._engine.placed(analysis, self._dataset)
 
     def _index_of(self, names: Iterable[object]) -> Array:
