@@ -113,7 +113,9 @@ def test_flow_is_drawn_on_the_segments_and_a_click_blocks_one(page, dashboard):
         name, value = hover(page, middle)
         assert name == " → ".join(map(str, ends[row][:: int(np.sign(flow.flows[row]))]))
         assert as_number(value) == pytest.approx(abs(flow.flows[row]), rel=1e-3)
-    (_, low_green, low_blue), (_, high_green, high_blue) = (picture[int(y), int(x)] for x, y in middles)
+    beside_arrows = [([0.75, 0.25] @ spots(page, ends[row])).astype(int) for row in (least, most)]
+    patches = [picture[y - 1 : y + 2, x - 1 : x + 2].reshape(-1, 3) for x, y in beside_arrows]
+    (_, low_green, low_blue), (_, high_green, high_blue) = (patch[np.ptp(patch, axis=1).argmax()] for patch in patches)
     assert low_blue > low_green
     assert high_green > high_blue + 50
 
