@@ -62,7 +62,11 @@ PAGE_TABLES = {
     "centralities.ranking": ("centralities", {}, ["Betweenness", "Closeness", "Eigenvector", "GMFPT"]),
     "communities.communities": ("communities", {"method": "diffusion"}, ["Nodes", "Mean degree", "Cheeger mixing"]),
     "communities.lengths": ("walktrap-lengths", {}, ["Modularity", "Count", "Largest"]),
-    "communities.side_by_side": ("partition-comparison", {"method": "diffusion", "b-method": "walktrap"}, ["Communities", "Largest"]),
+    "communities.side_by_side": (
+        "partition-comparison",
+        {"method": "diffusion", "b-method": "walktrap"},
+        ["Communities", "Largest"],
+    ),
     "links.community_links": ("lcp", {}, ["Common neighbours", "LCL"]),
     "motifs.apex_table": ("motif-apex", {}, ["Apex ratio", "Degree"]),
     "motifs.cluster_table": ("motif-clusters", {}, ["Instances"]),

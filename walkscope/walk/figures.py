@@ -24,5 +24,5 @@ def transit_histogram(transit: Transit, units: Units) -> go.Figure:
     )
     figure = go.Figure(bars).add_vline(transit.mean, line={"color": EMPHASIS[0], "width": 2})
     figure.add_annotation(x=np.log10(transit.mean), y=1, yref="paper", text="mean", showarrow=False, xanchor="left")
-    times = {"title": units.titled("Transit time", "s"), "type": "log", "tickformat": ",~r"}
+    times = {"title": units.titled("Transit time", "s"), "type": "log", "tickformat": ",~r", "dtick": "D2"}
     return figure.update_layout(xaxis=times, yaxis={"title": "Share of the tracer", "tickformat": ".0%"})
