@@ -49,7 +49,7 @@ def spread_curves(profiles: Named) -> go.Figure:
 
 def regions_scene(evenness: Evenness) -> Scene:
     names = [f"{number}: {region}" for number, region in enumerate(evenness.regions, start=1)]
-    return Scene(Groups(evenness.labels, "Regions that differ", names, "As in an even mesh"))
+    return Scene(Groups(evenness.labels, "Regions that differ", names, "Not found to differ"))
 
 
 def _spread_bars(profiles: Named, runs: Sequence[Array], side: str) -> go.Figure:
