@@ -75,11 +75,11 @@ def reading_fields(reading: Reading, options: ReadOptions) -> dict[str, dict[str
     }
 
 
-def attach_file(dataset: Dataset, role: str, path: Path, *, public: bool = False) -> None:
-    """Keep a copy of the file with the dataset, unless it has one."""
+def attach_file(dataset: Dataset, role: str, path: Path, **fields: Any) -> None:
+    """Keep a copy of the file with the dataset, unless it has one. `fields` are the manifest's."""
     own = [each for each in WHOLE_STORE.attachments(dataset, role) if each.manifest.owner == ADMINISTRATOR]
     if not any(each.file().read_bytes() == path.read_bytes() for each in own):
-        WHOLE_STORE.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=role, public=public)
+        WHOLE_STORE.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=role, **fields)
 
 
 def add_part(store: Store, dataset: Dataset, nodes: Array, name: str) -> Dataset:

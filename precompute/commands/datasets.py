@@ -17,7 +17,7 @@ from precompute.terminal import (
     terminal_engine,
     with_options,
 )
-from walkscope.readers.options import ReadOptions
+from walkscope.readers.options import DEFAULTS, Encoding, ReadOptions
 
 commands = typer.Typer()
 Only = Annotated[str | None, typer.Option(metavar="STEP,...", help="Run just these steps, and those that they need.")]
@@ -35,6 +35,7 @@ def add(
     annotations: Annotated[
         list[Path] | None, typer.Option(help="A gene-to-term table, GAF, OBO or descriptions. May be repeated.")
     ] = None,
+    annotation_encoding: Annotated[Encoding, typer.Option(help="The encoding of those files.")] = DEFAULTS.encoding,
     only: Only = None,
     scheduler: Scheduler = None,
     options: ReadOptions,
@@ -48,10 +49,11 @@ def add(
     steps = named_steps(only)
     reading = read_network(file, nodes=nodes, options=options)
     if annotations:
-        read_annotations(annotations, reading.network)  # a refusal must come before anything is stored
+        # A refusal must come before anything is stored.
+        read_annotations(annotations, reading.network, dict.fromkeys(annotations, annotation_encoding))
     dataset = add_network(name, reading, file, nodes, options)
     for path in annotations or ():
-        attach_file(dataset, "annotations", path)
+        attach_file(dataset, "annotations", path, options={"encoding": annotation_encoding})
     for sentence in [
         *reading.report.sentences(),
         *(with_flags(each.text, each.option) for each in reading.report.advice),

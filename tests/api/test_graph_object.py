@@ -125,6 +125,24 @@ def test_annotations_name_the_nodes_in_memory_and_after_saving(tmp_path):
         g.save("yeast")
 
 
+def test_an_annotation_file_keeps_its_encoding_everywhere(walkscope, tmp_path):
+    (edges := tmp_path / "edges.csv").write_text("source,target\na,b\nb,c\n")
+    (notes := tmp_path / "notes.csv").write_text("gene,description\na,café\nb,x\nc,y\n", encoding="cp1252")
+    g = GraphObject.read(edges, annotations=notes, annotation_encoding="cp1252")
+    g.save("saved")
+    walkscope("add", edges, "--annotations", notes, "--annotation-encoding", "cp1252", "--only", "layout")
+    for each in (g, g.subnetwork(["a", "b"]), GraphObject.open("saved"), GraphObject.open("edges")):
+        assert each.nodes.loc["a", "description"] == "café"
+
+
+def test_links_and_alignments_say_that_they_ignore_direction():
+    g = GraphObject.from_networkx(nx.gnp_random_graph(12, 0.3, seed=0, directed=True))
+    for ask in (g.lcp_correlation, lambda: g.align(g), lambda: g.table("alignment", g)):
+        with pytest.warns(WalkscopeWarning) as caught:
+            ask()
+        assert "This result ignores the direction of the edges." in [str(each.message) for each in caught]
+
+
 def test_ten_indices_take_one_pass_and_rank_as_each_does_alone(monkeypatch):
     g, passes, top_links = GraphObject.from_networkx(CLUB), [], Predictor.top_links
     alone = {index: Predictor(g.network.binary).top_links([index], top=20)[index] for index in MAIN_INDICES}

@@ -38,6 +38,7 @@ def test_a_measure_is_chosen_scaled_selected_and_downloaded(dashboard, page):
     assert table.loc[[33, 11], "GMFPT (scaled)"].tolist() == [0, 1]
 
 
+@pytest.mark.slow
 def test_exact_values_replace_the_estimates_on_request(dashboard, page):
     """A chain among isolated nodes is past the size for exact values, and yet takes no time."""
     chain = np.column_stack([np.arange(2_100), np.arange(1, 2_101)])

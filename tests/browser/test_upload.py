@@ -120,6 +120,7 @@ def test_questions_and_filters(dashboard, page, tmp_path):
     confirm(page, "Discard")
 
 
+@pytest.mark.slow
 def test_an_upload_belongs_to_its_browser(hosted, visitor):
     owner, stranger = visitor(), visitor()
     show(owner, hosted.address("upload"))

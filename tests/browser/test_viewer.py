@@ -88,6 +88,7 @@ def test_display_options_and_attributes(page, dashboard, mesh):
     assert page.locator("main img").count() == 0
 
 
+@pytest.mark.slow
 def test_two_fingers_zoom_and_a_lost_context_comes_back(page, dashboard, mesh):
     page.goto(dashboard.address("/walk", dataset=mesh.id))
     drawn(page)

@@ -67,6 +67,7 @@ def test_a_long_chain_has_the_closed_form():
     np.testing.assert_allclose(gmfpt(chain.adjacency).values, expected, rtol=1e-7)
 
 
+@pytest.mark.slow
 def test_a_mesh_of_the_lymph_nodes_size_matches_conjugate_gradients():
     adjacency = conduit().adjacency
     found = gmfpt(adjacency)

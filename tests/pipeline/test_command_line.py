@@ -115,6 +115,7 @@ for last in range(1, 100):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.slow
 def test_a_kill_at_any_write_leaves_a_store_that_opens_and_resumes(walkscope, karate_file, tmp_path, monkeypatch):
     subprocess.run([sys.executable, "-c", KILLED_AT_RENAME, tmp_path / "killed", karate_file], cwd=ROOT, check=True)
     stores = sorted((tmp_path / "killed").iterdir())

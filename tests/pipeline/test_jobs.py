@@ -138,6 +138,7 @@ def test_a_job_is_cancelled_killed_stopped_and_at_last_finished(analysis, start_
     assert nx.read_graphml(reader.open(exported).file()).number_of_edges() == 78
 
 
+@pytest.mark.slow
 def test_hosted_jobs_stop_at_their_limits_of_time_and_memory(analysis, start_worker, monkeypatch):
     with held(analysis):
         for setting, value, reason in [("SECONDS", "0.5", "time limit"), ("BYTES", "20MB", "out of memory")]:

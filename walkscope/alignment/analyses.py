@@ -14,15 +14,17 @@ from walkscope.alignment.inputs import Method, Options, check_pair, check_size
 from walkscope.alignment.orbits import orbit_counts
 from walkscope.alignment.placing import joint_layout, standardised
 from walkscope.alignment.result import Alignment
-from walkscope.alignment.wording import PAPERS, methods_text
-from walkscope.analysis import Analysis, Context, Result, Seed
+from walkscope.alignment.wording import PAPERS, cautions, methods_text
+from walkscope.analysis import Analysis, Caution, Context, Result, Seed
 from walkscope.arrays import Array
 from walkscope.dense import thresholded
 from walkscope.errors import InputError
 from walkscope.motifs.analyses.thresholds import AtThreshold
+from walkscope.network import Network
 from walkscope.progress import portion
 from walkscope.store.dataset import Dataset
 from walkscope.verdict import Verdict
+from walkscope.walk.walker import direction_cautions
 
 Share = Annotated[float, Field(ge=0, le=1)]
 QUICK_NODES, QUICK_EDGES, QUICK_BYTES = 300, 6_000, 2_000_000
@@ -106,9 +108,17 @@ class Align(Analysis[Placed]):
         return Placed(alignment, (standardised(g.positions), standardised(h.positions)))
 
 
+def alignment_cautions(alignment: Alignment, g: Network, h: Network) -> list[Caution]:
+    return [*map(Caution, cautions(alignment)), *(direction_cautions(g) or direction_cautions(h))]
+
+
 class AlignResult(Result[Placed]):
     analysis: Align
     table_name = "alignment"
+
+    def cautions(self) -> list[Caution]:
+        return alignment_cautions(self.value.alignment, *(each.network for each in self.context.datasets[:2]))
+
     cites = PAPERS
 
     def table(self) -> pd.DataFrame:

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from walkscope.alignment.align import align
-from walkscope.alignment.analyses import Orbits
+from walkscope.alignment.analyses import Orbits, alignment_cautions
 from walkscope.alignment.chance import JudgedAlignment
 from walkscope.alignment.files import read_biological
 from walkscope.alignment.inputs import Method, Options
-from walkscope.api.base import Base
+from walkscope.api.base import Base, warn
 from walkscope.arrays import Array
 
 
@@ -96,4 +96,7 @@ class Aligning(Base):
             density=density,
             seed=seed,
         )
-        return JudgedAlignment(**vars(align(self.network, other.network, options, biological=biological)))
+        alignment = JudgedAlignment(**vars(align(self.network, other.network, options, biological=biological)))
+        for caution in alignment_cautions(alignment, self.network, other.network):
+            warn(caution.text)
+        return alignment

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
@@ -12,13 +12,14 @@ import pandas as pd
 from pydantic import ValidationError
 
 from walkscope.annotations.analyses import ROLE as ANNOTATIONS
+from walkscope.annotations.analyses import encoding_of
 from walkscope.api.base import Base
 from walkscope.errors import InputError, WalkscopeWarning, explain
 from walkscope.generators.nulls import matched_null
 from walkscope.motifs.flow import estimate_flow
 from walkscope.network import subnetwork
 from walkscope.readers import read
-from walkscope.readers.options import ChoiceError, ReadOptions, answers_to
+from walkscope.readers.options import DEFAULTS, ChoiceError, Encoding, ReadOptions, answers_to
 from walkscope.readers.recordings import read_recordings
 from walkscope.readers.report import Reading
 from walkscope.store import disk
@@ -68,6 +69,7 @@ class Making(Base):
         directed: bool | None = None,
         *,
         annotations: Sequence[Path | str] = (),
+        annotation_encoding: Encoding = DEFAULTS.encoding,
         **reading: Any,
     ) -> Self:
         """Read a network from a file in any format, as `walkscope add` does, or from a data frame.
@@ -82,6 +84,8 @@ class Making(Base):
             Whether edges point from their first end to their second. By default the file decides.
         annotations : list of paths, optional
             Gene-to-term tables, ontologies and descriptions.
+        annotation_encoding : str
+            The encoding of those files.
 
         Examples
         --------
@@ -100,7 +104,8 @@ class Making(Base):
             made = cls._of(read.from_frame(path, nodes=nodes, options=options))
         else:
             made = cls._of(read.read_network(path, nodes=nodes, options=options))
-        made._annotate(annotations)
+        paths = [annotations] if isinstance(annotations, Path | str) else annotations
+        made._annotate({Path(each): annotation_encoding for each in paths})
         return made
 
     @classmethod
@@ -226,7 +231,9 @@ class Making(Base):
         simulated = self._dataset.manifest.simulated
         made, bare = (type(self)(MemoryDataset.of(part, "part", simulated=simulated)) for _ in range(2))
         try:
-            made._annotate([each.file() for each in self._store.attachments(self._dataset, ANNOTATIONS)])
+            made._annotate(
+                {each.file(): encoding_of(each) for each in self._store.attachments(self._dataset, ANNOTATIONS)}
+            )
         except InputError:  # they describe none of these nodes
             return bare
         return made
@@ -320,7 +327,8 @@ class Making(Base):
                 raise InputError(f"Another dataset is named “{name}”. Choose another name, or remove that one first.")
             dataset = WHOLE_STORE.create(name, network=network, **kept)
         for each in self._store.attachments(self._dataset, ANNOTATIONS):
-            WHOLE_STORE.create(each.name, kind="file", files={"file": each.file()}, parent=dataset.id, role=ANNOTATIONS)
+            fields: dict[str, Any] = {"parent": dataset.id, "role": ANNOTATIONS, "options": each.manifest.options}
+            WHOLE_STORE.create(each.name, kind="file", files={"file": each.file()}, **fields)
 
     def null_model(self, model: str = "rewired", *, seed: int = 0) -> Self:
         """A simulated, connected network of the same size and mean degree.
@@ -349,7 +357,8 @@ class Making(Base):
                 warnings.warn(advice.text, WalkscopeWarning, stacklevel=4)
         return cls(reading.network, report=reading.report)
 
-    def _annotate(self, paths: Sequence[Path | str]) -> None:
-        for path in map(Path, [paths] if isinstance(paths, Path | str) else paths):
-            self._store.hold(MemoryDataset.of(path.absolute(), path.name, parent=self._dataset.id, role=ANNOTATIONS))
+    def _annotate(self, encodings: Mapping[Path, Encoding]) -> None:
+        for path, encoding in encodings.items():
+            fields = {"parent": self._dataset.id, "role": ANNOTATIONS, "options": {"encoding": encoding}}
+            self._store.hold(MemoryDataset.of(path.absolute(), path.name, **fields))
         self.network  # noqa: B018 (a file that cannot be used is refused now)

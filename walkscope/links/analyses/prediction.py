@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 from pydantic import AfterValidator, Field
 
-from walkscope.analysis import Analysis, Context, Figures, Result, Seed, Value
+from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed, Value
 from walkscope.arrays import Array, Sparse
 from walkscope.dense import thresholded
 from walkscope.figures.scene import Links, Scene
@@ -22,6 +22,7 @@ from walkscope.links.ranking import Ranking
 from walkscope.links.repeats import LEVELS, work_of_repeat
 from walkscope.motifs.analyses.thresholds import Threshold, links_read, resolved_threshold
 from walkscope.network import Network
+from walkscope.walk.walker import direction_cautions
 
 CANNISTRACI = (
     "Cannistraci CV, Alanis-Lobato G, Ravasi T (2013). From link-prediction in brain connectomes and protein "
@@ -68,6 +69,9 @@ class LinkAnalysis(Analysis[Value]):
 class LinkResult(Result[Value]):
     analysis: LinkAnalysis[Value]
     cites: ClassVar[Sequence[str]] = (CANNISTRACI,)
+
+    def cautions(self) -> list[Caution]:
+        return direction_cautions(self.network)
 
     def what_was_read(self) -> str:
         threshold = resolved_threshold(self.context, self.analysis.threshold)
