@@ -3,12 +3,14 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+import tifffile
 from playwright.sync_api import expect
 
 from tests.cohorts.samples import brains, write_graphs
 from tests.harness import add_dataset, download, drop, panel, set_state, settle, show
 from walkscope import Cohort
 from walkscope.generators.voronoi import conduit
+from walkscope.images.phantoms import vessel_tree
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::walkscope.errors.WalkscopeWarning")]
 
@@ -109,3 +111,25 @@ def test_a_zip_of_networks_may_be_one_network_after_all(dashboard, page, tmp_pat
     expect(panel(page, "cohort_state")).to_contain_text("3 specimens")
     press(page, "Choose one network")
     expect(panel(page, "verdict")).to_contain_text("holds several files")
+
+
+def test_dropped_masks_are_given_their_voxel_size_once_and_compared(dashboard, page, tmp_path):
+    radii = {"control": [], "narrowed": []}
+    with zipfile.ZipFile(packed := tmp_path / "masks.zip", "w") as archive:
+        for seed, (group, factor) in enumerate([("control", 1), ("narrowed", 0.7)] * 4):
+            phantom, path = vessel_tree(seed=seed, radius_factor=factor), tmp_path / f"{group}_{seed}.tif"
+            tifffile.imwrite(path, phantom.mask((1, 1, 1)).astype(np.uint8), compression="zlib")
+            archive.write(path, path.name)
+            radii[group].append(2 * phantom.mean_radius)
+    show(page, dashboard.address("upload"))
+    drop(page, "Drop a network", packed)
+    expect(panel(page, "cohort_state")).to_contain_text("4 control · 4 narrowed")
+    expect(page.locator("main")).to_contain_text("No voxel size is known")
+    set_state(page, voxel_x="2", voxel_y="2", voxel_z="2")
+    press(page, "Read them all this way")
+    expect(page.locator("main")).not_to_contain_text("No voxel size is known")
+    press(page, "Compare the groups")
+    saved = pd.read_csv(download(page, panel(page, "differences").get_by_role("button", name="CSV")))
+    row = saved[saved["Measure"].str.startswith("Mean radius")].iloc[0]
+    assert row["Difference"] == pytest.approx(np.mean(radii["narrowed"]) - np.mean(radii["control"]), rel=0.1)
+    assert row["p"] == pytest.approx(2 / 70)
