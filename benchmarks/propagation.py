@@ -7,7 +7,6 @@ Precision is the mean average precision over yeast's GO slim processes of 20 to 
 and asked for the other half. It is the mean of five splits, with their standard deviation.
 """
 
-import runpy
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +15,7 @@ import igraph
 import numpy as np
 
 from benchmarks.harness import Measurement, memory, run_process, speed_up, timed
+from benchmarks.shapes import SHARED, write_shape
 from walkscope import GraphObject
 from walkscope.annotations.read import read_annotations
 from walkscope.hits.random_lists import RandomLists
@@ -26,7 +26,6 @@ from walkscope.parallel import spread
 from walkscope.readers.read import read_network
 from walkscope.walk.kernels import LANES
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 MODULES, PEER_LISTS, SPLITS = 200, 16, 5
 SCRIPT = "import sys; from walkscope import GraphObject; GraphObject.read(sys.argv[1]).propagate(sys.argv[2:])"
 
@@ -105,7 +104,5 @@ def precision() -> list[Measurement]:
 
 
 def run() -> list[Measurement]:
-    edges = runpy.run_path(str(SHARED / "shapes.py"))["proteins"](250_000, np.random.default_rng(0))
     with tempfile.TemporaryDirectory() as folder:
-        edges.to_csv(path := Path(folder) / "proteins.csv", index=False)
-        return [*speed(path), *precision()]
+        return [*speed(write_shape("proteins 250000", folder)), *precision()]
