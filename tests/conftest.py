@@ -7,6 +7,7 @@ import pytest
 from precompute.cli import main
 from tests.harness import free_port, is_listening, program, skip_outside_ci, wait_until
 
+pytest_plugins = ["tests.pictures"]
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 

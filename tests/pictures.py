@@ -1,0 +1,41 @@
+"""The manual's pictures are taken by tests. `pytest --retake` runs just those, and writes to docs/pictures."""
+
+import io
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+PICTURES = Path(__file__).resolve().parents[1] / "docs" / "pictures"
+QUALITY = 80
+
+
+def pytest_addoption(parser):
+    parser.addoption("--retake", action="store_true", help="retake the manual's pictures; -k NAME takes only some")
+
+
+def pytest_configure(config):
+    if config.option.retake:
+        config.option.markexpr = ""
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.retake:
+        items[:] = [item for item in items if "picture" in item.fixturenames]
+
+
+@pytest.fixture
+def picture(request):
+    """`picture(subject, name)` makes docs/pictures/NAME.webp of a browser's page, a locator or an image file.
+
+    Without --retake, it only checks that the manual has that picture.
+    """
+
+    def take(subject, name, **screenshot):
+        path = PICTURES / f"{name}.webp"
+        if request.config.option.retake:
+            image = subject if isinstance(subject, Path) else io.BytesIO(subject.screenshot(**screenshot))
+            Image.open(image).convert("RGB").save(path, quality=QUALITY, method=6)
+        assert path.is_file(), f"run pytest --retake -k {request.node.originalname}"
+
+    return take
