@@ -8,7 +8,8 @@ const OUTLINES = {
 };
 
 export function listenToGestures(surface, viewer) {
-  const pointers = new Map();
+  const { pointer } = viewer;
+  const touches = new Map();
   let pressedAt = null; // null once a press has become a drag
   let held = null; // the node of a diagram that was pressed
 
@@ -23,22 +24,22 @@ export function listenToGestures(surface, viewer) {
     pointerdown(event) {
       surface.setPointerCapture(event.pointerId);
       const point = pointOf(event);
-      pointers.set(event.pointerId, point);
-      pressedAt = pointers.size === 1 && event.button === 0 ? point : null;
-      held = pressedAt && !viewer.tool && !event.shiftKey ? viewer.draggableAt(point) : null;
-      viewer.drawOutline(viewer.tool && pressedAt ? [point] : null);
+      touches.set(event.pointerId, point);
+      pressedAt = touches.size === 1 && event.button === 0 ? point : null;
+      held = pressedAt && !pointer.tool && !event.shiftKey ? pointer.draggableAt(point) : null;
+      pointer.drawOutline(pointer.tool && pressedAt ? [point] : null);
     },
     pointermove(event) {
-      const [point, before] = [pointOf(event), pointers.get(event.pointerId)];
-      if (!before) return viewer.hover(point);
+      const [point, before] = [pointOf(event), touches.get(event.pointerId)];
+      if (!before) return pointer.hover(point);
       if (pressedAt && Math.hypot(point[0] - pressedAt[0], point[1] - pressedAt[1]) < CLICK_SLACK) return;
       pressedAt = null;
-      pointers.set(event.pointerId, point);
-      viewer.hover(null);
+      touches.set(event.pointerId, point);
+      pointer.hover(null);
       const [dx, dy] = [point[0] - before[0], point[1] - before[1]];
-      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
-      if (viewer.outline) viewer.drawOutline(OUTLINES[viewer.tool](viewer.outline, point));
-      else if (held !== null) viewer.dragNode(held, dx, dy);
+      const other = [...touches].find(([id]) => id !== event.pointerId)?.[1];
+      if (pointer.outline) pointer.drawOutline(OUTLINES[pointer.tool](pointer.outline, point));
+      else if (held !== null) pointer.dragNode(held, dx, dy);
       else if (!other) drag(dx, dy, event.shiftKey || event.buttons > 1);
       else {
         const apart = ([x, y]) => Math.max(1, Math.hypot(x - other[0], y - other[1]));
@@ -49,17 +50,17 @@ export function listenToGestures(surface, viewer) {
       }
     },
     pointerup(event) {
-      if (pressedAt) viewer.click(pressedAt, event);
-      else if (viewer.outline) viewer.finishOutline(event);
+      if (pressedAt) pointer.click(pressedAt, event);
+      else if (pointer.outline) pointer.finishOutline(event);
       handlers.pointercancel(event);
     },
     pointercancel(event) {
-      pointers.delete(event.pointerId);
-      if (held !== null && !pressedAt) viewer.dropNode();
+      touches.delete(event.pointerId);
+      if (held !== null && !pressedAt) pointer.dropNode();
       pressedAt = held = null;
-      viewer.drawOutline(null);
+      pointer.drawOutline(null);
     },
-    pointerleave: () => viewer.hover(null),
+    pointerleave: () => pointer.hover(null),
     contextmenu: (event) => event.preventDefault(),
     wheel(event) {
       event.preventDefault();
@@ -72,8 +73,8 @@ export function listenToGestures(surface, viewer) {
       if (event.key in ARROWS) drag(20 * ARROWS[event.key][0], 20 * ARROWS[event.key][1], event.shiftKey);
       else if (factor) viewer.move((camera, view) => camera.zoomBy(factor, view));
       else if (event.key === "0" || event.key === "Home") viewer.move((camera) => camera.reset());
-      else if (event.key === "Escape" && viewer.tool && !viewer.outline) viewer.useTool(null);
-      else if (event.key === "Escape") viewer.clearSelection();
+      else if (event.key === "Escape" && pointer.tool && !pointer.outline) pointer.useTool(null);
+      else if (event.key === "Escape") viewer.selection.clear();
       else return;
       event.preventDefault();
     },

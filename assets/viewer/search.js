@@ -58,7 +58,7 @@ export function searchBox(viewer) {
     input.value = "";
     close();
     viewer.reveal(node);
-    viewer.pick(node, {});
+    viewer.pointer.pick(node, {});
   }
 
   const input = make("input", {

@@ -25,7 +25,7 @@ export class Toolbar {
     );
     this.selectTools = ["lasso", "box"].map((tool) => [
       tool,
-      button(`Select with a ${tool}`, icon(tool), () => viewer.useTool(viewer.tool === tool ? null : tool)),
+      button(`Select with a ${tool}`, icon(tool), () => viewer.pointer.useTool(viewer.pointer.tool === tool ? null : tool)),
     ]);
     this.focusTool = button("Zoom to the highlighted nodes", icon("focus"), () =>
       viewer.move((camera) => camera.frame(viewer.scene.focus)),
@@ -75,14 +75,14 @@ export class Toolbar {
   }
 
   refresh() {
-    const { geometry, options, scene, tool, hasSelection } = this.viewer;
+    const { geometry, options, scene, pointer, selection } = this.viewer;
     this.root.disabled = false;
     this.styling.refresh();
     for (const axisView of this.axisViews) axisView.hidden = geometry.flat;
     this.focusTool.hidden = !scene.focus || scene.inFocus === geometry.diagram?.nodes.length;
     for (const [name, control] of this.selectTools) {
-      control.hidden = !hasSelection;
-      control.setAttribute("aria-pressed", name === tool);
+      control.hidden = !selection.isShared;
+      control.setAttribute("aria-pressed", name === pointer.tool);
     }
     for (const { name, control, row, applies } of this.#controls) {
       if (control.type !== "number" || document.activeElement !== control)

@@ -3,7 +3,7 @@
 import { isOnScreen, nodesToName } from "./annotations.js";
 import { Camera, clamp } from "./camera.js";
 import { extremes, paint } from "./colouring.js";
-import { asDiagram, movedText, moveNode, readMoved } from "./diagram.js";
+import { asDiagram, readMoved } from "./diagram.js";
 import { Display, slabOf } from "./display.js";
 import { make } from "./dom.js";
 import { aboutEdge, edgeAt, paintEdges } from "./edges.js";
@@ -12,9 +12,10 @@ import { listenToGestures } from "./gestures.js";
 import { Layers } from "./layers.js";
 import { Memory } from "./memory.js";
 import { Pace } from "./pace.js";
-import { nodeAt, nodesWithin } from "./picking.js";
-import { decodeScene, focusOn, measured } from "./scene.js";
-import { Selected } from "./selecting.js";
+import { nodeAt } from "./picking.js";
+import { Pointer } from "./pointer.js";
+import { decodeScene } from "./scene.js";
+import { Selection } from "./selecting.js";
 import { Stage } from "./stage.js";
 import { currentTheme, nodeStyle, THEME_ATTRIBUTE } from "./style.js";
 import { Toolbar } from "./toolbar.js";
@@ -27,20 +28,12 @@ export class Viewer {
   whole = null;
   geometry = null;
   scene = null;
-  selected = null;
   caption = [];
-  /** "box" or "lasso" while a drag selects, and the corners that it has drawn. */
-  tool = null;
-  outline = null;
-  /** A page may take over clicks and searches, and the nodes of a box or a lasso. */
-  onPick = null;
-  onRegion = null;
+  selection = new Selection(this);
+  pointer = new Pointer(this);
 
-  #selection = null;
-  #hasRings = false;
   #dataset = null;
   #display = null;
-  #pointer = null;
   #painted = null;
   #paintedEdges = null;
   #ranked = null;
@@ -73,16 +66,12 @@ export class Viewer {
     });
     listenToGestures(this.stage.surface, this);
 
-    const observers = [new ResizeObserver(() => this.redraw()), new MutationObserver(() => this.scene && this.#repaint())];
+    const observers = [new ResizeObserver(() => this.redraw()), new MutationObserver(() => this.scene && this.repaint())];
     observers[0].observe(this.stage.root);
     observers[1].observe(document.documentElement, { attributeFilter: [THEME_ATTRIBUTE] });
-    const subscriptions = [
-      window.walkscope.state.subscribe((changed, source) => this.scene && this.#readState(changed, source)),
-      window.walkscope.selection.subscribe(({ reveal }) => this.scene && (reveal ? this.#reveal() : this.#readSelection())),
-    ];
+    this.selection.follow();
     this.closed.addEventListener("abort", () => {
       for (const observer of observers) observer.disconnect();
-      for (const unsubscribe of subscriptions) unsubscribe();
       cancelAnimationFrame(this.#frame);
       clearTimeout(this.#settling);
       gl.getExtension("WEBGL_lose_context")?.loseContext();
@@ -122,13 +111,13 @@ export class Viewer {
     const before = this.scene?.payload;
     if (payload.problem && payload.problem !== before?.problem) window.walkscope.tell(payload.problem, "error");
     this.scene = decodeScene(payload, this.geometry);
-    this.#readClicked();
-    this.#applySelection();
+    this.selection.readClicked();
+    this.selection.applyToScene();
     // A page that isolates nodes can ask the camera to follow, but a view restored from the URL comes first.
     const isNewFocus = before ? before.focus !== payload.focus : this.camera.atHome;
-    if (isNewFocus && payload.frameFocus && payload.focus && !this.#isDiagramOfSelection) this.move((camera) => camera.frame(this.scene.focus));
+    if (isNewFocus && payload.frameFocus && payload.focus && !this.selection.isDiagram) this.move((camera) => camera.frame(this.scene.focus));
     else if (isNewFocus && before?.frameFocus) this.move((camera) => camera.reset());
-    else if (!before && this.#isAlone && this.camera.atHome) this.#reveal();
+    else if (!before && this.selection.isAlone && this.camera.atHome) this.selection.reveal();
     this.recolour(this.scene.colouring, []);
     return true;
   }
@@ -139,7 +128,7 @@ export class Viewer {
     if (colouring || !this.scene.walk?.frames) this.#display.noteTitle(colouring ?? this.scene.colouredEdges?.colouring);
     this.scene.colouring = colouring;
     this.caption = caption;
-    this.#repaint();
+    this.repaint();
   }
 
   get colouring() {
@@ -159,93 +148,32 @@ export class Viewer {
     return this.payload.selectKey === "node" ? name : `${this.payload.selectKey}-${name}`;
   }
 
-  draggableAt(point) {
-    return this.geometry.diagram ? nodeAt(this.picture(), ...point, 4) : null;
-  }
-
-  dragNode(node, dx, dy) {
-    const [[x, y], { scale }] = [this.geometry.position(node), this.#view()];
-    moveNode(this.geometry, node, [x + dx / scale, y - dy / scale]);
-    this.redraw();
-  }
-
-  dropNode() {
-    window.walkscope.state.set({ [this.stateKey("moved")]: movedText(this.geometry) });
-    this.toolbar.refresh();
-  }
-
   putBack() {
     window.walkscope.state.set({ [this.stateKey("moved")]: null });
     this.#rearrange();
-    this.#repaint();
+    this.repaint();
   }
 
   choose(options) {
     this.#display.choose(options);
     this.#settle();
-    this.#repaint();
+    this.repaint();
+  }
+
+  resetView() {
+    this.#display = new Display({});
+    this.camera.reset();
   }
 
   /** Let `change` move the camera. */
   move(change) {
-    change(this.camera, this.#view());
+    change(this.camera, this.view());
     this.#settle();
     this.redraw();
   }
 
   reveal(node) {
     if (!isOnScreen(this.picture(), node)) this.move((camera) => camera.centreOn(this.geometry.position(node)));
-  }
-
-  hover(point) {
-    this.#pointer = point;
-    this.#requestFrame();
-  }
-
-  click(point, event) {
-    this.pick(nodeAt(this.picture(), ...point, event.pointerType === "touch" ? 18 : 8), event);
-  }
-
-  pick(node, event) {
-    if (this.onPick) this.onPick(node, event);
-    else if (node !== null && event.shiftKey && this.hasSelection) window.walkscope.selection.change([node], "toggle");
-    else this.select(node);
-  }
-
-  select(node) {
-    window.walkscope.state.set({ [this.scene.selectKey]: node === null ? null : String(node) });
-  }
-
-  /** False for a second network, whose nodes are not those of the dataset. */
-  get hasSelection() {
-    return this.scene.selectKey === "node";
-  }
-
-  clearSelection() {
-    window.walkscope.state.set({ [this.scene.selectKey]: null, ...(this.hasSelection && { selection: null }) });
-  }
-
-  useTool(tool) {
-    this.tool = tool;
-    this.stage.surface.toggleAttribute("data-boxing", Boolean(tool));
-    this.toolbar.refresh();
-  }
-
-  drawOutline(corners) {
-    this.outline = corners;
-    this.#requestFrame();
-  }
-
-  finishOutline(event) {
-    const nodes = nodesWithin(this.picture(), this.outline, this.options.hide > 0 || Boolean(this.scene.focus));
-    this.useTool(null);
-    if (!nodes.length) return;
-    if (this.onRegion) this.onRegion(nodes, event);
-    else this.selectAll(nodes, event);
-  }
-
-  selectAll(nodes, event) {
-    window.walkscope.selection.change(nodes, event.shiftKey ? "add" : "replace");
   }
 
   /** Run something that can fail, and show its failure over the picture. */
@@ -260,7 +188,7 @@ export class Viewer {
 
   /** All that is needed to draw. An export may ask for another size, colouring or caption. */
   picture({ colouring, caption, ...size } = {}) {
-    const { geometry, scene, options, selected } = this;
+    const { geometry, scene, options, selection } = this;
     const theme = currentTheme();
     const edges = options.edges && scene.colouredEdges;
     // Where only the edges have colours, the nodes step back.
@@ -270,10 +198,10 @@ export class Viewer {
     if (this.showsTubes && !isOfEdges) palette.plain = palette.vessel;
     const paintWith = (chosen) => paint(chosen, scene.focus, geometry.nodes, palette, options);
     const painted = colouring ? paintWith(colouring) : (this.#painted ??= paintWith(this.colouring));
-    const view = this.#view(size);
+    const view = this.view(size);
     const nodeSize = clamp(options.size, 0.3, 2.5);
     const stepsBack = isOfEdges && !scene.sizes && !geometry.diagram;
-    const rings = this.#hasRings ? { ...this.#selection.rings, colour: theme.ink } : null;
+    const rings = selection.rings && { ...selection.rings, colour: theme.ink };
     if (edges) this.#paintedEdges ??= paintEdges(edges, palette, isOfEdges ? options : null);
     return {
       geometry,
@@ -284,7 +212,7 @@ export class Viewer {
       isOfEdges,
       colouredEdges: edges ? { ...edges, painted: this.#paintedEdges } : null,
       slab: slabOf(options, geometry),
-      selected,
+      selected: selection.clicked,
       colouring: colouring ?? this.colouring,
       caption: caption ?? this.caption,
       size: nodeSize,
@@ -296,8 +224,8 @@ export class Viewer {
       peaks: Boolean(options.peaks && painted.bar),
       labelled: options.names ? this.#toName(options) : [],
       links:
-        selected !== null && options.edges
-          ? [{ ...this.selectedEdges, colour: theme.ink }, ...scene.links]
+        selection.clicked !== null && options.edges
+          ? [{ ...selection.clickedEdges, colour: theme.ink }, ...scene.links]
           : scene.links,
       rings,
       marks: rings ? [rings, ...scene.marks] : scene.marks,
@@ -308,28 +236,28 @@ export class Viewer {
   /** `naming` counts the choices of the toolbar's “Which”. */
   #toName({ naming, most }) {
     const { colouring, scene } = this;
-    if (naming === 3) return this.#selection.nodes;
+    if (naming === 3) return this.selection.nodes;
     if (!naming || colouring?.kind !== "values") return scene.byDegree();
     return (this.#ranked ??= extremes(colouring, scene.focus, clamp(most, 1, 500), naming === 1 ? 1 : -1));
   }
 
-  #view({ width = this.stage.root.clientWidth, height = this.stage.root.clientHeight, inset } = {}) {
+  view({ width = this.stage.root.clientWidth, height = this.stage.root.clientHeight, inset } = {}) {
     return this.camera.view(width, height, inset ?? Math.min(125, 0.2 * width));
   }
 
   redraw() {
     this.#stale = true;
     this.root.removeAttribute("data-drawn");
-    this.#requestFrame();
+    this.requestFrame();
   }
 
-  #repaint() {
+  repaint() {
     this.#painted = this.#paintedEdges = this.#ranked = null;
     this.toolbar.refresh();
     this.redraw();
   }
 
-  #requestFrame() {
+  requestFrame() {
     if (!this.closed.aborted)
       this.#frame ||= requestAnimationFrame(() => {
         this.#frame = 0;
@@ -349,9 +277,10 @@ export class Viewer {
       this.root.toggleAttribute("data-drawn", inFull && this.scene.payload === this.payload);
       this.#stale = false;
     }
-    const hovered = this.#pointer && nodeAt(picture, ...this.#pointer, picture.isOfEdges && !picture.geometry.diagram ? 1 : 8);
-    const edge = this.#pointer && hovered === null ? edgeAt(picture, ...this.#pointer, 8) : null;
-    this.stage.write(picture, hovered, this.outline, edge === null ? null : aboutEdge(picture, edge));
+    const { point, outline } = this.pointer;
+    const hovered = point && nodeAt(picture, ...point, picture.isOfEdges && !picture.geometry.diagram ? 1 : 8);
+    const edge = point && hovered === null ? edgeAt(picture, ...point, 8) : null;
+    this.stage.write(picture, hovered, outline, edge === null ? null : aboutEdge(picture, edge));
     const pointedAt = edge === null ? [hovered ?? []].flat() : picture.colouredEdges.pairs.slice(2 * edge, 2 * edge + 2);
     if (!this.#settling) this.attempt(() => this.#learnNames([...nodesToName(picture), ...pointedAt]));
   }
@@ -363,7 +292,7 @@ export class Viewer {
   }
 
   async #learnNames(nodes) {
-    if (await this.geometry.learnNames(nodes)) this.#requestFrame();
+    if (await this.geometry.learnNames(nodes)) this.requestFrame();
   }
 
   /** Once the user's hand has come to rest, fetch the names now in view and note it in the URL. */
@@ -371,7 +300,7 @@ export class Viewer {
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       this.#settling = 0;
-      this.#requestFrame();
+      this.requestFrame();
       this.memory.write({ ...(this.camera.atHome ? {} : this.camera.state), ...this.#display.chosen });
     }, SETTLE_MS);
   }
@@ -383,7 +312,7 @@ export class Viewer {
     if (this.geometry && dataset === this.#dataset) this.memory.write({});
     const { yaw, pitch, zoom, x, y, z, ...chosen } = this.memory.read();
     this.#dataset = dataset;
-    this.#selection = null;
+    this.selection.forgetNodes();
     Object.assign(this, { whole, scene: null });
     this.#arrange();
     if (![yaw, pitch, zoom, x, y, z].includes(undefined)) this.camera.state = { yaw, pitch, zoom, x, y, z };
@@ -396,68 +325,14 @@ export class Viewer {
     const { whole, payload } = this;
     const moved = payload.diagram && readMoved(window.walkscope.state.get(this.stateKey("moved")), payload.diagram);
     const geometry = payload.diagram ? asDiagram(whole, payload.diagram, moved) : whole;
-    Object.assign(this, { geometry, camera: new Camera(geometry), selected: null });
+    Object.assign(this, { geometry, camera: new Camera(geometry) });
+    this.selection.clicked = null;
   }
 
   /** A camera that was set for one arrangement means nothing in another. */
   #rearrange() {
     this.#arrange();
-    this.#readClicked();
+    this.selection.readClicked();
     this.#settle();
-  }
-
-  #readState(changed, source) {
-    this.#readClicked();
-    if (source === "reset") {
-      this.#display = new Display({});
-      this.camera.reset();
-    } else if (changed.includes("alone") && !changed.includes("dataset")) {
-      if (this.#isAlone) window.walkscope.selection.reveal();
-      else if (this.hasSelection) this.move((camera) => camera.reset());
-    }
-    if (source === "reset" || changed.includes("alone") || changed.includes("node")) {
-      this.#applySelection();
-      this.#repaint();
-    }
-  }
-
-  #readSelection() {
-    this.#selection = null;
-    this.#applySelection();
-    this.#repaint();
-  }
-
-  get #isAlone() {
-    return this.hasSelection && Boolean(window.walkscope.state.get("alone"));
-  }
-
-  get #isDiagramOfSelection() {
-    return this.#isAlone && Boolean(this.geometry.diagram);
-  }
-
-  #applySelection() {
-    const { geometry, scene } = this;
-    this.#selection ??= new Selected(this.whole, this.hasSelection ? window.walkscope.selection.nodes() : []);
-    const focus = this.#isAlone && this.#selection.nodes.length ? this.#selection.mask : scene.ownFocus;
-    if (focus !== scene.focus) Object.assign(scene, focusOn(focus, geometry));
-    this.#hasRings = this.#selection.needsRings(scene, this.selected);
-  }
-
-  #reveal() {
-    if (this.#selection.nodes.length && !this.#isDiagramOfSelection) this.move((camera) => camera.frame(this.#selection.surroundings));
-    else if (this.hasSelection) this.move((camera) => camera.reset());
-  }
-
-  #readClicked() {
-    const text = window.walkscope.state.get(this.scene.selectKey) ?? "";
-    const node = /^\d+$/.test(text) && Number(text) < this.geometry.nodes ? Number(text) : null;
-    if (node === this.selected) return;
-    this.selected = node;
-    if (node !== null)
-      this.selectedEdges = measured(this.geometry, {
-        pairs: this.geometry.edgesOf(node),
-        arrows: this.geometry.directed,
-      });
-    this.redraw();
   }
 }

@@ -25,7 +25,7 @@ export class Charts {
     const { film, frame, viewer, walk } = this.player;
     const typed = frame && film && !film.frames.includes(frame) ? [frame] : [];
     const frames = film?.frames.filter(({ t }) => t > 0) ?? []; // a log axis has no place for t = 0
-    const node = viewer.selected ?? walk.followed;
+    const node = viewer.selection.clicked ?? walk.followed;
     const odd = film?.oddSteps(node, () => this.replot()) ?? [];
     const known = [...frames, ...typed].map(({ t, values }) => ({ t, y: film.table[values[node]] }));
     const history = [...new Map([...known, ...odd].map((point) => [point.t, point])).values()]

@@ -25,13 +25,13 @@ export function chooseNodes(viewer, walk) {
     if (edge !== null) take(String(edge));
   }
 
-  viewer.onPick = (node, event) => {
+  viewer.pointer.onPick = (node, event) => {
     if (mode() === "block" && event.target === viewer.stage.surface) blockAt(event);
-    else if (["follow", "block"].includes(mode())) viewer.select(node);
+    else if (["follow", "block"].includes(mode())) viewer.selection.click(node);
     else if (node !== null) take(String(node), event.shiftKey);
   };
-  viewer.onRegion = async (nodes, event) => {
-    if (["follow", "block"].includes(mode())) viewer.selectAll(nodes, event);
+  viewer.pointer.onRegion = async (nodes, event) => {
+    if (["follow", "block"].includes(mode())) viewer.selection.select(nodes, event);
     else take(await selection.packed(nodes), event.shiftKey);
   };
 }
