@@ -11,7 +11,7 @@ from walkscope.arrays import Array
 from walkscope.cohorts.files import local_files
 from walkscope.cohorts.naming import stem
 from walkscope.cohorts.storage import is_unedited, read_cohort, specimens_of
-from walkscope.errors import InputError, WalkscopeError
+from walkscope.errors import InputError
 from walkscope.network import subnetwork
 from walkscope.progress import Progress
 from walkscope.readers.options import ReadOptions
@@ -79,7 +79,7 @@ def attach_file(dataset: Dataset, role: str, path: Path, **fields: Any) -> None:
     """Keep a copy of the file with the dataset, unless it has one. `fields` are the manifest's."""
     own = [each for each in WHOLE_STORE.attachments(dataset, role) if each.manifest.owner == ADMINISTRATOR]
     if not any(each.file().read_bytes() == path.read_bytes() for each in own):
-        WHOLE_STORE.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=role, **fields)
+        WHOLE_STORE.create_file(path, parent=dataset.id, role=role, **fields)
 
 
 def add_part(store: Store, dataset: Dataset, nodes: Array, name: str) -> Dataset:
@@ -88,12 +88,5 @@ def add_part(store: Store, dataset: Dataset, nodes: Array, name: str) -> Dataset
     if not part.n_edges:
         raise InputError("No edge joins two of these nodes, so they make no network. Add their neighbours first.")
     description = f"{part.n_nodes:,} of the {whole.nodes:,} nodes of “{dataset.name}”, and the edges among them."
-    added = store.create(name, network=part, description=description, credit=whole.credit, simulated=whole.simulated)
-    try:
-        for each in store.attachments(dataset, ROLE):
-            fields: dict[str, Any] = {"options": each.manifest.options, "simulated": each.manifest.simulated}
-            store.create(each.name, kind="file", files={"file": each.file()}, parent=added.id, role=ROLE, **fields)
-    except WalkscopeError:
-        store.remove(added)
-        raise
-    return added
+    fields: dict[str, Any] = {"description": description, "credit": whole.credit, "simulated": whole.simulated}
+    return store.create_with_copies(name, store.attachments(dataset, ROLE), network=part, **fields)

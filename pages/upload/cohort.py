@@ -220,7 +220,7 @@ def join(visit: Visit) -> Reply:
 def read_one(visit: Visit) -> Reply:
     cohort = own_dataset(visit)
     files = list(source_files(cohort).items())[:1]
-    reply = begin_network(visit, [visit.store.create(name, kind="file", files={"file": path}) for name, path in files])
+    reply = begin_network(visit, [visit.store.create_file(path, name) for name, path in files])
     cancel_jobs(visit, cohort)
     visit.store.remove(cohort)
     return reply

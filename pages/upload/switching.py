@@ -33,7 +33,7 @@ def read_as_recording(visit: Visit) -> Reply:
     if dataset.is_read:
         raise InputError(f"“{dataset.name}” has been imported as a network. Drop the file again.")
     paths = map(dataset.file, dataset.manifest.files)
-    copies = [visit.store.create(path.name, kind="file", files={"file": path}, role=ROLE) for path in paths]
+    copies = [visit.store.create_file(path, role=ROLE) for path in paths]
     cancel_jobs(visit, dataset)
     visit.store.remove(dataset)
     return Reply(goto=link("/upload", recordings=",".join(each.id for each in copies)))

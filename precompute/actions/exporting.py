@@ -38,4 +38,4 @@ class PrepareExport(Action):
             path = scratch / disk.safe_file_name(export_name(dataset, self.format, is_part=bool(self.nodes)))
             with path.open("wb") as target:
                 write_export(store, dataset, self.format, target, only=self.results, nodes=nodes)
-            return store.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=EXPORT).id
+            return store.create_file(path, parent=dataset.id, role=EXPORT).id

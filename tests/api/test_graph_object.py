@@ -125,6 +125,18 @@ def test_annotations_name_the_nodes_in_memory_and_after_saving(tmp_path):
         g.save("yeast")
 
 
+def test_simulated_annotations_stay_marked_in_a_saved_copy_and_in_a_saved_part(tmp_path):
+    (edges := tmp_path / "edges.csv").write_text("source,target\na,b\nb,c\n")
+    (notes := tmp_path / "notes.csv").write_text("gene,description\na,x\nb,y\nc,z\n")
+    GraphObject.read(edges).save("whole")
+    WHOLE_STORE.create_file(notes, parent=WHOLE_STORE.open("whole").id, role="annotations", simulated=True)
+    GraphObject.open("whole").save("copy")
+    GraphObject.open("whole").subnetwork(["a", "b"]).save("part")
+    for name in ("copy", "part"):
+        (copied,) = WHOLE_STORE.attachments(WHOLE_STORE.open(name), "annotations")
+        assert copied.manifest.simulated
+
+
 def test_an_annotation_file_keeps_its_encoding_everywhere(walkscope, tmp_path):
     (edges := tmp_path / "edges.csv").write_text("source,target\na,b\nb,c\n")
     (notes := tmp_path / "notes.csv").write_text("gene,description\na,café\nb,x\nc,y\n", encoding="cp1252")

@@ -10,7 +10,7 @@ import pandas as pd
 from walkscope.analysis import Analysis, Engine, Result, Value
 from walkscope.api.base import warn, warn_of_cautions
 from walkscope.api.graph import GraphObject
-from walkscope.api.making import with_reading_keywords
+from walkscope.api.keywords import with_reading_keywords
 from walkscope.cohorts import exporting
 from walkscope.cohorts.analyses.connections import EDGE_RELABELLINGS, THRESHOLD, DifferingEdges, DifferingNodes
 from walkscope.cohorts.analyses.differences import GroupDifferences

@@ -1,62 +1,29 @@
 """Making a GraphObject, turning one into other objects, and storing one."""
 
-import functools
-import inspect
-import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Self
 
 import pandas as pd
-from pydantic import ValidationError
 
 from walkscope.annotations.analyses import ROLE as ANNOTATIONS
-from walkscope.annotations.analyses import encoding_of
-from walkscope.api.base import Base
-from walkscope.errors import InputError, WalkscopeWarning, explain
+from walkscope.api.base import Base, warn
+from walkscope.api.keywords import with_reading_keywords
+from walkscope.errors import InputError
 from walkscope.generators.nulls import matched_null
 from walkscope.motifs.flow import estimate_flow
 from walkscope.network import subnetwork
 from walkscope.readers import read
-from walkscope.readers.options import DEFAULTS, ChoiceError, Encoding, ReadOptions, answers_to
+from walkscope.readers.options import DEFAULTS, Encoding, ReadOptions
 from walkscope.readers.recordings import read_recordings
 from walkscope.readers.report import Reading
 from walkscope.store import disk
 from walkscope.store.access import WHOLE_STORE
+from walkscope.store.dataset import Dataset
 from walkscope.store.memory import MemoryDataset
 from walkscope.writers.graphs import to_igraph, to_networkx
 from walkscope.writers.networks import segment_frame
-
-Arguments = ParamSpec("Arguments")
-Made = TypeVar("Made")
-
-
-def with_reading_keywords(method: Callable[Arguments, Made]) -> Callable[Arguments, Made]:
-    """Spell out `**reading` in the signature and the docstring. Its keywords are defined once, in ReadOptions."""
-    signature = inspect.signature(method)
-    fields = {name: field for name, field in ReadOptions.model_fields.items() if name not in signature.parameters}
-    own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
-    spelled = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=field.default, annotation=field.annotation)
-        for name, field in fields.items()
-    ]
-
-    @functools.wraps(method)
-    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Made:
-        try:
-            return method(*arguments, **keywords)
-        except ValidationError as error:
-            raise InputError(explain(error)) from None
-        except ChoiceError as error:
-            ways = " or ".join(f"{error.option}={answer!r}" for answer in answers_to(error.option))
-            raise ChoiceError(f"{error} Use {ways or f'the keyword {error.option}'}.", error.option) from None
-
-    described = "".join(f"{name} : optional\n    {field.description}\n" for name, field in fields.items())
-    section = f"Other Parameters\n----------------\n{described}\nExamples\n"
-    checked.__doc__ = (inspect.getdoc(method) or "").replace("Examples\n", section, 1)
-    checked.__signature__ = signature.replace(parameters=[*own, *spelled])  # type: ignore[attr-defined]
-    return checked
 
 
 class Making(Base):
@@ -105,7 +72,8 @@ class Making(Base):
         else:
             made = cls._of(read.read_network(path, nodes=nodes, options=options))
         paths = [annotations] if isinstance(annotations, Path | str) else annotations
-        made._annotate({Path(each): annotation_encoding for each in paths})
+        fields = {"role": ANNOTATIONS, "options": {"encoding": annotation_encoding}}
+        made._annotate({Path(each): fields for each in paths})
         return made
 
     @classmethod
@@ -228,12 +196,10 @@ class Making(Base):
         ['0', '11']
         """
         part = subnetwork(self.network, self._index_of([names] if isinstance(names, str) else names), neighbours)
-        simulated = self._dataset.manifest.simulated
-        made, bare = (type(self)(MemoryDataset.of(part, "part", simulated=simulated)) for _ in range(2))
+        kept = self._dataset.manifest.model_dump(include={"simulated", "credit"})
+        made, bare = (type(self)(MemoryDataset.of(part, "part", **kept)) for _ in range(2))
         try:
-            made._annotate(
-                {each.file(): encoding_of(each) for each in self._store.attachments(self._dataset, ANNOTATIONS)}
-            )
+            made._annotate({each.file(): each.manifest.fields_of_copy() for each in self._annotation_files()})
         except InputError:  # they describe none of these nodes
             return bare
         return made
@@ -325,10 +291,7 @@ class Making(Base):
         with disk.lock("add"):
             if WHOLE_STORE.named(name):
                 raise InputError(f"Another dataset is named “{name}”. Choose another name, or remove that one first.")
-            dataset = WHOLE_STORE.create(name, network=network, **kept)
-        for each in self._store.attachments(self._dataset, ANNOTATIONS):
-            fields: dict[str, Any] = {"parent": dataset.id, "role": ANNOTATIONS, "options": each.manifest.options}
-            WHOLE_STORE.create(each.name, kind="file", files={"file": each.file()}, **fields)
+            WHOLE_STORE.create_with_copies(name, self._annotation_files(), network=network, **kept)
 
     def null_model(self, model: str = "rewired", *, seed: int = 0) -> Self:
         """A simulated, connected network of the same size and mean degree.
@@ -354,11 +317,14 @@ class Making(Base):
     def _of(cls, reading: Reading) -> Self:
         for advice in reading.report.advice:
             if not advice.option:  # a doubt about the file itself
-                warnings.warn(advice.text, WalkscopeWarning, stacklevel=4)
+                warn(advice.text)
         return cls(reading.network, report=reading.report)
 
-    def _annotate(self, encodings: Mapping[Path, Encoding]) -> None:
-        for path, encoding in encodings.items():
-            fields = {"parent": self._dataset.id, "role": ANNOTATIONS, "options": {"encoding": encoding}}
-            self._store.hold(MemoryDataset.of(path.absolute(), path.name, **fields))
+    def _annotation_files(self) -> list[Dataset]:
+        return self._store.attachments(self._dataset, ANNOTATIONS)
+
+    def _annotate(self, files: Mapping[Path, dict[str, Any]]) -> None:
+        """Each file comes with the fields of its manifest."""
+        for path, fields in files.items():
+            self._store.hold(MemoryDataset.of(path.absolute(), path.name, parent=self._dataset.id, **fields))
         self.network  # noqa: B018 (a file that cannot be used is refused now)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from walkscope.errors import InputError, LimitError, NotAllowedError, NotFoundError, StoreError
+from walkscope.errors import InputError, LimitError, NotAllowedError, NotFoundError, StoreError, WalkscopeError
 from walkscope.network import Network
 from walkscope.settings import settings
 from walkscope.store import disk, quota
@@ -160,6 +160,21 @@ class Store:
             if network is not None:
                 fields |= write_network(aside, network)
             return self._put_in_place(aside, name, fields)
+
+    def create_file(self, path: Path, name: str | None = None, **fields: Any) -> Dataset:
+        """Add a copy of a file. With the fields `parent` and `role`, it belongs to that dataset."""
+        return self.create(name or path.name, kind="file", files={"file": path}, **fields)
+
+    def create_with_copies(self, name: str, attached: Sequence[Dataset], **fields: Any) -> Dataset:
+        """Add a dataset with copies of the files that are attached to another, whole or not at all."""
+        dataset = self.create(name, **fields)
+        try:
+            for each in attached:
+                self.create_file(each.file(), each.name, parent=dataset.id, **each.manifest.fields_of_copy())
+        except WalkscopeError:
+            self.remove(dataset)
+            raise
+        return dataset
 
     def receive(self, file_name: str, stream: IO[bytes], size: int) -> Dataset:
         """Store an upload of `size` bytes as a dataset of the kind "file"."""

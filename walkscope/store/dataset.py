@@ -62,6 +62,10 @@ class Manifest(BaseModel):
     weighted: bool = False
     has_positions: bool = False
 
+    def fields_of_copy(self) -> dict[str, Any]:
+        """What is still true of an attached file when another dataset gets a copy of it."""
+        return self.model_dump(include={"role", "options", "simulated", "credit"})
+
 
 @dataclass(frozen=True)
 class Dataset:

@@ -23,9 +23,7 @@ def keep_selection(store: Store, dataset: Dataset, name: str, nodes: Array) -> D
         raise LimitError(f"A dataset keeps at most {MOST_KEPT} selections. Delete one first.")
     with disk.staging() as scratch:
         (path := scratch / "names.json").write_text(json.dumps(dataset.network.names[nodes].tolist()))
-        return store.create(
-            name, kind="file", files={"file": path}, parent=dataset.id, role=SELECTION, nodes=len(nodes)
-        )
+        return store.create_file(path, name, parent=dataset.id, role=SELECTION, nodes=len(nodes))
 
 
 def kept_nodes(kept: Dataset, network: Network) -> Array:

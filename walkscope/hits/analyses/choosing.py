@@ -45,7 +45,7 @@ def keep_table(store: Store, dataset: Dataset, path: Path) -> Dataset:
     for kept in store.attachments(dataset, ROLE):
         if kept.name == path.name and filecmp.cmp(kept.file(), path, shallow=False):
             return kept
-    return store.create(path.name, kind="file", files={"file": path}, parent=dataset.id, role=ROLE)
+    return store.create_file(path, parent=dataset.id, role=ROLE)
 
 
 def annotation_files(context: Context) -> Analysis[Annotations]:
