@@ -1,6 +1,6 @@
 """The verdicts on links, each against rewirings of the network."""
 
-from typing import Self
+from typing import Self, TypeVar
 
 import pandas as pd
 
@@ -21,6 +21,15 @@ from walkscope.progress import portion
 from walkscope.verdict import Verdict
 
 QUICK_REWIRED_EDGES = 5_000
+Judged = TypeVar("Judged", Predictability, LocalStructure, GoSupport)
+
+
+class VerdictResult(LinkResult[Judged]):
+    def verdicts(self) -> list[Verdict]:
+        return [self.value.verdict()]
+
+    def table(self) -> pd.DataFrame:
+        return self.with_threshold(self.value.table())
 
 
 class Predictable(LinkAnalysis[Predictability]):
@@ -58,15 +67,12 @@ class Predictable(LinkAnalysis[Predictability]):
         )
 
 
-class PredictableResult(LinkResult[Predictability]):
+class PredictableResult(VerdictResult[Predictability]):
     analysis: Predictable
     table_name = "link-rewirings"
 
     def verdicts(self) -> list[Verdict]:
-        return [self.value.verdict(), self.value.family_verdict()]
-
-    def table(self) -> pd.DataFrame:
-        return self.with_threshold(self.value.table())
+        return [*super().verdicts(), self.value.family_verdict()]
 
     def methods(self) -> str:
         return (
@@ -90,15 +96,9 @@ class Organised(LinkAnalysis[LocalStructure]):
         return judge_local_communities(network.binary, seed=self.seed, names=network.names, progress=context.progress)
 
 
-class OrganisedResult(LinkResult[LocalStructure]):
+class OrganisedResult(VerdictResult[LocalStructure]):
     analysis: Organised
     table_name = "lcp-rewirings"
-
-    def verdicts(self) -> list[Verdict]:
-        return [self.value.verdict()]
-
-    def table(self) -> pd.DataFrame:
-        return self.with_threshold(self.value.table())
 
     def methods(self) -> str:
         return (
@@ -118,15 +118,9 @@ class SupportedByOntology(ByOntology[GoSupport]):
         )
 
 
-class SupportedByOntologyResult(LinkResult[GoSupport]):
+class SupportedByOntologyResult(VerdictResult[GoSupport]):
     analysis: SupportedByOntology
     table_name = "link-go-rewirings"
-
-    def verdicts(self) -> list[Verdict]:
-        return [self.value.verdict()]
-
-    def table(self) -> pd.DataFrame:
-        return self.with_threshold(self.value.table())
 
     def methods(self) -> str:
         return (
