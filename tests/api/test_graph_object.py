@@ -3,6 +3,7 @@ import warnings
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 from graph_object import GraphObject
@@ -123,6 +124,17 @@ def test_annotations_name_the_nodes_in_memory_and_after_saving(tmp_path):
         assert each.nodes.loc["YIL009C", "label"] == "EST3"
     with pytest.raises(InputError, match="Another dataset is named"):
         g.save("yeast")
+
+
+def test_an_alignment_takes_its_biology_from_a_file_a_data_frame_or_an_array(tmp_path):
+    ring = GraphObject.from_networkx(nx.cycle_graph(6))
+    shifted = pd.DataFrame(np.roll(np.eye(6), 1, axis=1), index=ring.names, columns=ring.names)
+    shifted.to_csv(tmp_path / "shifted.csv")
+    for matrix in (tmp_path / "shifted.csv", shifted, shifted.to_numpy()):
+        pairs = ring.align(ring, biological=matrix, is_similarity=True).pairs
+        assert dict(pairs[["source", "target"]].to_numpy()) == {str(node): str((node + 1) % 6) for node in range(6)}
+    with pytest.raises(InputError, match="seems to hold similarities"):
+        ring.align(ring, biological=np.eye(6))
 
 
 def test_simulated_annotations_stay_marked_in_a_saved_copy_and_in_a_saved_part(tmp_path):

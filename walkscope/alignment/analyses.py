@@ -20,9 +20,9 @@ from walkscope.arrays import Array
 from walkscope.dense import thresholded
 from walkscope.errors import InputError
 from walkscope.motifs.analyses.thresholds import AtThreshold
-from walkscope.network import Network
 from walkscope.progress import portion
 from walkscope.store.dataset import Dataset
+from walkscope.store.memory import MemoryTable
 from walkscope.verdict import Verdict
 from walkscope.walk.walker import direction_cautions
 
@@ -47,9 +47,13 @@ def is_biological(file: Dataset) -> bool:
     return (file.manifest.role or "").startswith(WAITING_MATRIX)
 
 
-def _is_turned(g: Dataset, h: Dataset, matrix: Dataset) -> bool:
-    """A matrix is attached to the network of its columns. Where both have the same names, only that can tell."""
-    return matrix.manifest.parent != h.id and (matrix.manifest.parent == g.id or matrix.manifest.role == role_for(h))
+def _biological_matrix(g: Dataset, h: Dataset, matrix: Dataset) -> pd.DataFrame | Array:
+    if isinstance(matrix, MemoryTable):
+        return matrix.table
+    values = read_biological(matrix.file(), g.network, h.network)
+    # A matrix is attached to the network of its columns. Where both have the same names, only that can tell.
+    parent, role = matrix.manifest.parent, matrix.manifest.role
+    return values.T if parent != h.id and (parent == g.id or role == role_for(h)) else values
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ class Align(Analysis[Placed]):
     method: Method = Options.method
     alpha: Share = Options.alpha
     beta: Share | None = None
-    is_similarity: bool = False
+    is_similarity: bool | None = False
     threshold: Share = Options.threshold
     min_weight: Annotated[float, Field(ge=0)] | None = None
     density: Share | None = None
@@ -84,7 +88,7 @@ class Align(Analysis[Placed]):
         check_size(*(each.manifest.nodes for each in context.datasets))
         check_pair(context.datasets[0].network, context.datasets[1].network, self.options)
         has_biology = len(context.datasets) == 3
-        meant = {"beta": self.options.topology_share(has_biology), "is_similarity": self.is_similarity and has_biology}
+        meant = {"beta": self.options.topology_share(has_biology), "is_similarity": has_biology and self.is_similarity}
         return self.model_copy(update=meant)
 
     def is_quick(self, context: Context) -> bool:
@@ -97,29 +101,21 @@ class Align(Analysis[Placed]):
 
     def run(self, context: Context) -> Placed:
         g, h = (each.network for each in context.datasets[:2])
-        biological = None
-        if len(context.datasets) == 3:
-            biological = read_biological(context.datasets[2].file(), g, h)
-            if _is_turned(*context.datasets):
-                biological = biological.T
+        biological = _biological_matrix(*context.datasets) if len(context.datasets) == 3 else None
         alignment = align(g, h, self.options, biological=biological, progress=portion(context.progress, 0, 0.9))
         if g.positions is None or h.positions is None:
             return Placed(alignment, joint_layout(alignment))
         return Placed(alignment, (standardised(g.positions), standardised(h.positions)))
 
 
-def alignment_cautions(alignment: Alignment, g: Network, h: Network) -> list[Caution]:
-    return [*map(Caution, cautions(alignment)), *(direction_cautions(g) or direction_cautions(h))]
-
-
 class AlignResult(Result[Placed]):
     analysis: Align
     table_name = "alignment"
+    cites = PAPERS
 
     def cautions(self) -> list[Caution]:
-        return alignment_cautions(self.value.alignment, *(each.network for each in self.context.datasets[:2]))
-
-    cites = PAPERS
+        g, h = (each.network for each in self.context.datasets[:2])
+        return [*map(Caution, cautions(self.value.alignment)), *(direction_cautions(g) or direction_cautions(h))]
 
     def table(self) -> pd.DataFrame:
         return self.value.alignment.details

@@ -1,15 +1,17 @@
 """Alignment."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from walkscope.alignment.align import align
-from walkscope.alignment.analyses import Orbits, alignment_cautions
+from walkscope.alignment.analyses import Align, Orbits
 from walkscope.alignment.chance import JudgedAlignment
-from walkscope.alignment.files import read_biological
 from walkscope.alignment.inputs import Method, Options
-from walkscope.api.base import Base, warn
+from walkscope.alignment.result import Alignment
+from walkscope.analysis import Engine
+from walkscope.api.base import Base, warn_of_cautions
 from walkscope.arrays import Array
+from walkscope.store.memory import MemoryDataset, MemoryStore, memory_table
 
 
 class Aligning(Base):
@@ -84,9 +86,12 @@ class Aligning(Base):
         >>> karate.align(karate).pairs.set_index("source").loc["0", "target"]
         '0'
         """
+        datasets = [self._dataset, other._dataset]
         if isinstance(biological, Path | str):
-            biological = read_biological(biological, self.network, other.network)
-        options = Options(
+            datasets.append(MemoryDataset.of(Path(biological), "biological matrix"))
+        elif biological is not None:
+            datasets.append(memory_table(biological, "biological matrix"))
+        analysis = Align(
             method=method,
             is_similarity=is_similarity,
             alpha=alpha,
@@ -96,7 +101,7 @@ class Aligning(Base):
             density=density,
             seed=seed,
         )
-        alignment = JudgedAlignment(**vars(align(self.network, other.network, options, biological=biological)))
-        for caution in alignment_cautions(alignment, self.network, other.network):
-            warn(caution.text)
-        return alignment
+        store = MemoryStore()  # of its own, so that a loop over alignments does not keep all their costs
+        result = Engine(store).result(analysis.on(*map(store.hold, datasets)))
+        warn_of_cautions(result)
+        return JudgedAlignment(**{each.name: getattr(result.value.alignment, each.name) for each in fields(Alignment)})

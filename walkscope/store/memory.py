@@ -39,6 +39,17 @@ class MemoryDataset(Dataset):
 
 
 @dataclass(frozen=True)
+class MemoryTable(MemoryDataset):
+    """A script's data frame or array, where a page would have a file."""
+
+    table: Any = field(compare=False)
+
+
+def memory_table(table: Any, name: str) -> MemoryTable:
+    return MemoryTable(Path(disk.new_id()), Manifest(name=name, kind="file"), Path(), table)
+
+
+@dataclass(frozen=True)
 class _HeldValue(StoredValue):
     """It is encoded and decoded like a stored value, so that the two cannot differ."""
 
