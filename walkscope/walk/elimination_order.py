@@ -28,11 +28,11 @@ def single_block(nodes: int) -> EliminationOrder:
 def order_elimination(adjacency: Sparse, max_bytes: int) -> EliminationOrder | None:
     """None when the elimination would need more memory than `max_bytes`."""
     entries = max_bytes // 8
-    if _widest_cut(adjacency) ** 2 > entries:  # Even the ordering is slow on such a network.
+    if widest_cut(adjacency) ** 2 > entries:  # Even the ordering is slow on such a network.
         return None
-    order = _minimum_degree_order(adjacency)
+    order = minimum_degree_order(adjacency)
     ordered = adjacency[order][:, order]
-    parents, fill = _tree(ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64), entries)
+    parents, fill = elimination_tree(ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64), entries)
     if fill.sum() > entries:
         return None
     parents[parents < 0] = len(parents) - 1  # the trees of several pieces hang from one root
@@ -45,7 +45,7 @@ def order_elimination(adjacency: Sparse, max_bytes: int) -> EliminationOrder | N
     return EliminationOrder(order[np.argsort(blocks, kind="stable")], sizes, children)
 
 
-def _widest_cut(adjacency: Sparse) -> int:
+def widest_cut(adjacency: Sparse) -> int:
     """The most nodes that close a cycle at one distance from a node: roughly the width of the largest block."""
     firsts = np.unique(connected_components(adjacency, directed=False)[1], return_index=True)[1]
     levels = dijkstra(adjacency, indices=firsts, unweighted=True, min_only=True).astype(np.int64)
@@ -54,7 +54,7 @@ def _widest_cut(adjacency: Sparse) -> int:
     return int(np.bincount(levels[closes_cycle], minlength=1).max())
 
 
-def _minimum_degree_order(adjacency: Sparse) -> Array:
+def minimum_degree_order(adjacency: Sparse) -> Array:
     """SciPy gives SuperLU's ordering only with a factorisation, so ask for one that drops everything."""
     hub = np.diff(adjacency.indptr) > 10 * np.sqrt(adjacency.shape[0])  # These make it quadratic, and go last anyway.
     others = np.flatnonzero(~hub)
@@ -67,7 +67,7 @@ def _minimum_degree_order(adjacency: Sparse) -> Array:
 
 
 @njit(cache=True, nogil=True)
-def _tree(indptr: Array, indices: Array, most: int) -> tuple[Array, Array]:
+def elimination_tree(indptr: Array, indices: Array, most: int) -> tuple[Array, Array]:
     """Each node's parent in the elimination tree, and its neighbours when it goes. Stops once those pass `most`."""
     nodes = len(indptr) - 1
     parents, seen, fill = np.full(nodes, -1), np.full(nodes, -1), np.zeros(nodes, np.int64)
