@@ -5,9 +5,7 @@ import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-
-from huey import RedisHuey, SqliteHuey
-from huey.storage import BaseStorage
+from typing import TYPE_CHECKING
 
 from precompute.action import Action
 from precompute.jobs.record import Job, Lane, active_jobs, all_jobs, editing, read_job
@@ -18,6 +16,9 @@ from walkscope.store import disk
 from walkscope.store.access import Store
 from walkscope.store.dataset import ADMINISTRATOR
 from walkscope.store.result import digest
+
+if TYPE_CHECKING:
+    from huey.storage import BaseStorage
 
 WORKER_SILENCE_SECONDS = 10
 
@@ -30,12 +31,14 @@ class NoSlotError(LimitError):
         self.cause = cause
 
 
-def queue(lane: Lane) -> BaseStorage:
+def queue(lane: Lane) -> "BaseStorage":
     return _storage(lane, settings().redis_url, disk.folder())
 
 
 @cache
-def _storage(lane: Lane, redis_url: str, data: Path) -> BaseStorage:
+def _storage(lane: Lane, redis_url: str, data: Path) -> "BaseStorage":
+    from huey import RedisHuey, SqliteHuey
+
     if redis_url:
         import_extra("redis", "cluster")
         return RedisHuey(f"walkscope{lane}", url=redis_url, blocking=False, results=False).storage

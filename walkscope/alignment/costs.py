@@ -1,10 +1,10 @@
 """What it costs to match a node of G with a node of H (Nelson, Aghdam and Solís-Lemus 2024)."""
 
 import numpy as np
-from numba import njit
 
 from walkscope.alignment.graphlets import N_ORBITS
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 from walkscope.network import Network
 
 # How many orbits affect each orbit (Milenković and Pržulj 2008). The more there are, the less it says of its own.
@@ -39,7 +39,7 @@ def _terms(orbits: Array, alpha: float) -> Array:
     return np.ascontiguousarray(np.stack([values, scales], axis=1))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _fill_distances(g: Array, h: Array, costs: Array) -> None:
     for block in range(0, len(h), 256):  # a block of H stays in the cache
         for u in range(len(g)):

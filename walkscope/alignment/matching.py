@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
-from scipy.optimize import linear_sum_assignment
+import scipy
 from scipy.sparse import triu
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.progress import Progress, portion, silent
 
 STEPS = 30
@@ -23,7 +23,7 @@ BALANCING_PASSES = 10
 
 def assign(costs: Array) -> Array:
     """Each row's column in a matching of least total cost. There are no more rows than columns."""
-    return linear_sum_assignment(costs)[1]
+    return scipy.optimize.linear_sum_assignment(costs)[1]
 
 
 def assign_with_edges(
@@ -122,7 +122,7 @@ class _Problem:
         return self.h.T
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _to_exponents(
     gains: Array, costs: Array, weight: float, jitter: Array, noise: np.float32, prices: Array, sharpness: float
 ) -> None:
@@ -136,7 +136,7 @@ def _to_exponents(
             gains[u, v] = max(sharpness * (gains[u, v] - best), np.float32(-40))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _balance_and_blend(odds: Array, spare_odds: Array, soft: Array) -> Array:
     """Scale `odds` towards unit row and column sums (Sinkhorn), move `soft` halfway there, and give the column scales.
 

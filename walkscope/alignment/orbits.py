@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from walkscope.alignment.graphlets import (
@@ -15,6 +14,7 @@ from walkscope.alignment.graphlets import (
     spine_recipes,
 )
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import LimitError
 from walkscope.progress import Progress, silent
 from walkscope.settings import settings
@@ -80,7 +80,7 @@ def _check_work(steps: float) -> None:
         )
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _triangles_on_edges(starts: Array, neighbours: Array) -> Array:
     triangles = np.zeros(len(neighbours), np.int64)
     beside = np.zeros(len(starts), np.int64)
@@ -94,7 +94,7 @@ def _triangles_on_edges(starts: Array, neighbours: Array) -> Array:
     return triangles
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _ones(word: np.uint64) -> int:
     """The set bits of a word. The compiler turns this loop into one instruction."""
     count = 0
@@ -104,7 +104,7 @@ def _ones(word: np.uint64) -> int:
     return count
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _count_from(
     first: int, last: int, starts: Array, neighbours: Array, triangles: Array, recipes: Array, counts: Array
 ) -> None:
@@ -185,7 +185,7 @@ def _count_from(
             paths[ball[k]] = diamonds[ball[k]] = 0
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _around(node: int, starts: Array, neighbours: Array, values: Array) -> int:
     total = 0
     for edge in range(starts[node], starts[node + 1]):
@@ -193,7 +193,7 @@ def _around(node: int, starts: Array, neighbours: Array, values: Array) -> int:
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _count_over_triangle(
     touches: Array, b: int, c: int, shared: int, hinges: Array, place: Array, counts: Array
 ) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from walkscope.arrays import Array
 from walkscope.cohorts.design import MOST_RELABELLINGS, Design
@@ -87,7 +87,7 @@ def _difference(first: Array, second: Array, *, paired: bool) -> list[Array]:
     errors, freedom = variances / counts, (counts - 1).sum()
     with np.errstate(divide="ignore", invalid="ignore"):
         welch_freedom = errors.sum(axis=0) ** 2 / (errors**2 / (counts - 1)).sum(axis=0)
-        margin = np.nan_to_num(special.stdtrit(welch_freedom, 1 - LEVEL / 2) * np.sqrt(errors.sum(axis=0)))
+        margin = np.nan_to_num(scipy.special.stdtrit(welch_freedom, 1 - LEVEL / 2) * np.sqrt(errors.sum(axis=0)))
         pooled = np.sqrt(((counts - 1) * variances).sum(axis=0) / freedom)
         effect = np.where(difference == 0, 0, difference / pooled * (1 - 3 / (4 * freedom - 1)))
     return [difference, difference - margin, difference + margin, effect]
@@ -112,7 +112,7 @@ def survives_adjustment(values: Array, covariates: Array, design: Design) -> boo
     if more == fewer or more == len(outcome) or before <= noise:
         return False
     ratio = (before - after) / (more - fewer) / (max(after, noise) / (len(outcome) - more))
-    return bool(special.fdtrc(more - fewer, len(outcome) - more, ratio) <= LEVEL)
+    return bool(scipy.special.fdtrc(more - fewer, len(outcome) - more, ratio) <= LEVEL)
 
 
 def _residual(model: Array, outcome: Array) -> tuple[float, int]:

@@ -1,8 +1,8 @@
 """Measures of a specimen that is made of tubes or cords, such as vessels or a mycelium."""
 
 import numpy as np
+import scipy
 from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import ConvexHull, QhullError
 
 from walkscope.arrays import Array
 from walkscope.network import Network
@@ -74,6 +74,6 @@ def _tortuosity(network: Network, positions: Array) -> float:
 def _space_filled(positions: Array, dimensions: int) -> float:
     """The area or volume of the convex hull."""
     try:
-        return float(ConvexHull(positions[:, np.argsort(np.ptp(positions, axis=0))[-dimensions:]]).volume)
-    except QhullError:
+        return float(scipy.spatial.ConvexHull(positions[:, np.argsort(np.ptp(positions, axis=0))[-dimensions:]]).volume)
+    except scipy.spatial.QhullError:
         return np.nan

@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
-from numba import njit
-from scipy.spatial.distance import cdist
+import scipy
 from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 
 SAMPLE_POINTS, SAMPLE_PER_CLUSTER = 20_000, 50
 # Budgets in coordinates compared: for one iteration of all the starts, and for each point over all later iterations.
@@ -41,7 +41,7 @@ def lloyd(points: Array, centres: Array) -> Array:
     sums[0], counts[0] = points.sum(axis=0, dtype=np.float64), len(points)
     shifts, work = np.zeros(len(centres)), 0
     for iteration in range(MOST_ITERATIONS):
-        apart = cdist(centres, centres)
+        apart = scipy.spatial.distance.cdist(centres, centres)
         moved, distances = _assign(points, centres, apart, np.argsort(apart), shifts, labels, bounds, sums, counts)
         work += distances * points.shape[1]
         if (iteration and moved <= SETTLED_SHARE * len(points)) or work > POINT_BUDGET * len(points):
@@ -61,7 +61,7 @@ def _sample(points: Array, size: int, rng: np.random.Generator) -> tuple[Array, 
     return points[chosen], 1 / chances[chosen]
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _assign(
     points: Array,
     centres: Array,

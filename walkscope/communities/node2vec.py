@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import InputError, LimitError, import_extra
 from walkscope.progress import Progress, silent
 from walkscope.settings import settings
@@ -102,7 +102,7 @@ class BiasedWalker:
         return walks
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _walk(
     indptr: Array, indices: Array, cumulative: Array, back: float, away: float, walks: Array, rng: np.random.Generator
 ) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.interpolate import make_interp_spline
 
 from walkscope.arrays import Array
 from walkscope.communities.crossing import CURVE_POINTS, Heterogeneity, greatest_spread, mean_probabilities
@@ -95,7 +95,7 @@ class TimedCrossing:
         wanted = checked_durations(times)
         if (wanted < self.grid[0] * (1 - 1e-9)).any():
             raise InputError(f"Entry and exit probabilities begin at t = {self.grid[0]:.3g}, before most walkers move.")
-        spline = make_interp_spline(np.log(self.grid), self.sums, k=5, axis=1)
+        spline = scipy.interpolate.make_interp_spline(np.log(self.grid), self.sums, k=5, axis=1)
         staying, arriving = spline(np.log(np.minimum(wanted, self.grid[-1])))
         return mean_probabilities(staying, arriving, self.sizes, self.n_nodes)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
+import scipy
 
 from walkscope.arrays import Array
 from walkscope.compare.junctions import Junctions
@@ -114,7 +114,7 @@ def judge_against(network: Network, meshes: EvenMeshes | str, *, seed: int, prog
         of_patch = np.full(patch_count(junctions), -1)
         for label, region in enumerate(found):
             of_patch[region.patches] = label
-        nearest = KDTree(network.positions[junctions.nodes]).query(network.positions)[1]
+        nearest = scipy.spatial.KDTree(network.positions[junctions.nodes]).query(network.positions)[1]
         labels[:] = of_patch[patches.labels[nearest]]
         labels[junctions.nodes] = of_patch[patches.labels]
     regions = [UnevenRegion(each.measure, each.ratio, each.z, p_value(each.z, chance)) for each in found]

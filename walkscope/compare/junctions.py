@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from walkscope.arrays import Array
 from walkscope.generators.building import edge_matrix, edges_among
@@ -45,7 +45,7 @@ class Junctions:
         if len(nodes) <= 2 * _NEIGHBOURS:
             return None
         points = own_axes(network.positions[nodes])
-        distances, nearest = KDTree(points).query(points, _NEIGHBOURS + 1)
+        distances, nearest = scipy.spatial.KDTree(points).query(points, _NEIGHBOURS + 1)
         offsets = np.column_stack([axis[nearest[:, 1:]].mean(axis=1) - axis for axis in points.T])
         exposure = (np.linalg.norm(offsets, axis=1) / np.maximum(distances[:, 1:].mean(axis=1), 1e-300)).round(6)
         kept = distances[:, -1] <= _STRAY * distances[nearest, -1].min(axis=1)
@@ -70,7 +70,7 @@ class Junctions:
     def is_mesh(self) -> bool:
         """Whether most edges are shorter than a patch is wide."""
         sample = self.points[:: 1 + len(self.points) // 2_000]
-        reach = np.median(KDTree(self.points).query(sample, [self.patch_nodes])[0])
+        reach = np.median(scipy.spatial.KDTree(self.points).query(sample, [self.patch_nodes])[0])
         return bool(len(self.links) and 0 < np.median(self.lengths) <= 2 * reach)
 
     def mean_over_links(self, values: Array) -> Array:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from walkscope.arrays import Array
 from walkscope.compare.junctions import PATCH_NODES, Junctions
@@ -57,7 +57,7 @@ class Patches:
             measures[WEIGHT] = _tamed_logarithm(junctions.mean_over_links(junctions.weights))
         depths = np.searchsorted(np.quantile(junctions.exposure, 1 - 0.6 ** np.arange(1, _DEPTHS)), junctions.exposure)
         values = {name: np.bincount(labels, _levelled(each, depths)) / sizes for name, each in measures.items()}
-        return cls(labels, np.argsort(cdist(centres, centres), axis=1, kind="stable"), values)
+        return cls(labels, np.argsort(scipy.spatial.distance.cdist(centres, centres), axis=1, kind="stable"), values)
 
     def strongest(self, among: Array | None = None, *, beyond_margins: bool = False) -> Region | None:
         """The region of greatest z, within a mask of patches."""

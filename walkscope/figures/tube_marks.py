@@ -1,7 +1,7 @@
 """Tubes on paper: shaded strokes along the centre lines, from the farthest to the nearest."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from walkscope.arrays import Array
 from walkscope.figures.layers import Layers
@@ -78,7 +78,7 @@ def _draw_heads(layers: Layers, owners: Array, shares: Array, ends: Array, width
     corners = np.stack([middles + along, middles - along + sides, middles - along - sides], axis=1)
     wanted = np.broadcast_to(arrows, len(pairs))[rows] & (spans > 5 * heads)
     reaches = (widths + np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)) / 2
-    for piece, near in enumerate(KDTree(middles).query_ball_point(ends.mean(axis=1), reaches)):
+    for piece, near in enumerate(scipy.spatial.KDTree(middles).query_ball_point(ends.mean(axis=1), reaches)):
         for head in near:
             wanted[head] &= owners[piece] == rows[head] or depths[piece] <= depths[pieces[head]]
     corners = corners[wanted]

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
+import scipy
 from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import Voronoi
 
 from walkscope.arrays import Array
 from walkscope.generators.building import edges_among, largest_piece
@@ -22,7 +22,7 @@ def capillary_bed(*, seed: int = 0) -> Network:
     """An arteriole branches into one half of a mesh, and a venule drains the other. Radii follow Murray's law."""
     random = np.random.default_rng(seed)
     grid = np.indices((COLUMNS, ROWS)).reshape(2, -1).T - (np.array([COLUMNS, ROWS]) - 1) / 2
-    mesh = Voronoi(grid + random.normal(0, 0.3, grid.shape))
+    mesh = scipy.spatial.Voronoi(grid + random.normal(0, 0.3, grid.shape))
     edges = np.array([pair for pair in mesh.ridge_vertices if -1 not in pair])
     inside = np.linalg.norm(mesh.vertices / [COLUMNS / 2 - 1, ROWS / 2 - 1], axis=1) < 1
     flat, edges = mesh.vertices[inside], edges_among(inside, edges)

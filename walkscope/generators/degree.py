@@ -1,8 +1,8 @@
 """Bring a connected spatial mesh to a given number of edges."""
 
 import numpy as np
+import scipy
 from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial import KDTree
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -45,7 +45,7 @@ def _thickened(positions: Array, edges: Array, count: int, random: np.random.Gen
     """Add each node's nearest neighbour, then each one's second nearest, and so on."""
     nodes = len(positions)
     order = random.permutation(nodes)
-    nearest = KDTree(positions).query(positions[order], k=min(nodes, 2 * count // nodes + 2))[1]
+    nearest = scipy.spatial.KDTree(positions).query(positions[order], k=min(nodes, 2 * count // nodes + 2))[1]
     added = np.column_stack([np.tile(order, nearest.shape[1]), nearest.T.ravel()])
     pairs = np.sort(np.vstack([edges, added[added[:, 0] != added[:, 1]]]), axis=1)
     first_seen = np.unique(pairs[:, 0] * nodes + pairs[:, 1], return_index=True)[1]

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt
+import scipy
 from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial import KDTree
 
 from walkscope.arrays import Array
 from walkscope.generators.building import edge_matrix, edges_among, numbered_network
@@ -39,7 +38,7 @@ class Outline:
     def of(cls, points: Array) -> "Outline":
         """The morphological closing of the points: all that a ball rolled around them cannot reach."""
         sample = points[:: 1 + len(points) // 20_000]
-        gap = float(np.median(KDTree(points).query(sample, [_GAP_NEIGHBOURS])[0]))
+        gap = float(np.median(scipy.spatial.KDTree(points).query(sample, [_GAP_NEIGHBOURS])[0]))
         box = np.prod(np.ptp(points, axis=0) + 2 * _RIND * gap)
         side = max(gap / _VOXELS_PER_GAP, (box / _MOST_VOXELS) ** (1 / points.shape[1]))
         radius = max(gap / side, 1)
@@ -47,8 +46,8 @@ class Outline:
         voxels = ((points - points.min(axis=0)) / side).astype(np.int64) + border
         empty = np.ones(voxels.max(axis=0) + border + 1, dtype=bool)
         empty[tuple(voxels.T)] = False
-        away = distance_transform_edt(empty)
-        return cls(distance_transform_edt(away <= radius) > radius, np.argwhere(away <= _RIND * radius))
+        away = scipy.ndimage.distance_transform_edt(empty)
+        return cls(scipy.ndimage.distance_transform_edt(away <= radius) > radius, np.argwhere(away <= _RIND * radius))
 
     def holds(self, points: Array) -> Array:
         voxels = np.clip(points, 0, np.array(self.inside.shape) - 1).astype(np.int64)

@@ -1,7 +1,7 @@
 """The geometric, Erdős-Rényi and regular random networks of Song et al."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from walkscope.generators.building import check_size, edges_among, largest_piece, numbered_network
 from walkscope.network import Network
@@ -18,7 +18,7 @@ def geometric(nodes: int | None = None, *, seed: int = 0) -> Network:
     nodes = SMALL_NODES if nodes is None else nodes
     check_size(nodes, GEOMETRIC_DEGREE)
     points = np.random.default_rng(seed).normal(0, 2, (nodes, 2))
-    edges = KDTree(points).query_pairs(2.1 * min(1, np.sqrt(SMALL_NODES / nodes)), output_type="ndarray")
+    edges = scipy.spatial.KDTree(points).query_pairs(2.1 * min(1, np.sqrt(SMALL_NODES / nodes)), output_type="ndarray")
     joined = largest_piece(nodes, edges)
     return numbered_network(int(joined.sum()), edges_among(joined, edges), points[joined])
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import scipy
 from scipy.sparse.csgraph import breadth_first_order
-from scipy.spatial import Delaunay
 
 from walkscope.arrays import Array
 from walkscope.generators.building import check_size, edge_matrix, edges_among, largest_piece, numbered_network
@@ -98,7 +98,7 @@ def _noisy_ball(count: int, noise: float, seed: int) -> Array:
 
 def voronoi_mesh(points: Array) -> Mesh:
     """The finite Voronoi vertices and edges: the centres of the Delaunay tetrahedra, joined across shared faces."""
-    delaunay = Delaunay(points)
+    delaunay = scipy.spatial.Delaunay(points)
     corners = points[delaunay.simplices]
     sides = corners[:, 1:] - corners[:, :1]
     centres = corners[:, 0] + np.linalg.solve(sides, (sides**2).sum(axis=2, keepdims=True) / 2)[..., 0]

@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy.optimize import linear_sum_assignment
+import scipy
 from scipy.sparse import triu
-from scipy.spatial.distance import cdist
 
 from walkscope.annotations.validation import SIGNIFICANT
 from walkscope.arrays import Array
@@ -83,7 +82,7 @@ def _links(network: Network, nodes: Array, points: dict[int, Array]) -> list[go.
     inside = network.arcs[nodes][:, nodes]
     links = inside.tocoo() if network.directed else triu(inside, format="coo")
     either_way = network.adjacency[nodes][:, nodes].toarray()
-    apart = cdist(*[[points[node] for node in nodes]] * 2)
+    apart = scipy.spatial.distance.cdist(*[[points[node] for node in nodes]] * 2)
     ranks = np.argsort(np.lexsort((apart, -either_way)), axis=1)
     is_bold = np.minimum(ranks, ranks.T)[links.row, links.col] < BOLD_LINKS
     pairs = np.column_stack([nodes[links.row], nodes[links.col]])
@@ -121,10 +120,15 @@ def _places(network: Network, nodes: Array, further: Array) -> Array:
     row, column = np.divmod(np.arange(max(ROWS * COLUMNS, len(nodes) + len(further))), COLUMNS)
     uneven = np.random.default_rng(0).uniform(-0.04, 0.04, (len(row), 2))  # so that no link runs through a third node
     grid = (np.column_stack([column + row % 2 / 2, row]) + uneven) / [COLUMNS - 0.5, ROWS - 1]
-    taken = linear_sum_assignment(cdist(0.5 + points / np.maximum(np.ptp(points, axis=0), 1), grid, "sqeuclidean"))[1]
+    taken = _nearest_places(0.5 + points / np.maximum(np.ptp(points, axis=0), 1), grid)
     free, beside = np.delete(grid, taken, axis=0), network.binary[further][:, nodes].toarray() + 1e-9
     wanted = beside @ grid[taken] / beside.sum(axis=1, keepdims=True)
-    return np.vstack([grid[taken], free[linear_sum_assignment(cdist(wanted, free, "sqeuclidean"))[1]]])
+    return np.vstack([grid[taken], free[_nearest_places(wanted, free)]])
+
+
+def _nearest_places(wanted: Array, places: Array) -> Array:
+    """A place of its own for each point, as near as can be."""
+    return scipy.optimize.linear_sum_assignment(scipy.spatial.distance.cdist(wanted, places, "sqeuclidean"))[1]
 
 
 def _brief(name: str) -> str:

@@ -8,14 +8,14 @@ of their squares.
 from typing import TypeAlias
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 
 Pool: TypeAlias = tuple[Array, Array, Array]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def draw_lists(pool: Pool, rng: np.random.Generator, lists: Array) -> None:
     """Fill each row with distinct nodes, each of its hit's class. The pool's members are shuffled in place."""
     members, places, ends = pool
@@ -28,7 +28,7 @@ def draw_lists(pool: Pool, rng: np.random.Generator, lists: Array) -> None:
             lists[row, hit] = members[place]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def tally_scores(scores: Array, observed: Array, tally: Array) -> None:
     """Add a row of trials for each node. A negative score is no trial."""
     for node in range(len(scores)):
@@ -45,7 +45,7 @@ def tally_scores(scores: Array, observed: Array, tally: Array) -> None:
         tally[3, node] += squares
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def score_lists(origins: Array, nodes: Array, own: Array, lists: Array, weights: Array, scores: Array) -> None:
     """Fill in what each node gets from the other members of each list: (nodes, lists).
 
@@ -71,7 +71,7 @@ def score_lists(origins: Array, nodes: Array, own: Array, lists: Array, weights:
             place_of[member] = -1
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def gather_lists(
     indptr: Array, indices: Array, allowed: Array, shape: tuple[Array, ...], rng: np.random.Generator, lists: Array
 ) -> None:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy
 from scipy.sparse import csr_array, diags_array
-from scipy.special import gammaln
 
 from walkscope.arrays import Array, Sparse
 from walkscope.network import Network
@@ -31,7 +31,7 @@ def step_shares(restart: float, heat: float | None, tolerance: float) -> Array:
     if heat is None:
         return restart * (1 - restart) ** np.arange(max(3, math.ceil(math.log(tolerance) / math.log(1 - restart))))
     steps = np.arange(math.ceil(heat + 12 * math.sqrt(heat) + 20))
-    shares = np.exp(steps * math.log(heat) - heat - gammaln(steps + 1))
+    shares = np.exp(steps * math.log(heat) - heat - scipy.special.gammaln(steps + 1))
     return shares[: max(3, int((shares[::-1].cumsum() >= tolerance).sum()))]
 
 

@@ -1,9 +1,9 @@
 """Following linked voxels from one junction or end to the next."""
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 
 
 def follow(links: Array, n_voxels: int) -> tuple[Array, Array]:
@@ -13,7 +13,7 @@ def follow(links: Array, n_voxels: int) -> tuple[Array, Array]:
     return _follow(halves, np.argsort(halves, kind="stable"), firsts)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _follow(halves: Array, by_voxel: Array, firsts: Array) -> tuple[Array, Array]:
     """Link k has the halves 2k and 2k + 1, so `half ^ 1` is at the link's other voxel."""
     used = np.zeros(len(halves) // 2, np.bool_)

@@ -4,9 +4,9 @@ Vessels fill a few percent of a stack, so this needs a small part of the memory 
 """
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 
 
 def depths(mask: Array, voxel: Array) -> Array:
@@ -30,7 +30,7 @@ def depths(mask: Array, voxel: Array) -> Array:
     return np.sqrt(squares, out=squares)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _sweep(plane: Array, step: float) -> None:
     """Along each row, replace f(i) by the least f(j) + (step (i - j))², one run of the mask at a time."""
     width = plane.shape[1]

@@ -1,12 +1,12 @@
 """The kernels that measure: smoothing along lines, and rays through the mask."""
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def smoothed(points: Array, offsets: Array, widths: Array) -> Array:
     """Each line's evenly spaced points, moved onto a parabola fitted with Gaussian weights of `widths` points.
 
@@ -34,7 +34,7 @@ def smoothed(points: Array, offsets: Array, widths: Array) -> Array:
     return result
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def reaches(mask: Array, voxel: Array, origins: Array, directions: Array) -> tuple[Array, Array]:
     """How far each ray runs inside the mask, to the very face of a voxel, and whether it is the image that ends it."""
     distances, leaves = np.zeros(len(origins)), np.zeros(len(origins), np.bool_)

@@ -9,9 +9,9 @@ merely left over goes, so bumps grow few branches.
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 from walkscope.images.depth import depths
 
 _LAYERS_PER_VOXEL = 2
@@ -47,7 +47,7 @@ def thin(mask: Array, voxel: Array) -> tuple[Array, Array]:
     return np.column_stack(np.unravel_index(places[kept], state.shape)) - 1, depth[kept].astype(np.float64)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _peel(state: Array, active: Array, woken: Array) -> int:
     """Try each active voxel once. One that stays waits until a neighbour goes; those so woken are listed and counted.
 
@@ -85,7 +85,7 @@ def _peel(state: Array, active: Array, woken: Array) -> int:
     return count
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _is_one_piece(around: int) -> bool:
     reached, before = around & -around, 0
     while reached != before:
@@ -96,7 +96,7 @@ def _is_one_piece(around: int) -> bool:
     return around != 0 and reached == around
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _has_one_outside(around: int) -> bool:
     outside = ~around & _FACES_AND_EDGES
     faces = outside & _FACES

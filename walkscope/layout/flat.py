@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 from scipy.sparse.csgraph import shortest_path
-from scipy.spatial.distance import cdist
 
 from walkscope.arrays import Array, Sparse
 from walkscope.layout.shaping import drawn_in, principal_axes
@@ -64,7 +64,7 @@ def _by_steps(adjacency: Sparse) -> Array:
     pull = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
     inverse = np.linalg.inv(np.diag(pull.sum(axis=1)) - pull + 1 / len(pull))
     for _ in range(STRESS_ROUNDS):
-        push = pull * steps / np.maximum(cdist(points, points), 1e-9)
+        push = pull * steps / np.maximum(scipy.spatial.distance.cdist(points, points), 1e-9)
         points = inverse @ (push.sum(axis=1)[:, None] * points - push @ points)
     return drawn_in(principal_axes(points), 0.8)
 

@@ -9,11 +9,11 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.layout.shaping import drawn_in, principal_axes
 from walkscope.network import component_labels
 from walkscope.progress import Progress, silent
@@ -87,7 +87,7 @@ def _rings(radii: Array) -> Array:
     return centres
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _hops(matrix: Triple, start: int, stop: int, source: int) -> Array:
     indptr, indices, _ = matrix
     hops, queue = np.full(stop - start, -1.0), np.empty(stop - start, np.int64)
@@ -102,7 +102,7 @@ def _hops(matrix: Triple, start: int, stop: int, source: int) -> Array:
     return hops
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _relax(matrix: Triple, masses: Array, points: Array, start: int, stop: int, rng: np.random.Generator) -> None:
     """Move one piece's points towards the balance of forces, each by its force over its springs' stiffness."""
     indptr, indices, data = matrix

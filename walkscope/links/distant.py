@@ -7,9 +7,9 @@ as all pairs less the near ones, and only those that make the list are ever look
 import math
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 from walkscope.links.graph import Graph
 
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -50,7 +50,7 @@ class DistantPairs:
         return _find_distant(self.graph.indptr, self.graph.indices, members, starts, a, b, wanted)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _find_distant(
     indptr: Array, indices: Array, members: Array, starts: Array, a: Array, b: Array, wanted: Array
 ) -> Array:
@@ -73,7 +73,7 @@ def _find_distant(
     return pairs
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _is_distant(indptr: Array, indices: Array, x: int, y: int) -> bool:
     theirs = indptr[y]
     for entry in range(indptr[x], indptr[x + 1]):

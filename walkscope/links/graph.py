@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 
 PAIRS_PER_BLOCK = 2**18
 
@@ -79,7 +79,7 @@ class Graph:
         return np.bincount(self.rows, weights=values[self.indices], minlength=self.n_nodes)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _pairs_within(
     indptr: Array, indices: Array, seniority: Array, start: int, stop: int, hops: int, room: int
 ) -> tuple[Array, Array]:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 from walkscope.links.graph import Graph
 from walkscope.network import component_labels
 from walkscope.progress import Progress
@@ -70,14 +70,14 @@ def _over_chains(sample: Callable[..., Array], graph: Graph, seed: int, progress
     return np.stack([np.mean(chains, axis=0), np.std(chains, axis=0, ddof=1) / math.sqrt(CHAINS)])
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _log_likelihood(links: int, pairs: int) -> float:
     if links == 0 or links == pairs:
         return 0.0
     return links * math.log(links / pairs) + (pairs - links) * math.log(1 - links / pairs)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _sample_dendrograms(adjacency: Array, rng: np.random.Generator) -> Array:
     """Metropolis subtree swaps. Tree nodes 0…n−1 are the leaves, and the last is the root."""
     n = len(adjacency)
@@ -139,12 +139,12 @@ def _sample_dendrograms(adjacency: Array, rng: np.random.Generator) -> Array:
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _block_energy(log_factorial: Array, links: int, pairs: int) -> float:
     return log_factorial[pairs + 1] - log_factorial[links] - log_factorial[pairs - links]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _sample_partitions(adjacency: Array, rng: np.random.Generator) -> Array:
     """Gibbs sampling: each node in turn joins one of the blocks, or a new one. Every partition counts once."""
     n = len(adjacency)
@@ -190,7 +190,7 @@ def _sample_partitions(adjacency: Array, rng: np.random.Generator) -> Array:
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _count_node(links: Array, size: Array, into: Array, labels: int, block: int, sign: int) -> None:
     size[block] += sign
     for other in range(labels):
@@ -198,7 +198,7 @@ def _count_node(links: Array, size: Array, into: Array, labels: int, block: int,
         links[other, block] = links[block, other]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _draw(log_weights: Array, uniform: float) -> int:
     cumulative = np.cumsum(np.exp(log_weights - log_weights.max()))
     chosen = 0

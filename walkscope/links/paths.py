@@ -4,21 +4,20 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from numba import njit, types
-from numba.extending import intrinsic
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled, intrinsic
 from walkscope.links.graph import Graph
 
 C, AA, RA, LCL, CAA, CRA, CH2, CH3 = range(8)
 BIT_WORDS = 2**21
 
 
-def _population_count(context: Any, word: Any) -> tuple[Any, Any]:
+@intrinsic
+def count_bits(context: Any, word: Any) -> tuple[Any, Any]:
+    from numba import types
+
     return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
-
-
-count_bits: Any = intrinsic(_population_count)
 
 
 def two_step_terms(graph: Graph, x: Array, y: Array, *, distant: bool = False) -> SimpleNamespace:
@@ -47,7 +46,7 @@ def three_step_terms(graph: Graph, x: Array, y: Array, *, hebb: bool) -> SimpleN
     return SimpleNamespace(l3=l3, ch2=ch2, ch3=ch3)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _two_step_sums(indptr: Array, indices: Array, xs: Array, ys: Array) -> Array:
     """Each pair's common neighbours are a bit set over the neighbours of x, so that g(s) is a count of shared bits."""
     n = len(indptr) - 1
@@ -110,7 +109,7 @@ def _two_step_sums(indptr: Array, indices: Array, xs: Array, ys: Array) -> Array
     return sums
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _three_step_sums(indptr: Array, indices: Array, xs: Array, ys: Array, hebb: bool) -> Array:
     """Paths are x-a-b-y. For each x, the nodes a that lead to each b are listed once and serve every y."""
     n = len(indptr) - 1

@@ -7,9 +7,9 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 from walkscope.errors import InputError
 from walkscope.links.lcp import lcp_correlation
 from walkscope.links.paths import count_bits
@@ -69,7 +69,7 @@ def _correlations(repeats: int, seed: int, cell: tuple[float, int]) -> list[floa
     return [dense_lcp_correlation(rng.random((n, n), dtype=np.float32) < p) for _ in range(repeats)]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _dense_communities(linked: Array) -> tuple[Array, Array]:
     """Each triangle is visited once, and the nodes linked to all three of its corners count for its three links."""
     n, words = len(linked), len(linked) // 64 + 1

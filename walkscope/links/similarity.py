@@ -1,11 +1,11 @@
 """Gene Ontology semantic similarity between nodes, after Wang, Du, Payattakool, Yu and Chen (2007)."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from walkscope.annotations.terms import GO_BRANCHES, NodeTerms, Ontology
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import InputError
 
 IS_A, PART_OF = 0.8, 0.6
@@ -79,7 +79,7 @@ def _semantic_values(ontology: Ontology, terms: Array) -> Sparse:
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _best_match_average(
     pairs: Array, term_starts: Array, terms: Array, starts: Array, ancestors: Array, values: Array
 ) -> Array:

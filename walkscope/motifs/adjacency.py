@@ -1,10 +1,10 @@
 """Motif matrices: of one network, or summed over every threshold of an interval (Märtens et al. 2017, equation 4)."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import LimitError
 from walkscope.motifs.bifan import bifan_matrix
 from walkscope.motifs.census import link_lists
@@ -57,7 +57,7 @@ def _spans(survives: Array, n_thresholds: int, kind: int) -> Array:
     return np.ascontiguousarray(np.stack([start, stop]))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _sum_triads(first: Array, second: Array, across: Array) -> Array:
     n_nodes = first.shape[1]
     sums = np.zeros((n_nodes, n_nodes), dtype=np.int64)
@@ -75,7 +75,7 @@ def _sum_triads(first: Array, second: Array, across: Array) -> Array:
     return sums
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _sum_bifans(one_way: Array, unlinked: Array) -> Array:
     n_nodes = one_way.shape[1]
     sums = np.zeros((n_nodes, n_nodes), dtype=np.int64)

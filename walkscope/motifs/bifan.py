@@ -1,10 +1,10 @@
 """The motif matrix of the bi-fan: two unlinked sources, each with a one-way link to the same two unlinked targets."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array, diags_array
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 from walkscope.errors import LimitError
 from walkscope.motifs.census import LinkLists
 from walkscope.motifs.matrix import MotifMatrix, on_links
@@ -45,7 +45,7 @@ def bifan_matrix(links: LinkLists) -> MotifMatrix:
     return MotifMatrix(BIFAN, used, near.tocsr(), member, member / 2)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _fans(
     starts: Array,
     heads: Array,

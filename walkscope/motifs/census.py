@@ -9,9 +9,9 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import LimitError
 from walkscope.motifs.shapes import IN, MUTUAL, NONE, OUT, TRIADS, kind_matrix, reorderings
 from walkscope.settings import settings
@@ -108,7 +108,7 @@ def _triangle_effects() -> Array:
     return effects
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _orient(ends: Array, n_nodes: int) -> tuple[Array, Array, Array, Array]:
     rank = np.arange(n_nodes)
     for source, target in ends:
@@ -145,7 +145,7 @@ def _orient(ends: Array, n_nodes: int) -> tuple[Array, Array, Array, Array]:
     return starts, heads[:kept], kinds[:kept], degrees
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def tally_triangles(starts: Array, heads: Array, kinds: Array, credit: Array) -> tuple[Array, Array]:
     """Count triangles by code, and add `credit[code, i]` to the total of each triangle's i-th link."""
     triangles = np.zeros(CODES, dtype=np.int64)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import InputError
 from walkscope.motifs.adjacency import motif_matrix
 from walkscope.motifs.census import arc_list
@@ -118,7 +118,7 @@ def _search(kinds: Sparse, motif: Motif, banned: Iterable[int], limit: int) -> A
     return _find(starts, heads, kinds.data, np.array(motif.kinds), ends_alike, motif.symmetries >= 3, allowed, limit)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _kind(starts: Array, heads: Array, kinds: Array, one: int, other: int) -> int:
     low, high = starts[one], starts[one + 1]
     while low < high:
@@ -129,7 +129,7 @@ def _kind(starts: Array, heads: Array, kinds: Array, one: int, other: int) -> in
     return NONE
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _find(
     starts: Array,
     heads: Array,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import InputError
 from walkscope.motifs.census import arc_list, census_of_list, check_work, link_lists
 from walkscope.motifs.instances import link_kinds
@@ -85,7 +85,7 @@ def _count_batch(switcher: Switcher, attempts_per_link: int, seeds: Array) -> Ar
     return np.array([census_of_list(switcher.shuffled(seed, attempts_per_link), switcher.n_nodes) for seed in seeds])
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _propose(state: np.uint64, n_one_way: int, n_links: int) -> tuple[int, int, int]:
     """Two links of one class, and which end of the second is its source: a mutual pair has no direction."""
     bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)  # SplitMix64
@@ -98,14 +98,14 @@ def _propose(state: np.uint64, n_one_way: int, n_links: int) -> tuple[int, int, 
     return one, other, mutual & low
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _key(source: int, target: int, n_nodes: int, either_way: bool) -> np.uint64:
     if either_way:
         return np.uint64(min(source, target) * n_nodes + max(source, target))
     return np.uint64(source * n_nodes + target)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _switch_in_table(
     links: Array, n_one_way: int, n_nodes: int, either_way: bool, attempts: int, state: np.uint64
 ) -> None:
@@ -126,12 +126,12 @@ def _switch_in_table(
             links[one, 1], links[other, 1 - turn] = d, b
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _home(table: Array, key: int) -> int:
     return int(np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(32))) & (len(table) - 1)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _slot(table: Array, key: int) -> int:
     slot = _home(table, key)
     while table[slot] != _EMPTY and table[slot] != key:
@@ -139,7 +139,7 @@ def _slot(table: Array, key: int) -> int:
     return slot
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _replace(table: Array, old: int, new: int) -> None:
     """Linear probing: later keys move back into the gap, so that the table never fills with dead slots."""
     mask = len(table) - 1
@@ -153,7 +153,7 @@ def _replace(table: Array, old: int, new: int) -> None:
     table[_slot(table, new)] = new
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _switch_hashed(
     links: Array, n_one_way: int, n_nodes: int, either_way: bool, attempts: int, state: np.uint64
 ) -> None:

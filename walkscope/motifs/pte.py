@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 from walkscope.errors import InputError
 from walkscope.motifs.census import check_work
 from walkscope.parallel import spread
@@ -122,7 +122,7 @@ def _into_target(now: Array, later: Array, bins: int, pairings: Array, target: i
     return values
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _transfer(sources: Array, rows: Array, bounds: Array, bins: int, n_log_n: Array) -> Array:
     """Σ n log n over the cells (y, y⁺, x) and (y), less that over (y, y⁺) and (y, x), per sample.
 

@@ -8,11 +8,11 @@ used; LAPACK sees it as the lower triangle of the transpose, and so works in pla
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.linalg import blas, lapack
 from scipy.sparse import triu
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 from walkscope.errors import ConvergenceError
 from walkscope.progress import Progress, portion, silent
 from walkscope.walk.elimination_order import EliminationOrder
@@ -114,7 +114,7 @@ def _invert(blocks: list[Block], nodes: int, progress: Progress) -> Array:
     return diagonal
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _subtract_links(rows: Array, columns: Array, weights: Array, own: Array, across: Array) -> None:
     for entry, column in enumerate(columns):
         if column < len(own):
@@ -123,7 +123,7 @@ def _subtract_links(rows: Array, columns: Array, weights: Array, own: Array, acr
             across[rows[entry], column - len(own)] -= weights[entry]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _exchange(child: Array, place: Array, own: Array, across: Array, rest: Array, upwards: bool) -> None:
     """Add a child's matrix into its parent's three parts, or fill it from them."""
     size = len(own)
@@ -136,7 +136,7 @@ def _exchange(child: Array, place: Array, own: Array, across: Array, rest: Array
             _exchange_row(child[i, i:], rest[row - size], place[i:], size, upwards)
 
 
-@njit(inline="always")
+@compiled(inline="always")
 def _exchange_row(child: Array, parent: Array, place: Array, offset: int, upwards: bool) -> None:
     for j, column in enumerate(place):
         if upwards:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.sparse import diags_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.sparse.linalg import spilu
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def minimum_degree_order(adjacency: Sparse) -> Array:
     return np.concatenate([others[np.argsort(factors.perm_c)], np.flatnonzero(hub)])
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def elimination_tree(indptr: Array, indices: Array, most: int) -> tuple[Array, Array]:
     """Each node's parent in the elimination tree, and its neighbours when it goes. Stops once those pass `most`."""
     nodes = len(indptr) - 1
@@ -85,7 +85,7 @@ def elimination_tree(indptr: Array, indices: Array, most: int) -> tuple[Array, A
     return parents, fill
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _blocks(parents: Array, fill: Array) -> tuple[Array, Array]:
     """The top node of each node's block, and where each top's block ends in a postorder of the blocks.
 

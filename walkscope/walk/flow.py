@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import igraph
 import numpy as np
 
 from walkscope.arrays import Array
@@ -127,6 +126,8 @@ def _leaving(ends: Array, flows: Array, n_nodes: int) -> Array:
 
 def _between_boundaries(ends: Array, is_open: Array, is_boundary: Array) -> Array:
     """The segments on some path between two boundary nodes: those on a cycle through a node that joins them all."""
+    import igraph
+
     outside, boundary = len(is_boundary), np.flatnonzero(is_boundary)
     links = np.vstack([ends[is_open], np.column_stack([boundary, np.full(len(boundary), outside)])])
     on_cycle = np.zeros(outside + 1, dtype=bool)

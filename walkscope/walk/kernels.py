@@ -7,13 +7,10 @@ register. A matrix is its CSR arrays, as `triple` makes them.
 from typing import Any, TypeAlias
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import DTypeLike
 
 from walkscope.arrays import Array, Sparse
+from walkscope.compiling import compiled, intrinsic
 
 LANES = 16
 CACHE_LINE = 64
@@ -44,6 +41,8 @@ def _combine_code(
 
     This is LLVM vector code, which runs on any processor. Numba's own vectoriser keeps such a sum in memory.
     """
+    from llvmlite import ir
+    from numba.core import cgutils, types
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         indices_at, data_at, source_at, target_at = (
@@ -86,10 +85,10 @@ def _combine_code(
     return types.void(indices, data, types.intp, types.intp, source, number, target, types.intp, number), generate
 
 
-_combine: Any = intrinsic(_combine_code)
+_combine = intrinsic(_combine_code)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def recur(matrix: Triple, tiles: Array, a: Array, b: Array, current: Array, previous: Array) -> None:
     """For each step j: previous = a[j] · matrix @ current + b[j] · previous, and the two panels swap roles.
 
@@ -106,7 +105,7 @@ def recur(matrix: Triple, tiles: Array, a: Array, b: Array, current: Array, prev
                 _combine(indices, data, indptr[row], indptr[row + np.uint64(1)], source, a_step, target, row, b_step)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def lane_moments(
     matrix: Triple, tiles: Array, depth: int, current: Array, previous: Array, probes: tuple[Array, ...], moments: Array
 ) -> None:
@@ -131,7 +130,7 @@ def lane_moments(
                     moments[m, groups[probe]] += weights[probe] * source.flat[places[probe]]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def multiply_rows(matrix: Triple, panels: Array, start: int, vectors: Array, products: Array) -> None:
     """Fill `vectors` with the panels' rows from `start`, side by side, and `products` with matrix @ those vectors."""
     indptr, indices, data = matrix
@@ -147,7 +146,7 @@ def multiply_rows(matrix: Triple, panels: Array, start: int, vectors: Array, pro
             _combine(indices, data, indptr[row], indptr[row + 1], panel, 1.0, product_rows, place, 0.0)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def residual_sums(matrix: Triple, panel: Array, values: Array) -> Array:
     """For each lane x, with r = matrix @ x − value · x: the sums x·x, x·r and r·r, in float64."""
     indptr, indices, data = matrix
@@ -163,7 +162,7 @@ def residual_sums(matrix: Triple, panel: Array, values: Array) -> Array:
     return sums
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def substitute(triangle: Triple, order: Array, pivots: Array, panel: Array) -> None:
     """Solve a triangular system in place. Its i-th equation has pivots[i] for unknown order[i], and row i besides."""
     indptr, indices, data = triangle
@@ -172,7 +171,7 @@ def substitute(triangle: Triple, order: Array, pivots: Array, panel: Array) -> N
         _combine(indices, data, indptr[place], indptr[place + 1], panel, -scale, panel, order[place], scale)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def chebyshev_terms(matrix: Triple, terms: Array, first: int, stop: int) -> None:
     """Put T_m(matrix) @ x in row m % len(terms), for first ≤ m < stop. The two terms before `first` must be there."""
     indptr, indices, data = matrix
@@ -189,7 +188,7 @@ def chebyshev_terms(matrix: Triple, terms: Array, first: int, stop: int) -> None
             new[row] = a * total + b * previous[row]
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@compiled(fastmath={"contract"})
 def add_terms(weights: Array, terms: Array, sums: Array) -> None:
     """sums += weights @ terms, in place and skipping zero weights, which are more than half of them."""
     for start in range(0, sums.shape[1], TERM_RUN):

@@ -1,12 +1,12 @@
 """Compiled substitutions, for the factors of a Laplacian and for a flow that has no cycles."""
 
 import numpy as np
-from numba import njit
 
 from walkscope.arrays import Array
+from walkscope.compiling import compiled
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def solve_blocks(sizes: Array, widths: Array, borders: Array, entries: Array, vector: Array) -> None:
     """Solve in place. A block is a row for each of its own nodes: L_oo⁻¹, and then −L_oo⁻¹ L_ob for its border b.
 
@@ -48,7 +48,7 @@ def solve_blocks(sizes: Array, widths: Array, borders: Array, entries: Array, ve
                 vector[node + min(row + offset, size - 1)] = total
 
 
-@njit(inline="always")
+@compiled(inline="always")
 def _four_rows(first: int, row: int, size: int, length: int) -> tuple[np.uint64, np.uint64, np.uint64, np.uint64]:
     """Where they begin. Unsigned places spare the check for a negative index, which would stop vectorising."""
     return (
@@ -59,7 +59,7 @@ def _four_rows(first: int, row: int, size: int, length: int) -> tuple[np.uint64,
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def rational_step(
     indptr: Array, indices: Array, inflows: Array, rates: Array, poles: Array, residues: Array, field: Array
 ) -> Array:

@@ -1,0 +1,98 @@
+"""Kernels: functions that numba compiles. Numba is slow to import, so that waits for the first call of one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property, update_wrapper
+from typing import Any
+
+_WATCHERS: list[Callable[[bool], None]] = []
+
+
+def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+    """Make a kernel, which is kept on disk and releases the GIL. `options` are those of `numba.njit`."""
+    return _Kernel(function, options) if function else lambda function: _Kernel(function, options)
+
+
+def intrinsic(definition: Callable[..., Any]) -> Any:
+    """Numba's `intrinsic`, for kernels to call. The definition imports what it needs of numba itself."""
+    return _Intrinsic(definition)
+
+
+@contextmanager
+def watching_compiler(watcher: Callable[[bool], None]) -> Iterator[None]:
+    """Tell the watcher True when any thread begins to compile a kernel that is not on disk, and False when it ends."""
+    _WATCHERS.append(watcher)
+    try:
+        yield
+    finally:
+        _WATCHERS.remove(watcher)
+
+
+class _Kernel:
+    __name__: str
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        update_wrapper(self, function)
+        # Numba reads these two names to inline a function.
+        self.py_func, self.targetoptions = function, {"nogil": True, "no_cfunc_wrapper": True, **options}
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self._from_python(*arguments, **named)
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    @cached_property
+    def _from_python(self) -> Any:
+        return _numba().njit(self.py_func, cache=True, **self.targetoptions)
+
+    @cached_property
+    def _from_kernels(self) -> Any:
+        """Without the code that unpacks Python's objects, which takes longer to compile than a short function."""
+        return _numba().njit(self.py_func, no_cpython_wrapper=True, **self.targetoptions)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What numba takes this for, when it meets it in another kernel."""
+        return _numba().typeof(self._from_kernels)
+
+
+class _Intrinsic:
+    def __init__(self, definition: Callable[..., Any]) -> None:
+        self._definition = definition
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        from numba.core.registry import cpu_target
+        from numba.extending import intrinsic
+
+        defined = intrinsic(self._definition)
+        cpu_target.typing_context.refresh()
+        return cpu_target.typing_context.resolve_value_type(defined)
+
+
+@cache
+def _numba() -> Any:
+    import numba
+    from numba.core import event
+
+    class Listener(event.Listener):
+        depth = 0  # compiling one function compiles those that it calls; numba's lock admits one thread at a time
+
+        def on_start(self, _: Any) -> None:
+            self.depth += 1
+            if self.depth == 1:
+                _tell(True)
+
+        def on_end(self, _: Any) -> None:
+            self.depth -= 1
+            if self.depth == 0:
+                _tell(False)
+
+    event.register("numba:compile", Listener())
+    return numba
+
+
+def _tell(is_compiling: bool) -> None:
+    for watcher in _WATCHERS.copy():
+        watcher(is_compiling)
