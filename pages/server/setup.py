@@ -10,6 +10,7 @@ from pages.kit.addresses import prefix
 from pages.server.errors import error_response
 from pages.server.guards import finish, guard
 from pages.server.key import ask_for_key
+from pages.server.manual import routes as manual_routes
 from pages.server.password import ask_for_password
 from pages.server.routes import routes
 from pages.server.visitor import is_hosted, keep_sessions
@@ -28,7 +29,7 @@ def make_server() -> Flask:
         server.before_request(check)
     server.after_request(finish)
     server.register_error_handler(Exception, error_response)
-    for blueprint in (routes, viewer_routes):
+    for blueprint in (routes, viewer_routes, manual_routes):
         server.register_blueprint(blueprint, url_prefix=prefix().rstrip("/"))
     if proxies := settings().proxies:
         server.wsgi_app = ProxyFix(server.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]
