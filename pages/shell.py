@@ -10,6 +10,7 @@ import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from pages.common.data_kinds import DATA_KINDS
 from pages.common.studies import STUDIES
 from pages.kit.addresses import link
 from pages.kit.controls import Choice
@@ -18,6 +19,7 @@ from pages.kit.page import PAGES, PANELS, SHELL, Children, Page
 from pages.kit.parts import badge, counted, expiry, note, sets, stack
 from pages.kit.selection_bar import selection_bar
 from pages.kit.visit import Visit
+from pages.server.manual import help_address, help_for
 from walkscope.errors import WalkscopeError
 from walkscope.figures.theme import FONT
 
@@ -77,8 +79,16 @@ def heading(visit: Visit) -> Children:
 
 
 @SHELL.panel
+def help_button(visit: Visit) -> Children:
+    return html.A("Help", href=help_for(visit), className="help-button opens-help")
+
+
+@SHELL.panel
 def guide(visit: Visit) -> Children:
-    """Leads through one of the Home page's studies."""
+    """Leads on from the Home page: through a study, or to the user's own file."""
+    if kind := DATA_KINDS.get(visit.get("bring") or ""):
+        more = html.A("How it goes on", href=help_address(kind.help), className="button opens-help")
+        return html.Div([html.Strong(kind.title), html.P(kind.what_to_drop), more], className="guide")
     study = STUDIES.get(visit.get("study") or "")
     stop = visit.index("stop", len(study.stops)) if study else None
     if study is None or stop is None:
@@ -113,7 +123,7 @@ def _navigation() -> list[Component]:
 
 def layout() -> Component:
     switch: dict[str, Any] = {"aria-label": "Switch between light and dark", "data-switch-theme": ""}
-    header = [html.Div(heading(), className="heading"), activity(), picker()]
+    header = [html.Div(heading(), className="heading"), activity(), picker(), help_button()]
     header.append(html.Button(html.Span(className="icon icon-theme"), className="icon-button", type="button", **switch))
     rail: dict[str, Any] = {"aria-label": "Pages"}
     shell = [

@@ -1,25 +1,31 @@
-"""The Home page's studies open on finished results, offline."""
+"""The Home page's studies and examples open on finished results, offline."""
 
 import pytest
 
 from benchmarks.client import panel_request, values_under
-from pages.common.studies import STUDIES
+from pages.common.data_kinds import DATA_KINDS
+from pages.common.studies import STUDIES, Stop
 from precompute.entry import demos
 
+TOURS = {name: (study.entry, study.stops) for name, study in STUDIES.items()} | {
+    f"example-{name}": (kind.example, [Stop(kind.example_page, "", kind.example_state)])
+    for name, kind in DATA_KINDS.items()
+}
 
-@pytest.mark.parametrize("study", STUDIES.values(), ids=STUDIES)
+
+@pytest.mark.parametrize(("entry", "stops"), TOURS.values(), ids=TOURS)
 @pytest.mark.slow
-def test_every_stop_shows_a_finished_result(study, walkscope, monkeypatch):
+def test_every_stop_shows_a_finished_result(entry, stops, walkscope, monkeypatch):
     from app import server
 
     monkeypatch.setenv("WALKSCOPE_DEMOS", "0")
-    named = " ".join(str(value) for stop in study.stops for value in stop.state.values()).replace(",", " ").split()
-    assert study.entry in demos()
-    walkscope("get", *(name for name in demos() if name in (study.entry, *named)))
+    named = " ".join(str(value) for stop in stops for value in stop.state.values()).replace(",", " ").split()
+    assert entry in demos()
+    walkscope("get", *(name for name in demos() if name in (entry, *named)))
 
     client = server.test_client()
-    for stop in study.stops:
-        state = {"dataset": study.entry} | {key: str(value) for key, value in stop.state.items()}
+    for stop in stops:
+        state = {"dataset": entry} | {key: str(value) for key, value in stop.state.items()}
         waiting = [f"{stop.path.strip('/')}.body"]
         while waiting:
             name = waiting.pop()

@@ -122,6 +122,7 @@ export class Styling {
   #learnColumns() {
     const { viewer } = this;
     const { whole } = viewer;
+    if (!whole.urls.columns) return; // Home's network is no dataset
     viewer.attempt(async () => {
       const columns = await requestJson(whole.urls.columns, { signal: viewer.closed });
       if (whole !== viewer.whole) return;

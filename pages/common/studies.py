@@ -27,8 +27,11 @@ class Study:
     """The download of which `entry` is a simulated twin."""
 
     def address(self, stop: int) -> str:
-        state = {"cohort" if find_entry(self.entry).specimens else "dataset": self.entry, **self.stops[stop].state}
-        return link(self.stops[stop].path, study=self.name, stop=stop, **state)
+        return entry_address(self.entry, self.stops[stop].path, study=self.name, stop=stop, **self.stops[stop].state)
+
+
+def entry_address(entry: str, path: str, /, **state: object) -> str:
+    return link(path, **{"cohort" if find_entry(entry).specimens else "dataset": entry, **state})
 
 
 _PROTEINS = {"names": "simTEL1, simTEL2, simTEL3"}

@@ -8,13 +8,14 @@ import pandas as pd
 
 from precompute.entry import Entry
 from precompute.sources import MYCELIA, SCHIZOPHRENIA, source
+from walkscope.generators.connectomes import REGIONS_PER_SIDE, correlations, region_positions
 from walkscope.generators.vessels import vessel_bed
 from walkscope.readers.options import ReadOptions
 from walkscope.writers.networks import node_frame, segment_frame
 from walkscope.writers.tables import write_csv
 
 SECTION = "Cohorts"
-SIMULATED_PER_GROUP, NARROWED_BY = 8, 0.3
+SIMULATED_PER_GROUP, NARROWED_BY, WEAKENED_TO = 8, 0.3, 0.7
 
 
 def _with_sheet(files: Mapping[str, Path], folder: Path, **columns: object) -> dict[str, Path]:
@@ -31,6 +32,16 @@ def _narrowed_vessels(downloads: Mapping[str, Path], folder: Path) -> dict[str, 
         write_csv(node_frame(bed, {}), folder / f"{name}_nodes.csv")
     files = {path.name: path for path in sorted(folder.glob("*.csv"))}
     return _with_sheet(files, folder, specimen=names, file=[f"{name}_edges.csv" for name in names], group=groups)
+
+
+def _connectomes(downloads: Mapping[str, Path], folder: Path) -> dict[str, Path]:
+    groups = np.repeat(["control", "weakened"], SIMULATED_PER_GROUP)
+    factors = np.where(groups == "weakened", WEAKENED_TO, 1)
+    np.save(folder / "matrices.npy", [correlations(front_factor=each, seed=seed) for seed, each in enumerate(factors)])
+    np.savetxt(folder / "coordinates.txt", region_positions(), "%g")
+    names = [f"{side}{number + 1}" for side in "LR" for number in range(REGIONS_PER_SIDE)]
+    (folder / "labels.txt").write_text("\n".join(names))
+    return _with_sheet({path.name: path for path in folder.iterdir()}, folder, group=groups)
 
 
 def _schizophrenia(downloads: Mapping[str, Path], folder: Path) -> dict[str, Path]:
@@ -61,6 +72,16 @@ ENTRIES = [
         first_start=20,
         options=ReadOptions(unit="µm"),
         specimens=_narrowed_vessels,
+    ),
+    Entry(
+        "connectomes-demo",
+        "Simulated connectomes",
+        "Correlations between 60 regions in sixteen simulated brains. In eight, those at the front are weaker.",
+        "Simulated by Walkscope.",
+        SECTION,
+        simulated=True,
+        first_start=21,
+        specimens=_connectomes,
     ),
     Entry(
         "schizophrenia",
