@@ -50,7 +50,7 @@ INTRODUCTION = f"""# Our values beside the paper's
 
 Song, Senoussi, Escande and Villoutreix, *Random walk informed community detection reveals heterogeneities in the lymph
 node conduits network*, interpret their measures with eight generated networks. Walkscope draws its own networks from
-the same [models](null-models.md), so values can be close but not equal. This command writes the page:
+the same [models](methods/null-models.md), so values can be close but not equal. This command writes the page:
 
 ```sh
 python -m benchmarks.paper_values
@@ -70,7 +70,7 @@ DEPARTURES = """## Where we depart from the paper's text
 - HVor's cells are the 28,991 grid points nearest the centre. The paper's 27 × 27 × 27 grid has only 19,683 points.
 - A network with weights is walked by them. The paper's walk is unweighted, as all its networks are; `--unweighted`
   gives that walk on any file.
-- Heterogeneity is [judged](null-models.md#is-it-heterogeneous) by a scan of regions, against even meshes in the
+- Heterogeneity is [judged](methods/null-models.md#is-it-heterogeneous) by a scan of regions, against even meshes in the
   network's own outline. The paper compares n·SD with round null models.
 - GMFPT is summed over all times, and is exact on the large meshes. The paper cuts the sum short.
 - The lymph node itself (192,386 nodes, τ = 17,797, mean Cheeger mixing 0.069) has not been run. `conduit` is a

@@ -193,7 +193,7 @@ def test_bad_choices_are_named():
 
 
 def test_the_docs_have_the_librarys_table():
-    docs = (Path(__file__).parents[2] / "docs" / "links.md").read_text(encoding="utf-8")
+    docs = (Path(__file__).parents[2] / "docs" / "methods" / "links.md").read_text(encoding="utf-8")
     section = docs.split("## Indices")[1].split("\n## ")[0]
     rows = [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("| ")]
     assert rows == [list(index_table().columns), *index_table().to_numpy().tolist()]
