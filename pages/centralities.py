@@ -13,7 +13,7 @@ from pages.kit.charts import chart
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_control
 from pages.kit.page import Children, Page
-from pages.kit.parts import card, counted, facts, note, notice, number, reading, stack, wide, workspace
+from pages.kit.parts import card, facts, note, notice, number, reading, stack, wide, workspace
 from pages.kit.visit import Visit
 from precompute.action import Compute
 from walkscope.analysis import Analysis
@@ -40,6 +40,7 @@ from walkscope.figures.scene import Marks, Scene, Values
 from walkscope.network import Network
 from walkscope.walk.vessels import has_lengths
 from walkscope.walk.walker import Walker
+from walkscope.wording import counted
 
 page = Page("/centralities", "Centralities", "Which nodes are central, by shortest paths and by the walk.", order=60)
 

@@ -10,7 +10,7 @@ from pages.common.thumbnails import picture_of
 from pages.kit.addresses import address_of, link
 from pages.kit.jobs import job_control, job_progress
 from pages.kit.page import Children, Page, Reply
-from pages.kit.parts import badge, counted, expiry, note, notice, row
+from pages.kit.parts import badge, expiry, note, notice, row
 from pages.kit.visit import Visit, entry_of
 from precompute.action import Precompute
 from precompute.entry import Entry, Get, catalogue
@@ -18,6 +18,7 @@ from precompute.pipeline import is_precomputed
 from walkscope.errors import NotAllowedError
 from walkscope.store.access import remove_dataset
 from walkscope.store.dataset import Dataset
+from walkscope.wording import counted
 
 page = Page("/datasets", "Datasets", "Choose a network, or get one from the catalogue.", order=10, uses_dataset=False)
 SECTIONS = (

@@ -56,7 +56,7 @@ def add_cohort(name: str | None, paths: Sequence[Path], options: ReadOptions, pr
                 return dataset if dataset.is_read else read_cohort(WHOLE_STORE, dataset, options, progress)
         if dataset is not None:
             raise InputError(f"Another dataset is named “{name}”. Choose a name with --name, or remove that one first.")
-        chosen = options.model_dump(mode="json", exclude_defaults=True)
+        chosen = options.chosen()
         dataset = WHOLE_STORE.create(candidate, kind="cohort", files=files, options=chosen)
     try:
         dataset = read_cohort(WHOLE_STORE, dataset, options, progress)
@@ -70,7 +70,7 @@ def add_cohort(name: str | None, paths: Sequence[Path], options: ReadOptions, pr
 def reading_fields(reading: Reading, options: ReadOptions) -> dict[str, dict[str, object]]:
     """What a manifest keeps of how its network was read."""
     return {
-        "options": options.model_dump(mode="json", exclude_defaults=True),
+        "options": options.chosen(),
         "report": reading.report.model_dump(mode="json"),
     }
 

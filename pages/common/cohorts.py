@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pages.kit.addresses import link
 from pages.kit.page import Reply
-from pages.kit.parts import counted
 from pages.kit.visit import Visit
 from precompute.actions.cohorts import ReadCohort
 from precompute.jobs import queue
@@ -14,6 +13,7 @@ from walkscope.cohorts.naming import stem
 from walkscope.errors import InputError
 from walkscope.readers.options import DEFAULTS
 from walkscope.store.dataset import Dataset
+from walkscope.wording import counted
 
 MOST_GROUPS_NAMED = 4
 WHAT_TO_DROP = "many networks or masks, a zip of them, or a 3D array; with a sample sheet if you have one"

@@ -6,12 +6,13 @@ import numpy as np
 
 from pages.common.partitions import METHODS, Chooser, Chosen, cost_of, diffusion_flaw, module_method
 from pages.kit.page import Children
-from pages.kit.parts import cautions, counted, note, notice, reading, sets, stack
+from pages.kit.parts import cautions, note, notice, reading, sets, stack
 from pages.kit.visit import Visit
 from walkscope.communities.analyses.diffusion import ALTERNATES, DiffusionResult
 from walkscope.communities.analyses.walktrap import WeightedPartitioning
 from walkscope.compare.findings import CHAINS
 from walkscope.compare.junctions import is_mostly_chains
+from walkscope.wording import counted
 
 
 def cost_notice(visit: Visit, chooser: Chooser) -> Children:

@@ -9,12 +9,13 @@ from pages.communities.page import page
 from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, facts, note, row, sets, wide, workspace
+from pages.kit.parts import card, facts, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
 from walkscope.annotations.analyses import annotated_network
 from walkscope.communities.diffusion import DiffusionCommunities
 from walkscope.communities.figures.measures import MOST_POINTS, diffusion_space
 from walkscope.figures.scene import Scene
+from walkscope.wording import counted
 
 CHEEGER = (
     "Cheeger mixing is the share of a community's link weight that leaves it, or of the rest's if that is less: "

@@ -8,12 +8,13 @@ from pages.kit.addresses import link
 from pages.kit.controls import Choice, Whole
 from pages.kit.jobs import job_control
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, note, row, sets
+from pages.kit.parts import card, note, row, sets
 from pages.kit.visit import Visit
 from precompute.actions.generating import Generate
 from precompute.entry import catalogue
 from precompute.jobs import queue
 from walkscope.generators.models import MODELS
+from walkscope.wording import counted
 
 MODEL = Choice("model", "Model", {key: title for key, (title, _) in MODELS.items()})
 NODES = Whole("size", "Nodes", 5_000, step=1_000)

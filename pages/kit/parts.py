@@ -14,8 +14,7 @@ from walkscope.analysis import Result
 from walkscope.network import Network
 from walkscope.store.dataset import Dataset
 from walkscope.walk.walker import IGNORES_DIRECTION, SIZES
-
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+from walkscope.wording import counted, power_of_ten
 
 
 def workspace(picture: Children, side: Sequence[Children], below: Sequence[Children] = ()) -> Component:
@@ -105,11 +104,7 @@ def number(value: Any, digits: int = 4) -> str:
         return f"{int(value):,}".replace("-", "−")
     text = f"{value:,.1f}" if 1e3 <= abs(value) < 1e9 else f"{value:.{digits}g}"
     mantissa, _, exponent = text.partition("e")
-    return mantissa.replace("-", "−") + (exponent and "×10" + str(int(exponent)).translate(RAISED))
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return mantissa.replace("-", "−") + (exponent and "×" + power_of_ten(int(exponent)))
 
 
 def reading(

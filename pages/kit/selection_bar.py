@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 
 from pages.kit.addresses import link
 from pages.kit.page import PAGES, SHELL, Attachment, Children, Panel, Reply
-from pages.kit.parts import card, counted, expiry, field, form, note, row, sets
+from pages.kit.parts import card, expiry, field, form, note, row, sets
 from pages.kit.selection import selecting
 from pages.kit.selection_menu import MENU, selection_menu
 from pages.kit.tables import file_name
@@ -22,6 +22,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError, WalkscopeError
 from walkscope.selection import with_neighbours
 from walkscope.store.selections import keep_selection
+from walkscope.wording import counted
 from walkscope.writers.exports import node_table
 from walkscope.writers.tables import to_csv
 

@@ -9,7 +9,7 @@ from dash import html
 
 from pages.kit.controls import Choice, Number
 from pages.kit.page import SHELL, Children, Reply
-from pages.kit.parts import card, counted, field, form, note, number, row, stack
+from pages.kit.parts import card, field, form, note, number, row, stack
 from pages.kit.selection import How, combined, selecting
 from pages.kit.visit import Visit
 from walkscope.annotations.analyses import annotated_network
@@ -17,11 +17,11 @@ from walkscope.annotations.names import NodeFinder
 from walkscope.arrays import Array
 from walkscope.errors import InputError, NotFoundError
 from walkscope.figures.style import categories
-from walkscope.readers.report import listed
 from walkscope.selection import in_range, node_attributes, range_in_words
 from walkscope.store.access import SELECTION
 from walkscope.store.dataset import Dataset
 from walkscope.store.selections import kept_nodes
+from walkscope.wording import counted, listed
 from walkscope.writers.gathering import gather, node_columns, without_trials
 
 # The browser keeps the keys that begin with "select-" out of the address.

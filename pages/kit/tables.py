@@ -13,12 +13,13 @@ from dash import html
 from dash.development.base_component import Component
 
 from pages.kit.page import PANELS, SHELL, Attachment, Command, Panel, Reply
-from pages.kit.parts import card, counted, note
+from pages.kit.parts import card, note
 from pages.kit.selection import How, combined
 from pages.kit.visit import Visit
 from walkscope.arrays import Array
 from walkscope.errors import InputError, NotFoundError
 from walkscope.store.result import digest
+from walkscope.wording import counted
 from walkscope.writers.tables import to_csv
 
 ROWS_SENT_WHOLE = 1_000

@@ -6,7 +6,7 @@ from dash import html
 
 from pages.kit.charts import chart
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, facts, note, notice, reading, sets, workspace
+from pages.kit.parts import card, facts, note, notice, reading, sets, workspace
 from pages.kit.verdicts import verdicts_or_offer
 from pages.kit.visit import Visit
 from pages.links.shared import REWIRE, chosen_threshold, linked, node_names, over_links, page, result_for
@@ -19,6 +19,7 @@ from walkscope.links.explanation import explain_pair
 from walkscope.links.figures.local_communities import MAX_POINTS, correlation_bars, decomposition_plot, pair_scene
 from walkscope.links.lcp import LCP_ABOVE, NON_LCP_BELOW, lcp_reading
 from walkscope.links.local_communities import QUESTION
+from walkscope.wording import counted
 
 MAX_LINKS = 20_000
 OFFER = "Hubs alone give a high LCP-correlation. This sets the network beside rewirings that keep each node's degree."

@@ -10,7 +10,7 @@ from dash import html
 from pages.kit.charts import chart
 from pages.kit.controls import Choice, Whole
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, facts, note, notice, number, reading, row, sets, workspace
+from pages.kit.parts import card, facts, note, notice, number, reading, row, sets, workspace
 from pages.kit.visit import Visit
 from pages.links.evaluation import known_evaluation, predictable
 from pages.links.shared import (
@@ -40,6 +40,7 @@ from walkscope.links.figures.local_communities import MAX_DRAWN_NODES, pair_diag
 from walkscope.links.graph import Graph
 from walkscope.links.indices import INDICES, MAIN_INDICES
 from walkscope.links.ranking import Ranking
+from walkscope.wording import counted
 
 SCOPE = Choice("scope", "Rank", {"network": "Network", "node": "One node"}, look="segments")
 MAX_NAMED = 60

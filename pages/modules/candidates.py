@@ -10,7 +10,7 @@ from pages.kit.addresses import link
 from pages.kit.charts import chart
 from pages.kit.controls import Choice, Choices, Number, Text, Toggle, Whole
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, facts, more, note, notice, number, row, sets, stack, wide, workspace
+from pages.kit.parts import card, facts, more, note, notice, number, row, sets, stack, wide, workspace
 from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
@@ -26,6 +26,7 @@ from walkscope.hits.analyses.verdicts import HitVerdicts, ListsMeet
 from walkscope.hits.figures import SHOWN_CANDIDATES, SHOWN_PATHS
 from walkscope.hits.spreading import DEFAULT_HEAT, DEFAULT_RESTART, LEAST_RESTART, MOST_HEAT, MOST_RESTART
 from walkscope.selection import listing
+from walkscope.wording import counted
 
 SPREAD = Choice("spread", "Spread by", {"restart": "Walk with restart", "heat": "Heat diffusion"}, look="segments")
 RESTART = Number(

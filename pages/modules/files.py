@@ -15,7 +15,7 @@ from pages.modules.page import page
 from pages.modules.subject import simulated_note
 from walkscope.annotations.analyses import ROLE, annotation_reading
 from walkscope.errors import InputError, NotFoundError
-from walkscope.readers.report import listed
+from walkscope.wording import listed
 
 
 def layout() -> Children:

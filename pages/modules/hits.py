@@ -10,7 +10,7 @@ from dash import html
 from pages.common.annotations import SAVED_AS, attach
 from pages.kit.controls import Choice, Text, Toggle
 from pages.kit.page import Children, Reply
-from pages.kit.parts import card, cause_notice, counted, more, note, notice, row, sets, stack
+from pages.kit.parts import card, cause_notice, more, note, notice, row, sets, stack
 from pages.kit.selection import selecting
 from pages.kit.visit import Awaited, Visit
 from pages.modules.page import page
@@ -25,6 +25,7 @@ from walkscope.hits.tables import Cut, HitTable
 from walkscope.network import Network
 from walkscope.selection import listed_nodes
 from walkscope.store.dataset import Dataset
+from walkscope.wording import counted
 
 Kind = TypeVar("Kind", bound=OfHits[Any])
 PASTED, SELECTED, NO_COLUMN = "names", "selection", "-"

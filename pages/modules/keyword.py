@@ -5,7 +5,7 @@ import pandas as pd
 
 from pages.kit.controls import Choice, Text
 from pages.kit.page import Children, Picture
-from pages.kit.parts import card, counted, facts, note, number, wide, workspace
+from pages.kit.parts import card, facts, note, number, wide, workspace
 from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
@@ -15,6 +15,7 @@ from pages.modules.subject import METHOD, node_table, opened
 from walkscope.annotations.analyses import KeywordTest, KeywordTestResult, annotation_reading
 from walkscope.annotations.validation import description_columns, text_columns
 from walkscope.figures.scene import Groups, Scene
+from walkscope.wording import counted
 
 WORD = Text(
     "word", "Keyword", placeholder="for example telomer", hint="Part of a word will do. Commas separate alternatives."

@@ -7,13 +7,14 @@ from dash import html
 from pages.common.notices import reading_of
 from pages.common.partitions import community_table
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, facts, note, row, sets, wide, workspace
+from pages.kit.parts import card, facts, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
 from pages.modules.hits import hit_nodes, network_of
 from pages.modules.page import page
 from pages.modules.subject import METHOD, holding, node_table, opened
 from walkscope.communities.partition import members_by_degree
+from walkscope.wording import counted
 
 SHOWN_MEMBERS = 5
 LISTED_COMMUNITIES = 8

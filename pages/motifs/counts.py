@@ -8,7 +8,7 @@ from dash import html
 
 from pages.kit.charts import chart
 from pages.kit.page import Children
-from pages.kit.parts import badge, card, counted, facts, note, number, sets, stack, wide, workspace
+from pages.kit.parts import badge, card, facts, note, number, sets, stack, wide, workspace
 from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
@@ -18,6 +18,7 @@ from walkscope.motifs.analyses.motifs import Census, Instances, Overexpression, 
 from walkscope.motifs.figures.motifs import glyph, instances_scene, z_bars
 from walkscope.motifs.overexpression import MAX_P, MIN_DISJOINT, MIN_RATIO
 from walkscope.motifs.shapes import TRIADS, Motif, find_motif
+from walkscope.wording import counted
 
 RARE_Z = -3
 HEADINGS = {

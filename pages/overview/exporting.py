@@ -12,7 +12,7 @@ from pages.kit.addresses import link
 from pages.kit.controls import Choice, Toggle
 from pages.kit.jobs import job_control
 from pages.kit.page import Attachment, Children
-from pages.kit.parts import card, counted, more, note, row, sets
+from pages.kit.parts import card, more, note, row, sets
 from pages.kit.visit import Visit
 from pages.overview.page import page
 from precompute.actions.exporting import PrepareExport
@@ -20,6 +20,7 @@ from precompute.jobs import queue
 from walkscope.analysis import Result
 from walkscope.errors import LimitError
 from walkscope.store.access import EXPORT
+from walkscope.wording import counted
 from walkscope.writers.exports import Format, adds_to, export_bytes, export_name
 from walkscope.writers.gathering import as_shown, gather, short_key, title_of
 

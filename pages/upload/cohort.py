@@ -14,7 +14,7 @@ from pages.kit.addresses import link
 from pages.kit.controls import Choices, Text
 from pages.kit.jobs import job_progress
 from pages.kit.page import Children, Reply
-from pages.kit.parts import card, counted, field, form, more, note, notice, row, stack
+from pages.kit.parts import card, field, form, more, note, notice, row, stack
 from pages.kit.tables import HEADER_HEIGHT, ROW_HEIGHT
 from pages.kit.visit import Visit
 from pages.upload.choices import options_of, state_of
@@ -32,6 +32,7 @@ from walkscope.cohorts.storage import change_sheet, source_files, specimens_of
 from walkscope.errors import InputError
 from walkscope.readers.options import ReadOptions
 from walkscope.store.dataset import Dataset
+from walkscope.wording import counted
 
 EDITABLE = {"specimen": "name", "group": "group", "pair": "pair"}
 MOST_ROWS_IN_VIEW, MOST_REMARKS = 14, 3

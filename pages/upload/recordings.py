@@ -12,7 +12,7 @@ from pages.kit.charts import chart
 from pages.kit.controls import Choice, Choices, Number, Text
 from pages.kit.jobs import job_control
 from pages.kit.page import Children, Reply
-from pages.kit.parts import card, counted, facts, more, note, notice, number, row, sets, stack
+from pages.kit.parts import card, facts, more, note, notice, number, row, sets, stack
 from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.upload.common import page
@@ -36,6 +36,7 @@ from walkscope.readers.recordings import EEG_SUFFIXES
 from walkscope.readers.recordings_likeness import holds_positions
 from walkscope.readers.recordings_positions import STANDARD_MONTAGE, fits_standard, montage_names
 from walkscope.store.dataset import Dataset
+from walkscope.wording import counted
 
 ROLE = "recording"
 

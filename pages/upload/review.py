@@ -9,7 +9,7 @@ from pages.kit.addresses import link
 from pages.kit.cache import cached
 from pages.kit.jobs import job_control, submit_when_free
 from pages.kit.page import Children, Reply
-from pages.kit.parts import card, counted, facts, note, notice, number, row, sets, stack
+from pages.kit.parts import card, facts, note, notice, number, row, sets, stack
 from pages.kit.visit import Visit
 from pages.upload.choices import PERCENT, REPEATS, filter_card, node_controls, options_of, reading_card, shaping_card
 from pages.upload.common import address, cancel_jobs, delete, own_dataset, page
@@ -32,6 +32,7 @@ from walkscope.readers.options import DEFAULTS
 from walkscope.readers.preview import Excerpt, Preview, is_quick
 from walkscope.readers.report import Advice, Report
 from walkscope.readers.shaping import possible_edges
+from walkscope.wording import counted
 
 EDGE_ROLES = {"source": "first end", "target": "second end", "weight": "weight", "length": "length"}
 EDGE_ROLES |= {"radius": "radius", "diameter": "diameter"}

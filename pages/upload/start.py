@@ -10,7 +10,7 @@ from dash import dcc, html
 
 from pages.common.cohorts import begin_cohort, files_by_name, group_sizes
 from pages.kit.page import Attachment, Children, Reply
-from pages.kit.parts import badge, card, counted, field, form, grid, note, notice, row, stack
+from pages.kit.parts import badge, card, field, form, grid, note, notice, row, stack
 from pages.kit.visit import Visit
 from pages.upload.common import address, page
 from pages.upload.recordings import recording_files, take_recordings
@@ -24,6 +24,7 @@ from walkscope.readers.recordings_likeness import are_recordings
 from walkscope.readers.samples import SAMPLES
 from walkscope.settings import settings
 from walkscope.store.dataset import Dataset
+from walkscope.wording import counted
 
 SampleName = Literal["edges", "spatial", "matrix"]
 SAMPLE_LINES = 4

@@ -10,7 +10,7 @@ from pages.kit.addresses import link
 from pages.kit.controls import ENCODINGS, Choice, Text
 from pages.kit.jobs import job_progress, start_job
 from pages.kit.page import PAGES, Children, Reply
-from pages.kit.parts import card, counted, field, form, more, note, notice, row, stack
+from pages.kit.parts import card, field, form, more, note, notice, row, stack
 from pages.kit.visit import Visit
 from pages.upload.choices import state_of
 from pages.upload.common import address, delete, own_dataset, page
@@ -25,8 +25,9 @@ from walkscope.errors import InputError
 from walkscope.figures.analyses import Thumbnail
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.preview import is_quick
-from walkscope.readers.report import Report, listed
+from walkscope.readers.report import Report
 from walkscope.store.dataset import Dataset
+from walkscope.wording import counted, listed
 
 QUICK_NODES = 100_000
 JOIN_ON = Text("join_on", "Column of node names", placeholder="the one that matches most")
@@ -71,7 +72,7 @@ def steps(visit: Visit) -> Children:
 
 
 def _has_read(job: Job, dataset: Dataset) -> bool:
-    options = ReadOptions(**job.action["parameters"]["options"]).model_dump(mode="json", exclude_defaults=True)
+    options = ReadOptions(**job.action["parameters"]["options"]).chosen()
     changes_nothing = options == dataset.manifest.options and not job.action["parameters"].get("node_table")
     return job.state == "done" or len(job.stages) > 1 or (not job.is_active and dataset.is_read and changes_nothing)
 
@@ -129,7 +130,7 @@ def report(visit: Visit) -> Children:
         return None
     options = dataset.manifest.options
     if not dataset.is_read and (job := latest_job(visit, dataset, Import)):
-        options = ReadOptions(**job.action["parameters"]["options"]).model_dump(exclude_defaults=True)
+        options = ReadOptions(**job.action["parameters"]["options"]).chosen()
     change = dcc.Link("Change the reading or the shape", href=address(dataset, edit="true", **state_of(options)))
     content = report_parts(Report(**dataset.manifest.report)) if dataset.manifest.report else None
     return card("Import report", content, tools=html.Span(change, className="hint"))

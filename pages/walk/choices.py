@@ -6,7 +6,7 @@ from dash import html
 
 from pages.common.walking import walker_controls
 from pages.kit.page import Children
-from pages.kit.parts import card, counted, more, note, row, sets, stack
+from pages.kit.parts import card, more, note, row, sets, stack
 from pages.kit.visit import Visit
 from pages.walk.asked import AskedWalk
 from pages.walk.asked_flow import AT_INLETS, AT_OUTLETS, INFLOW, RADIUS, SINGLE, THICKNESS, AskedFlow, asked_for
@@ -15,6 +15,7 @@ from pages.walk.page import DURATION, PAGE, SOURCE, UNIT, model_control
 from walkscope.errors import InputError
 from walkscope.selection import describe_term, listed_nodes, terms_of
 from walkscope.walk.vessels import has_lengths
+from walkscope.wording import counted
 
 MOST_LISTED = 6
 QUESTIONS = {

@@ -8,7 +8,7 @@ import pandas as pd
 from pages.kit.charts import chart
 from pages.kit.jobs import job_control
 from pages.kit.page import Children
-from pages.kit.parts import card, cautions, counted, facts, note, number, reading, sets
+from pages.kit.parts import card, cautions, facts, note, number, reading, sets
 from pages.kit.visit import Awaited, Visit
 from pages.walk.asked import AskedWalk
 from pages.walk.asked_flow import AskedFlow, asked_for
@@ -23,6 +23,7 @@ from walkscope.walk.analyses.spectrum import Eigenpairs
 from walkscope.walk.field import FLICKERS_BELOW
 from walkscope.walk.figures import transit_histogram
 from walkscope.walk.model import start_field
+from walkscope.wording import counted
 
 FIELD = (
     "A node's colour is the probability that a walker from the start is there at time t. After a few relaxation times "

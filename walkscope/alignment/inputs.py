@@ -11,8 +11,8 @@ from walkscope.dense import is_nearly_complete
 from walkscope.errors import InputError, LimitError
 from walkscope.network import Network
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import listed, quoted
 from walkscope.settings import settings
+from walkscope.wording import listed, quoted, shape_text
 
 Method: TypeAlias = Literal["edges", "minaa", "names"]
 METHOD_TITLES: dict[str, str] = {
@@ -121,7 +121,7 @@ def biological_values(table: pd.DataFrame | Array, g: Network, h: Network) -> Ar
         raise InputError("The biological matrix must hold only numbers.") from error
     if values.shape != (g.n_nodes, h.n_nodes):
         raise InputError(
-            f"The biological matrix is {' × '.join(map(str, values.shape))}, but it needs {g.n_nodes:,} rows, one for "
+            f"The biological matrix is {shape_text(values.shape)}, but it needs {g.n_nodes:,} rows, one for "
             f"each node of G, and {h.n_nodes:,} columns, one for each node of H."
         )
     gaps = ~np.isfinite(values)
@@ -155,7 +155,7 @@ def _by_label(table: pd.DataFrame, g: Network, h: Network) -> pd.DataFrame:
         if (missing := absent(network, labels))
     ]
     if faults:
-        shape = f"{table.shape[0]:,} × {table.shape[1]:,}"
+        shape = shape_text(table.shape)
         raise InputError(f"The biological matrix ({shape}) does not fit the networks. {' '.join(faults)}")
     return turned.iloc[_places(g, turned.index), _places(h, turned.columns)]
 

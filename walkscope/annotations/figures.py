@@ -7,8 +7,9 @@ import plotly.graph_objects as go
 from walkscope.annotations.validation import SIGNIFICANT
 from walkscope.figures.palette import group_colour
 from walkscope.figures.theme import plain
+from walkscope.wording import shortened
 
-BARS = 15
+BARS, LONGEST_NAME = 15, 42
 
 
 def enriched_terms(terms: pd.DataFrame) -> go.Figure:
@@ -26,7 +27,7 @@ def enriched_terms(terms: pd.DataFrame) -> go.Figure:
         ],
         hoverinfo="text",
     )
-    names = [plain(name if len(name) <= 42 else name[:41] + "…") for name in rows["name"]]
+    names = [plain(shortened(name, LONGEST_NAME)) for name in rows["name"]]
     y_axis = {"tickvals": list(range(len(rows))), "ticktext": names, "autorange": "reversed", "showgrid": False}
     figure = go.Figure(bars).add_vline(-np.log10(SIGNIFICANT), line={"dash": "dash", "width": 1})
     return figure.update_layout(xaxis_title="−log₁₀ q", yaxis=y_axis)

@@ -11,8 +11,8 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.numbers import is_missing
-from walkscope.readers.report import listed
 from walkscope.readers.table import Table
+from walkscope.wording import listed
 
 
 @dataclass(frozen=True)

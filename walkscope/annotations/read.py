@@ -17,7 +17,7 @@ from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.files import first_bytes, open_text, unpacked
 from walkscope.readers.options import DEFAULTS, Encoding
-from walkscope.readers.report import counted, listed, quoted
+from walkscope.wording import counted, listed, quoted
 
 _OBO = re.compile(rb"^(\xef\xbb\xbf)?(format-version:|\[Term\])", re.MULTILINE)
 

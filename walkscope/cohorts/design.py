@@ -12,7 +12,7 @@ import pandas as pd
 from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError
 from walkscope.monte_carlo import LEVEL
-from walkscope.readers.report import counted, listed, quoted
+from walkscope.wording import counted, listed, quoted
 
 MOST_RELABELLINGS = 200_000
 """Enough to enumerate ten against ten."""

@@ -21,8 +21,8 @@ from walkscope.readers.files import archive_members, extracted
 from walkscope.readers.images.files import slice_names
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import DEFAULTS, ReadOptions
-from walkscope.readers.report import listed
 from walkscope.readers.tables import read_table
+from walkscope.wording import listed
 
 Files: TypeAlias = Mapping[str, Path]
 """By the names that their user knows, with / between folders."""

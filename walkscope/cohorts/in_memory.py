@@ -16,7 +16,7 @@ from walkscope.cohorts.stacks import by_specimen
 from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.options import DEFAULTS, ReadOptions
-from walkscope.readers.report import listed
+from walkscope.wording import listed, shape_text
 
 Labels: TypeAlias = Iterable[object] | Mapping[str, object] | Path | str | None
 _ARRAY, _NODES = "the array", "the node table"
@@ -29,9 +29,7 @@ def read_into_memory(
     paths, arrays = [Path(each) for each in parts if isinstance(each, Path | str)], {}
     if len(paths) < len(parts):
         if len(shapes := {np.asarray(each).shape for each in parts}) > 1:
-            raise InputError(
-                f"The matrices differ in size: {', '.join(' × '.join(map(str, each)) for each in sorted(shapes))}."
-            )
+            raise InputError(f"The matrices differ in size: {', '.join(map(shape_text, sorted(shapes)))}.")
         arrays[_ARRAY] = by_specimen(np.asarray(parts))
     with opened_files({} if arrays else local_files(paths, options)) as files:
         rows = layers_of(_ARRAY, {"": arrays[_ARRAY]}, named=False) if arrays else listed_specimens(files, options)

@@ -23,10 +23,10 @@ from walkscope.network import Network, subnetwork
 from walkscope.parallel import spread
 from walkscope.progress import Progress, silent
 from walkscope.readers.options import ReadOptions
-from walkscope.readers.report import listed, quoted
 from walkscope.readers.shaping import reshaped
 from walkscope.readers.units import conversion
 from walkscope.walk.vessels import segment_lengths
+from walkscope.wording import listed, quoted
 
 TOP_DENSITY = 0.1
 """The share of the pairs that stay linked for counting, in specimens that link nearly all."""

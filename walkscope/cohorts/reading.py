@@ -21,9 +21,10 @@ from walkscope.readers.formats.arrays import with_node_variables
 from walkscope.readers.node_tables import read_node_table
 from walkscope.readers.options import ChoiceError, ReadOptions
 from walkscope.readers.read import read_network
-from walkscope.readers.report import Reading, quoted
+from walkscope.readers.report import Reading
 from walkscope.readers.table import Table
 from walkscope.readers.tables import read_table
+from walkscope.wording import quoted
 
 
 def read_specimens(

@@ -17,8 +17,8 @@ from walkscope.errors import InputError
 from walkscope.links.lcp import decompose
 from walkscope.network import Network
 from walkscope.readers.limits import check_limit
-from walkscope.readers.report import quoted
 from walkscope.segments import Segments
+from walkscope.wording import quoted
 
 NodeMeasure: TypeAlias = Literal["strength", "degree", "clustering", "betweenness", "closeness", "search_time"]
 NODE_MEASURES: dict[NodeMeasure, str] = {

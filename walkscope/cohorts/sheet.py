@@ -14,8 +14,8 @@ from walkscope.readers.files import first_bytes
 from walkscope.readers.headers import names_ends
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import ReadOptions
-from walkscope.readers.report import counted, listed, quoted
 from walkscope.readers.tables import read_table
+from walkscope.wording import counted, listed, quoted
 
 ROLES = {
     "file": ("file", "file name", "path", "file path"),

@@ -16,9 +16,9 @@ from walkscope.dense import nearly_all_pairs
 from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.options import ChoiceError, ReadOptions
-from walkscope.readers.report import listed, quoted
 from walkscope.readers.shaping import reshaped
 from walkscope.store.result import content_key
+from walkscope.wording import listed, quoted
 
 NEGATIVE: Final = "drop"
 """What becomes of negative edges in the measures, unless the options say."""

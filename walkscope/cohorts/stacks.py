@@ -12,6 +12,7 @@ from walkscope.readers.formats.arrays import mat_contents, npy_shape, variables_
 from walkscope.readers.formats.registry import reading_as
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import ReadOptions
+from walkscope.wording import shape_text
 
 STACK_FORMATS = ("mat", "npy", "npz")
 
@@ -37,9 +38,7 @@ def read_stacks(path: Path, options: ReadOptions) -> tuple[dict[str, Array], dic
 def by_specimen(array: Array, *, last_by_default: bool = False) -> Array:
     """With the specimens along the first axis. In a cube, that is the axis whose layers are symmetric."""
     if not _could_be_stack(array.shape):
-        raise InputError(
-            f"An array of {' × '.join(map(str, array.shape))} does not hold a square matrix for each specimen."
-        )
+        raise InputError(f"An array of {shape_text(array.shape)} does not hold a square matrix for each specimen.")
     ways = [array, np.moveaxis(array, 2, 0)][:: -1 if last_by_default else 1]
     return max(ways, key=lambda way: (way.shape[1] == way.shape[2]) + _is_symmetric(way[0]))
 

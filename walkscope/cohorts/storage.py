@@ -165,7 +165,7 @@ def _write(
     listed: str | None = None,
 ) -> Dataset:
     """`listed` is the key of the specimens as the files list them, before any edit."""
-    rows, chosen = checked(rows), options.model_dump(mode="json", exclude_defaults=True)
+    rows, chosen = checked(rows), options.chosen()
     values = {"graph": _Readings(dict(sorted(outlines.items())), chosen), "node_table": rows}
     keys: dict[str, Any] = {name: content_key(value) for name, value in values.items()}
     for name, value in values.items():

@@ -7,10 +7,10 @@ import numpy as np
 from walkscope.arrays import Array
 from walkscope.figures.palette import DISTINCT_GROUPS, GREY, PLAIN, group_colour
 from walkscope.figures.scene import Groups, Values
+from walkscope.wording import power_of_ten
 
 FAINT, NO_VALUE, FIRST, STEPS = 0, 1, 2, 253
 FAINT_COLOUR = "#a9b2bf"
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def number_text(value: float, digits: int = 3) -> str:
         return sign + np.format_float_positional(size, digits, fractional=False, trim="-")
     mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
     factor = "" if float(mantissa) == 1 else f"{float(mantissa):g}×"
-    return f"{sign}{factor}10{str(int(exponent)).translate(RAISED)}"
+    return f"{sign}{factor}{power_of_ten(int(exponent))}"
 
 
 def place_on(bar: Values, values: Array) -> Array:

@@ -11,7 +11,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.hits.tables import Change, Cut, HitTable, is_p_value
 from walkscope.network import Network
-from walkscope.readers.report import counted, listed
+from walkscope.wording import counted, listed
 
 NEARLY_ALL = 0.9
 """A table in which more than this share of the rows pass holds only hits, and does not tell what was measured."""

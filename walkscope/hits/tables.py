@@ -20,7 +20,7 @@ from walkscope.network import Network
 from walkscope.readers.node_tables import attribute_values
 from walkscope.readers.numbers import is_missing
 from walkscope.readers.options import DEFAULTS, Encoding
-from walkscope.readers.report import listed
+from walkscope.wording import listed
 
 Change: TypeAlias = Literal["both", "up", "down"]
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {

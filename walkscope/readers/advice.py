@@ -8,9 +8,10 @@ from walkscope.network import Network
 from walkscope.readers.chains import chain_points
 from walkscope.readers.draft import Draft
 from walkscope.readers.options import ReadOptions
-from walkscope.readers.report import Report, listed, quoted
+from walkscope.readers.report import Report
 from walkscope.readers.shaping import possible_edges
 from walkscope.readers.vocabulary import plain
+from walkscope.wording import listed, quoted
 
 _DENSE, _FEW_NODES = 0.5, 15
 _NO_STRENGTH = re.compile(r".*id|is.*|column1|key|s?no|[pq](?:val|value|adj)?|fdr|length")

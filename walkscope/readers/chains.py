@@ -10,9 +10,10 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from walkscope.arrays import Array
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import Report, counted
+from walkscope.readers.report import Report
 from walkscope.readers.vocabulary import plain
 from walkscope.segments import CHAIN_VOLUME, CentreLines, Segments
+from walkscope.wording import counted
 
 _ADDS_UP = re.compile(r"length|volume|voxels|resistance")
 

@@ -6,8 +6,9 @@ from walkscope.errors import InputError
 from walkscope.readers.draft import Draft
 from walkscope.readers.numbers import FRACTION
 from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
-from walkscope.readers.report import Report, counted, listed
+from walkscope.readers.report import Report
 from walkscope.readers.vocabulary import AXES, DIAMETERS, LENGTHS, RADII, plain
+from walkscope.wording import counted, listed
 
 _MONTH = r"(?i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mrz|Okt|Dez)t?"
 _DATE = re.compile(rf"\n(\d+[-/.]\d\d?[-/.]\d+(?: 0+:00.*)?|\d\d?[-. ]+{_MONTH}(?:-\d+)?|{_MONTH}-\d\d)(?=\n)")

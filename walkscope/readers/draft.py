@@ -12,10 +12,11 @@ from walkscope.errors import InputError
 from walkscope.readers.cells import texts
 from walkscope.readers.dialects import DIALECTS, Dialect
 from walkscope.readers.limits import check_size
-from walkscope.readers.report import Advice, counted, listed, quoted
+from walkscope.readers.report import Advice
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import WEIGHTS
 from walkscope.segments import CentreLines
+from walkscope.wording import counted, listed, quoted
 
 Record = Mapping[str, object]
 _WHOLE = re.compile(r"\d+(?:\.0)?")

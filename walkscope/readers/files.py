@@ -14,8 +14,8 @@ from typing import IO, TextIO
 from walkscope.errors import InputError
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import listed, quoted
 from walkscope.settings import settings
+from walkscope.wording import listed, quoted
 
 CHUNK = 1 << 20
 _DEEPEST_NESTING = 3

@@ -10,8 +10,8 @@ from walkscope.arrays import Array
 from walkscope.readers.draft import Draft
 from walkscope.readers.numbers import is_number, parse_numbers
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import counted, listed, quoted
 from walkscope.readers.table import Table
+from walkscope.wording import counted, listed, quoted
 
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|!~|==|[<>=~≤≥])\s*(.*)")
 _ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge, "≤": operator.le, "≥": operator.ge}

@@ -21,9 +21,9 @@ from walkscope.readers.files import CHUNK, count_lines, is_workbook, open_text
 from walkscope.readers.limits import check_cells, check_limit
 from walkscope.readers.numbers import is_number
 from walkscope.readers.options import ChoiceError, ReadOptions
-from walkscope.readers.report import listed, quoted
 from walkscope.readers.vocabulary import plain
 from walkscope.settings import settings
+from walkscope.wording import listed, quoted
 
 Row = tuple[int, list[str]]
 """A row's number in the file, and its cells."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from walkscope.readers.dialects import ENDS, HEADERLESS, ROLE_ENDS
 from walkscope.readers.grids import COMMENT_MARKS, SEPARATORS, Grid, Row, filled_width, split
 from walkscope.readers.numbers import is_missing, is_number, is_value
-from walkscope.readers.report import counted, quoted
 from walkscope.readers.table import distinct_names
 from walkscope.readers.vocabulary import AXES, CAPTION, CORRELATIONS, HEADER_WORDS, NUMBERED_ENDS, plain
+from walkscope.wording import counted, quoted
 
 _MOST_TITLES = 30
 _DIGITS = "0123456789"

@@ -16,10 +16,11 @@ from walkscope.readers.files import unpacked
 from walkscope.readers.limits import check_size
 from walkscope.readers.options import DEFAULTS, NO_COLUMN, ChoiceError, ReadOptions
 from walkscope.readers.placing import place_missing
-from walkscope.readers.report import Reading, Report, counted, listed, quoted
+from walkscope.readers.report import Reading, Report
 from walkscope.readers.table import Table
 from walkscope.readers.tables import read_table
 from walkscope.readers.vocabulary import AXES, LABELS, NODE_IDS, plain
+from walkscope.wording import counted, listed, quoted
 
 _BRAINNET = ("x", "y", "z", "colour", "size", "label")
 _SGD = (

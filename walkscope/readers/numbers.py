@@ -10,7 +10,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.readers.cells import factorized, texts
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import quoted
+from walkscope.wording import quoted
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "<na>"})
 FRACTION = re.compile(r"[-+]?\d*[.,]0*[1-9]\d*(?:[eE][-+]?\d+)?")

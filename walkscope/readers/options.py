@@ -137,6 +137,10 @@ class ReadOptions(BaseModel):
     def uses_weights(self) -> bool:
         return not self.unweighted or self.min_weight is not None or self.density is not None
 
+    def chosen(self) -> dict[str, Any]:
+        """Those that differ from the defaults, as a manifest keeps them."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
     def but(self, **changes: Any) -> "ReadOptions":
         return ReadOptions(**{**self.model_dump(), **changes})
 

@@ -27,8 +27,9 @@ from walkscope.readers.images.reading import read_image
 from walkscope.readers.matrices import Matrix
 from walkscope.readers.node_tables import read_node_table
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
-from walkscope.readers.report import Reading, listed
+from walkscope.readers.report import Reading
 from walkscope.readers.table import Table
+from walkscope.wording import listed
 
 Nodes: TypeAlias = Path | str | pd.DataFrame | None
 _OF_EDGES = re.compile(r"edge|link|interaction|network|adjacency|^out\.", re.IGNORECASE)

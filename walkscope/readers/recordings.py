@@ -20,9 +20,9 @@ from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
 from walkscope.readers.recordings_eeg import read_eeg
 from walkscope.readers.recordings_positions import with_montage, with_positions
 from walkscope.readers.recordings_tables import read_signal_table
-from walkscope.readers.report import listed, quoted
 from walkscope.readers.vocabulary import plain
 from walkscope.settings import settings
+from walkscope.wording import listed, quoted
 
 EEG_SUFFIXES = (".edf", ".bdf", ".fif", ".set")
 _NOT_EEG = re.compile(

@@ -17,7 +17,8 @@ from walkscope.readers.files import unpacked
 from walkscope.readers.node_tables import match_rows, node_data, read_node_table
 from walkscope.readers.options import DEFAULTS
 from walkscope.readers.recordings_eeg import through_mne
-from walkscope.readers.report import Report, listed, quoted
+from walkscope.readers.report import Report
+from walkscope.wording import listed, quoted
 
 STANDARD_MONTAGE = "10-05"
 """The international system, which holds the 10-20 and 10-10 electrodes too."""

@@ -13,8 +13,8 @@ from walkscope.readers.grids import Grid, Row, open_grid
 from walkscope.readers.matrices import Matrix, find_matrix_start, matrix_of
 from walkscope.readers.numbers import is_number, is_value
 from walkscope.readers.options import ReadOptions
-from walkscope.readers.report import listed
 from walkscope.readers.vocabulary import plain
+from walkscope.wording import listed
 
 _CLOCKS = re.compile(r"(times?|t|timestamps?|seconds|latency)(m?s|m?sec)?|samples?(index|number)?|index|counter")
 _EPOCHS = re.compile(r"epoch|trial|segment")

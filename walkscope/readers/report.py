@@ -1,12 +1,12 @@
 """What a reading understood, and everything that it merged or left out."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
 from walkscope.network import Network
 from walkscope.verdict import Verdict
+from walkscope.wording import counted, listed
 
 
 class Advice(BaseModel):
@@ -111,18 +111,3 @@ _NEGATIVE = {
 class Reading:
     network: Network
     report: Report
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def quoted(text: object) -> str:
-    """A user's text, short enough for a message."""
-    text = " ".join(str(text).split())
-    return f'"{text if len(text) <= 60 else text[:59] + "…"}"'
-
-
-def listed(texts: Iterable[object], most: int = 8) -> str:
-    items = list(texts)
-    return ", ".join(map(quoted, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")

@@ -10,7 +10,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.readers.draft import Draft
 from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
-from walkscope.readers.report import Report, counted, quoted
+from walkscope.readers.report import Report
 from walkscope.readers.table import Table
 from walkscope.readers.units import conversion, unit_in
 from walkscope.readers.vocabulary import (
@@ -24,6 +24,7 @@ from walkscope.readers.vocabulary import (
     plain,
 )
 from walkscope.segments import CentreLines, Segments
+from walkscope.wording import counted, quoted
 
 _AT_BOTH_ENDS = (("radius1", "radius2"), ("radius0", "radius1"), ("startradius", "endradius"))
 

@@ -11,8 +11,9 @@ from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.draft import Draft
 from walkscope.readers.options import ChoiceError, ReadOptions
-from walkscope.readers.report import Report, counted
+from walkscope.readers.report import Report
 from walkscope.segments import Segments
+from walkscope.wording import counted
 
 
 def usable(segments: Segments, draft: Draft, options: ReadOptions, report: Report) -> Segments:

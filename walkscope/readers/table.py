@@ -14,8 +14,8 @@ from walkscope.errors import InputError
 from walkscope.readers.cells import as_text, as_texts, factorized, has_codes, is_text, texts
 from walkscope.readers.numbers import is_missing, is_number, is_value, parse_numbers
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import listed, quoted
 from walkscope.readers.vocabulary import plain
+from walkscope.wording import listed, quoted
 from walkscope.writers.tables import unguarded
 
 _SAMPLE = 200

@@ -14,9 +14,9 @@ from walkscope.readers.grids import Grid, filled_width, open_grid
 from walkscope.readers.headers import Start, find_start
 from walkscope.readers.numbers import decimal_mark, is_value
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
-from walkscope.readers.report import counted, quoted
 from walkscope.readers.table import Table, distinct_names
 from walkscope.readers.vocabulary import TOTALS, plain
+from walkscope.wording import counted, quoted
 from walkscope.writers.tables import unguarded
 
 _FOOTNOTE = re.compile(r"(?:[*†‡§]+|(?:Notes?|Abbreviations?|Source|Legend):) ?\S+ \S")

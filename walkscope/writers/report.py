@@ -22,6 +22,7 @@ from walkscope.layout.analyses import Layout
 from walkscope.network import Network
 from walkscope.readers.report import Report
 from walkscope.store.dataset import Dataset
+from walkscope.wording import options_text
 from walkscope.writers.gathering import title_of
 from walkscope.writers.tables import to_csv
 
@@ -106,6 +107,5 @@ def _data_sentences(dataset: Dataset) -> str:
     if manifest.report:
         sentences += Report(**manifest.report).changes()
     if manifest.options:
-        chosen = ", ".join(f"{name.replace('_', ' ')} = {value}" for name, value in manifest.options.items())
-        sentences.append(f"It was {'read' if manifest.files else 'made'} with {chosen}.")
+        sentences.append(f"It was {'read' if manifest.files else 'made'} with {options_text(manifest.options)}.")
     return " ".join(sentences)

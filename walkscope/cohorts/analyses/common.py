@@ -1,7 +1,6 @@
 """What the analyses of a cohort share."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Self
 
@@ -11,7 +10,7 @@ from walkscope.analysis import Analysis, Caution, Context, Result, Seed, Value
 from walkscope.cohorts.design import MOST_RELABELLINGS, Design
 from walkscope.cohorts.specimens import Specimens
 from walkscope.cohorts.storage import specimens_of
-from walkscope.readers.report import listed
+from walkscope.wording import listed
 
 Relabellings = Annotated[int, Field(ge=1, le=MOST_RELABELLINGS)]
 BENJAMINI = (
@@ -69,8 +68,3 @@ def relabelled(design: Design, *, exact: bool, sampled: int, seed: int) -> str:
     if exact:
         return f"all {design.count:,} relabellings of the specimens{within}"
     return f"{sampled:,} random relabellings of the specimens{within} (seed {seed})"
-
-
-def in_prose(items: Sequence[str], most: int = 8) -> str:
-    items = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

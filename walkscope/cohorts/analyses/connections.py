@@ -41,8 +41,8 @@ from walkscope.figures.scene import Links, Marks, Scene, Values
 from walkscope.monte_carlo import LEVEL
 from walkscope.network import Network
 from walkscope.parallel import spread
-from walkscope.readers.report import counted
 from walkscope.verdict import Verdict
+from walkscope.wording import counted
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -15,7 +15,6 @@ from walkscope.cohorts.analyses.common import (
     CohortResult,
     Relabellings,
     design_cautions,
-    in_prose,
     relabelled,
 )
 from walkscope.cohorts.analyses.measures import SpecimenMeasures, SpecimenMeasuresResult
@@ -27,6 +26,7 @@ from walkscope.cohorts.storage import specimens_of
 from walkscope.monte_carlo import LEVEL
 from walkscope.verdict import Verdict
 from walkscope.walk.walker import Walker
+from walkscope.wording import in_prose
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from walkscope.analysis import Analysis, Caution, Context, Seed
-from walkscope.cohorts.analyses.common import CohortResult, in_prose
+from walkscope.cohorts.analyses.common import CohortResult
 from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, unit_of
 from walkscope.cohorts.measuring import TOP_DENSITY, Measured, Method, measure_all, method_for
 from walkscope.cohorts.storage import specimens_of
 from walkscope.cohorts.tubes import END_SHARE
 from walkscope.errors import InputError
 from walkscope.network import Network, numbered_names
-from walkscope.readers.report import counted, listed
 from walkscope.walk.analyses.spectrum import SONG
 from walkscope.walk.walker import Walker
+from walkscope.wording import counted, in_prose, listed, options_text
 
 QUICK_SPECIMENS, QUICK_EDGES = 8, 3_000
 MOST_FAILURES_TOLD = 3
@@ -141,14 +141,13 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         return " ".join(sentences)
 
     def _reading_sentences(self) -> list[str]:
-        usable, chosen = self.specimens.usable, self.specimens.options.model_dump(exclude_defaults=True)
+        usable, chosen = self.specimens.usable, self.specimens.options.chosen()
         sizes = Counter(each.group for each in usable)
         groups = in_prose([f"{sizes[name]} {name}" for name in self.colour_order], 20)
         subject = counted(len(usable), "simulated specimen" if self.dataset.manifest.simulated else "specimen")
         sentences = [f"The networks of {subject}{f' ({groups})' if groups else ''} were analysed with Walkscope."]
         if chosen:
-            reading = ", ".join(f"{name.replace('_', ' ')} = {value}" for name, value in chosen.items())
-            sentences.append(f"All were read with {reading}.")
+            sentences.append(f"All were read with {options_text(chosen)}.")
         if self._negative_share and chosen.get("negative") != "absolute":
             sentences.append("Edges of negative weight were left out of the measures.")
         return sentences

@@ -18,6 +18,7 @@ from walkscope.network import Network
 from walkscope.selection import SELECTS_NODES
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
+from walkscope.wording import some_of
 
 ROLE = "hits"
 """Of a table of results that is kept with a dataset."""
@@ -138,9 +139,6 @@ class ChooseHits(OfHits[HitList]):
 
 def list_cautions(hits: HitList) -> list[Caution]:
     aliases = [f"{alias} as {name}" for alias, name in hits.aliases.items()]
-    missing = [Caution(f"Not found in this network: {_some(hits.missing)}.", "annotations")] if hits.missing else []
-    return missing + ([Caution(f"Matched by an alias: {_some(aliases, 10)}.")] if aliases else [])
-
-
-def _some(names: list[str], most: int = LISTED_NAMES) -> str:
-    return ", ".join(names[:most]) + (f", and {len(names) - most:,} more" if len(names) > most else "")
+    unknown = some_of(hits.missing, LISTED_NAMES)
+    missing = [Caution(f"Not found in this network: {unknown}.", "annotations")] if hits.missing else []
+    return missing + ([Caution(f"Matched by an alias: {some_of(aliases, 10)}.")] if aliases else [])

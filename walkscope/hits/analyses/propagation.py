@@ -25,8 +25,8 @@ from walkscope.hits.random_lists import RandomLists
 from walkscope.hits.significance import FIRST_LISTS, Significance, most_lists, significance
 from walkscope.hits.sources import Sources, sources_of
 from walkscope.hits.spreading import DEFAULT_RESTART, LEAST_RESTART, MOST_HEAT, MOST_RESTART, Spreading
-from walkscope.readers.report import counted
 from walkscope.walk.walker import Direction
+from walkscope.wording import counted
 
 COWEN = (
     "Cowen L, Ideker T, Raphael BJ, Sharan R (2017). Network propagation: a universal amplifier of genetic "

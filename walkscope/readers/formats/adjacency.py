@@ -19,9 +19,9 @@ from walkscope.readers.limits import check_limit, check_size
 from walkscope.readers.matrices import Matrix, MatrixStart, is_entry, matrix_of
 from walkscope.readers.numbers import FRACTION, is_missing
 from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
-from walkscope.readers.report import counted, listed
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import AXES, SEGMENT_AXES, TOTALS, plain
+from walkscope.wording import counted, listed, shape_text
 
 ROUNDING = 1e-5
 """Mirrored entries that differ by less than this fraction of their size are equal."""
@@ -108,10 +108,10 @@ def draft_of_matrix(matrix: Any, name: str, options: ReadOptions, names: Array |
     if matrix.ndim == 2 and options.two_mode:
         return draft_of_two_modes(Matrix(matrix, None, None, np.arange(0)), name, asked=True)
     if matrix.ndim == 3 and matrix.shape[1] in (matrix.shape[0], matrix.shape[2]):
-        shape = " × ".join(map(str, matrix.shape))
+        shape = shape_text(matrix.shape)
         raise InputError(f"{name} is not a network but a stack of matrices, {shape}. Read it as a cohort.")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise _not_square(name, " × ".join(map(str, matrix.shape)) or "a single value")
+        raise _not_square(name, shape_text(matrix.shape) or "a single value")
     size = matrix.shape[0]
     check_size(name, nodes=size)
     check_size(name, edges=((matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)) - size) // 2)

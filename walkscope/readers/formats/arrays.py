@@ -20,8 +20,8 @@ from walkscope.readers.files import first_bytes, open_text, zip_names
 from walkscope.readers.formats.adjacency import draft_of_matrix
 from walkscope.readers.limits import check_cells, check_limit, check_size
 from walkscope.readers.options import ChoiceError, ReadOptions
-from walkscope.readers.report import listed, quoted
 from walkscope.readers.vocabulary import plain
+from walkscope.wording import listed, quoted, shape_text
 
 Shapes = dict[str, tuple[int, ...]]
 _COORDINATES = re.compile(r"coord|pos|xy|cent|loc|mni")
@@ -51,7 +51,7 @@ def read_variables(path: Path, options: ReadOptions) -> Draft:
     if not offered and (stacks := [each for each in variables.values() if each.ndim == 3]):
         return draft_of_matrix(stacks[0], path.name, options)  # which says what it is
     if not offered:
-        held = ", ".join(f"{quoted(key)} ({' × '.join(map(str, each.shape)) or 1})" for key, each in variables.items())
+        held = ", ".join(f"{quoted(key)} ({shape_text(each.shape) or 1})" for key, each in variables.items())
         raise ChoiceError(
             f"{path.name} is not a network: it holds no square matrix, only {held[:400] or 'objects'}. Save a graph "
             "object or a table as its matrix. A matrix of two kinds of node need not be square, if you say so.",

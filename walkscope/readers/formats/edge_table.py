@@ -17,9 +17,9 @@ from walkscope.readers.headers import could_name_columns
 from walkscope.readers.limits import check_size
 from walkscope.readers.numbers import is_missing, is_value
 from walkscope.readers.options import NO_COLUMN, ChoiceError, ReadOptions
-from walkscope.readers.report import counted, listed, quoted
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import AXES, DIRECTIONS, LENGTHS, SEGMENT_AXES, WEIGHTS, plain
+from walkscope.wording import counted, listed, quoted
 
 _DIRECTED = {"directed": True, "undirected": False, "mutual": False}
 _YES_OR_NO = dict.fromkeys(("true", "t", "yes", "y"), True) | dict.fromkeys(("false", "f", "no", "n"), False)

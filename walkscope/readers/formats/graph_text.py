@@ -19,8 +19,8 @@ from walkscope.readers.files import CHUNK, check_edge_count, open_text
 from walkscope.readers.limits import check_size
 from walkscope.readers.numbers import is_number
 from walkscope.readers.options import ReadOptions
-from walkscope.readers.report import quoted
 from walkscope.readers.vocabulary import plain
+from walkscope.wording import quoted
 
 _PAJEK_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
 _GML_TOKEN = re.compile(r'"([^"]*)"|(#[^\n]*)|([\[\]]|[^\s\[\]"]+)|(")')

@@ -14,11 +14,11 @@ from walkscope.readers.draft import Draft, check_distinct
 from walkscope.readers.files import CHUNK, first_bytes
 from walkscope.readers.limits import check_size
 from walkscope.readers.options import ReadOptions
-from walkscope.readers.report import quoted
 from walkscope.readers.table import Table
 from walkscope.readers.tables import read_table
 from walkscope.readers.units import unit_in
 from walkscope.segments import CentreLines
+from walkscope.wording import quoted
 
 _SWC_COLUMNS = ("id", "type", "x", "y", "z", "radius", "parent")
 _COUNT = re.compile(rb"^\s*(?:define\s+|n)(VERTEX|EDGE|POINT)\s+(\d+)", re.MULTILINE)

@@ -12,9 +12,9 @@ from walkscope.readers.draft import Draft, check_distinct, mark_sides
 from walkscope.readers.limits import check_size
 from walkscope.readers.matrices import Matrix
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import counted, listed
 from walkscope.readers.table import Table
 from walkscope.readers.vocabulary import TOTALS, plain
+from walkscope.wording import counted, listed
 
 _MEASURED = re.compile(r"(?:otu|asv|gene|feature|probe|taxon|taxa|transcript|protein|sample|ensembl|symbol).*")
 _SAMPLED = re.compile(

@@ -19,8 +19,8 @@ from walkscope.errors import InputError, import_extra
 from walkscope.readers.files import archive_members, first_bytes, unpacked
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import ChoiceError
-from walkscope.readers.report import listed, quoted
 from walkscope.readers.units import METRES, conversion, unit_in
+from walkscope.wording import listed, quoted, shape_text
 
 _PNG, _TIFF, _NIFTI_1, _NIFTI_2 = rb"\x89PNG", rb"II[*+]\x00|MM\x00[*+]", rb"(?s:.{344})n\+1\x00", rb"(?s:.{4})n\+2\x00"
 SIGNATURE = b"|".join([_PNG, _TIFF, _NIFTI_1, _NIFTI_2])
@@ -95,7 +95,7 @@ def _opened(file: IO[bytes], name: str, series: int = 1) -> Stack:
 
 def _check_declared(name: str, shape: Sequence[int], bytes_each: int) -> None:
     count = math.prod(map(int, shape))
-    name = f"{name}, of {' × '.join(f'{side:,}' for side in shape)} values,"
+    name = f"{name}, of {shape_text(shape)} values,"
     check_limit("max_voxels", count, name)
     check_limit("max_unpacked_bytes", count * bytes_each, name)
 

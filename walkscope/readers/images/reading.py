@@ -17,9 +17,9 @@ from walkscope.readers.images.masks import are_labels, check_not_inverted, mask_
 from walkscope.readers.images.volumes import open_volume, voxel_size
 from walkscope.readers.limits import check_size
 from walkscope.readers.options import ChoiceError, ReadOptions
-from walkscope.readers.report import counted
 from walkscope.readers.table import Table
 from walkscope.segments import CentreLines
+from walkscope.wording import counted, shape_text
 
 if TYPE_CHECKING:
     from walkscope.images.pruning import Pruned
@@ -107,7 +107,7 @@ def _trace(
 
 def _on_the_mask(mask: Array, voxel: Array, unit: str | None, options: ReadOptions) -> str:
     axes, word = (3, "voxels") if len(mask) > 1 else (2, "pixels")
-    shape = " × ".join(f"{side:,}" for side in mask.shape[::-1][:axes])
+    shape = shape_text(mask.shape[::-1][:axes])
     sides = " × ".join(f"{size:.4g}" for size in voxel[::-1][:axes])
     size = "" if unit == "px" and (voxel == 1).all() else f" of {sides} {unit or ''}".rstrip()
     made = ", inverted," if options.invert else ""
@@ -142,7 +142,7 @@ def _label_image(path: Path, shape: tuple[int, ...]) -> Array:
     except ChoiceError as error:
         raise InputError(f"{path.name} must be a single label image, with one channel, to give regions.") from error
     if labels.shape != shape:
-        sizes = [" × ".join(f"{side:,}" for side in each[::-1]) for each in (labels.shape, shape)]
+        sizes = [shape_text(each[::-1]) for each in (labels.shape, shape)]
         raise InputError(f"The label image {path.name} has {sizes[0]} voxels, but the mask has {sizes[1]}.")
     if not are_labels(labels, 0):
         raise InputError(f"{path.name} is not a label image, which has one whole number throughout each region.")

@@ -9,11 +9,9 @@ from pydantic import Field, NonNegativeInt, PositiveFloat
 
 from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed, Value
 from walkscope.arrays import Array
-from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS, GREY
 from walkscope.figures.scene import ColouredEdges, Links, Marks, Scene, Sizes, Values
 from walkscope.network import Network
-from walkscope.readers.report import counted
 from walkscope.selection import SELECTS_NODES
 from walkscope.walk.boundary import VISCOSITY, file_boundary
 from walkscope.walk.figures import transit_histogram
@@ -22,6 +20,7 @@ from walkscope.walk.tracer import Tracer, Transit
 from walkscope.walk.units import OWN, UnitField, Units, known_unit
 from walkscope.walk.vessels import length_source
 from walkscope.walk.walker import direction_cautions, size_cautions
+from walkscope.wording import counted, some_of
 
 Kind = TypeVar("Kind", bound="OfFlow[Any]")
 QUICK_EDGES, MOST_VALUES, MOST_NAMED = 20_000, 200_000, 5
@@ -159,10 +158,7 @@ class PerfusionResult(Result[Flow]):
 
     def cautions(self) -> list[Caution]:
         cautions = [Caution(SUGGESTED, "boundary")] if self.analysis.suggested else []
-        if len(stranded := self.network.names[self.value.stranded]):
-            names = ", ".join(stranded[:MOST_NAMED]) + (
-                f" and {len(stranded) - MOST_NAMED:,} more" if stranded[MOST_NAMED:].size else ""
-            )
+        if names := some_of(self.network.names[self.value.stranded].tolist(), MOST_NAMED):
             text = f"Nothing flows at {names}: no open path leads from there to an inlet or outlet that would drive it."
             cautions.append(Caution(text))
         return [*cautions, *size_cautions(self.dataset, "flow"), *direction_cautions(self.network)]
@@ -221,8 +217,6 @@ class TransitTimes(OfFlow[Transit]):
 
     def run(self, context: Context) -> Transit:
         flow = context.get(self.asking(Perfusion))
-        if not flow.total:
-            raise InputError("Nothing flows: the blocked segments cut every path from an inlet to an outlet.")
         return Tracer(context.network.segments.ends, flow).transit(seed=self.seed)
 
 
