@@ -9,9 +9,9 @@ import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
-from pages.kit.typed import typed_number, typed_whole
 from pages.kit.visit import Visit
 from walkscope.errors import InputError
+from walkscope.readers.typed import typed_number, typed_whole
 
 Value = TypeVar("Value")
 MANY_OPTIONS = 8

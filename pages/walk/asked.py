@@ -9,7 +9,6 @@ import numpy as np
 from pages.common.walking import chosen_walker
 from pages.kit.addresses import link
 from pages.kit.controls import Choice
-from pages.kit.typed import typed_number
 from pages.kit.visit import Visit
 from pages.walk.page import SOURCE, step_seconds
 from walkscope.analysis import Analysis, Context
@@ -19,6 +18,7 @@ from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS
 from walkscope.figures.scene import Marks, Scene, Values
 from walkscope.network import Network
+from walkscope.readers.typed import typed_number
 from walkscope.selection import names_attributes, selected_nodes, terms_of
 from walkscope.store.dataset import Dataset
 from walkscope.walk.analyses.walks import OutletTimes, RelaxationTime, built_walk, preparation

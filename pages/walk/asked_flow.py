@@ -8,7 +8,6 @@ import numpy as np
 
 from pages.common.walking import length_unit
 from pages.kit.controls import Choice, Number, Text
-from pages.kit.typed import typed_number
 from pages.kit.visit import Visit
 from pages.walk.asked import CLICK_LABEL, AskedWalk, time_colouring
 from pages.walk.asked_restart import AskedRestart, restarts
@@ -18,6 +17,7 @@ from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS
 from walkscope.figures.scene import Marks, Scene
 from walkscope.network import Network
+from walkscope.readers.typed import typed_number
 from walkscope.selection import listed_nodes, listing
 from walkscope.walk.analyses.perfusion import Perfusion, PerfusionResult
 from walkscope.walk.boundary import INLET_PRESSURE, OUTLET_PRESSURE, VISCOSITY, file_boundary, suggested_ends

@@ -83,6 +83,7 @@ def test_a_gene_with_several_probes_takes_its_best_and_an_infinite_change_the_la
         ({"cut": "FDR < 0.05"}, 'no column “FDR”.*"padj"'),
         ({"cut": "significant"}, "not a cut"),
         ({"cut": "padj < small"}, "“small” is not one"),
+        ({"cut": "padj < 1,000"}, "may mean 1.000 or 1000"),
         ({"cut": "log2FoldChange = 4"}, 'None of the hits.*"ABSENT"'),
     ],
 )

@@ -18,8 +18,9 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.node_tables import attribute_values
-from walkscope.readers.numbers import is_missing
+from walkscope.readers.numbers import is_missing, is_number
 from walkscope.readers.options import DEFAULTS, Encoding
+from walkscope.readers.typed import typed_number
 from walkscope.wording import listed
 
 Change: TypeAlias = Literal["both", "up", "down"]
@@ -57,6 +58,13 @@ class Cut:
     value: str
     by_size: bool = False
     """Whether the column's sign is ignored."""
+
+    @property
+    def number(self) -> float:
+        """Its value, read as a file's numbers are."""
+        if not is_number(self.value):
+            raise InputError(f"“{self.column}” holds numbers, and “{self.value[:40]}” is not one.")
+        return typed_number(self.value, f"The cut on “{self.column}”")
 
     def __str__(self) -> str:
         return f"{f'|{self.column}|' if self.by_size else self.column} {self.comparison} {self.value}"
@@ -121,12 +129,7 @@ class HitTable:
         if cut.comparison in ("=", "!=") and cells.dtype.kind != "f":
             return compare(cells.str.casefold(), cut.value.strip("\"'").casefold()).to_numpy(dtype=bool)
         numbers = self._numbers(cut.column)
-        try:
-            return compare(
-                abs(numbers) if cut.by_size else numbers, float(cut.value.replace(",", ".").replace("−", "-"))
-            )
-        except ValueError:
-            raise InputError(f"“{cut.column}” holds numbers, and “{cut.value[:40]}” is not one.") from None
+        return compare(abs(numbers) if cut.by_size else numbers, cut.number)
 
     def _numbers(self, name: str) -> Array:
         cells = self.columns[self._column(name)]

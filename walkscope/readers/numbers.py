@@ -15,7 +15,8 @@ from walkscope.wording import quoted
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "<na>"})
 FRACTION = re.compile(r"[-+]?\d*[.,]0*[1-9]\d*(?:[eE][-+]?\d+)?")
 _NUMBER_LIKE = re.compile(r"[-+−']{0,2}(?:(?:\d[\d.,'’\xa0\u202f ]*|[.,]\d+)(?:e[-+−]?\d+)?\s?%?|inf|infinity)", re.I)
-_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+"""1,500 and 1.500 are thousands in some countries, and fractions in others."""
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\2\d{3})*)(?!\2)([.,]\d+)?")
 _PLAIN_COMMAS = re.compile(r"[-+\d,eE ]+")
 _DECIMAL = re.compile(r"[-+−]?(?:[\d.,]*\d)?([.,])\d+(?:[eE][-+]?\d+)?")
@@ -40,7 +41,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     marks = {
         found[1]
         for cell in set(cells)
-        if (found := _DECIMAL.fullmatch(cell)) and cell.count(found[1]) == 1 and not _EITHER_WAY.fullmatch(cell)
+        if (found := _DECIMAL.fullmatch(cell)) and cell.count(found[1]) == 1 and not EITHER_WAY.fullmatch(cell)
     }
     return {".": "point", ",": "comma"}[marks.pop()] if len(marks) == 1 else None
 
@@ -88,7 +89,7 @@ def _parse(cell: str, decimal: str | None) -> float:
     cell = cell.replace("−", "-").lstrip("'")
     if cell.endswith("%"):
         return _parse(cell[:-1].strip(), decimal) / 100
-    if _EITHER_WAY.fullmatch(cell):
+    if EITHER_WAY.fullmatch(cell):
         if "," in cell and decimal is None:
             readings = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
             raise ChoiceError(f"which may mean {readings}. Choose the decimal mark.")

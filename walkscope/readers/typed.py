@@ -1,13 +1,10 @@
 """Numbers as people type them. Each is read as it would be in a file, or refused; none is guessed."""
 
 import math
-import re
 from contextlib import suppress
 
 from walkscope.errors import InputError
-from walkscope.readers.numbers import parse_numbers
-
-_THOUSANDS_OR_FRACTION = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
+from walkscope.readers.numbers import EITHER_WAY, parse_numbers
 
 
 def typed_number(text: str, label: str) -> float:
@@ -32,5 +29,5 @@ def typed_whole(text: str, label: str) -> int:
 
 
 def _doubtful_mark(text: str) -> str | None:
-    found = _THOUSANDS_OR_FRACTION.fullmatch(text)
+    found = EITHER_WAY.fullmatch(text.replace("−", "-"))
     return found[1] if found else None
