@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from walkscope.arrays import Array
+from walkscope.arrays import Array, is_numeric
 from walkscope.errors import InputError
 from walkscope.network import Network
 
@@ -129,7 +129,7 @@ def _nodes_of(term: str, network: Network, positions: Array) -> Array:
     match [unquote(part) for part in term.split(":")]:
         case ["is", attribute, value]:
             return np.flatnonzero(pd.Series(_column(network, attribute)).eq(value))
-        case ["range", attribute, low, high] if (column := _column(network, attribute)).dtype.kind in "fiu":
+        case ["range", attribute, low, high] if is_numeric(column := _column(network, attribute)):
             return in_range(column, *_numbers([low or "-inf", high or "inf"]))
         case ["box", *parts] if len(parts) in (5, 10, 15):
             bands = _numbers(parts).reshape(-1, 5)

@@ -20,7 +20,6 @@ from pages.server.visitor import visit_for
 from pages.viewer.payload import scene_payload
 from precompute.jobs.queue import NoSlotError
 from walkscope.errors import InputError, NotFoundError, WalkscopeError
-from walkscope.figures.scene import Scene
 
 MOST_RESETS = 3
 _THIS_START = secrets.token_hex()
@@ -50,7 +49,7 @@ def draw_panel(panel: Panel, visit: Visit) -> tuple[Children, dict[str, Any]]:
     try:
         drawn = panel.draw(visit)
         if panel.kind == "scene":
-            picture: Picture = Picture(drawn) if isinstance(drawn, Scene) else drawn
+            picture = Picture.of(drawn)
             scene = scene_payload(visit, picture.scene, picture.dataset or visit.dataset, picture.select)
             scene |= {"panel": panel.name, **picture.extra}
         else:

@@ -37,6 +37,10 @@ class Picture:
     extra: Mapping[str, Any] = field(default_factory=dict)
     """More JSON for the viewer."""
 
+    @classmethod
+    def of(cls, drawn: "Scene | Picture") -> "Picture":
+        return cls(drawn) if isinstance(drawn, Scene) else drawn
+
 
 @dataclass(frozen=True)
 class Reply:

@@ -13,8 +13,8 @@ from pages.kit.parts import card, field, form, note, number, row, stack
 from pages.kit.selection import How, combined, selecting
 from pages.kit.visit import Visit
 from walkscope.annotations.analyses import annotated_network
-from walkscope.annotations.names import NodeFinder
-from walkscope.arrays import Array
+from walkscope.annotations.names import finder_of
+from walkscope.arrays import Array, is_numeric
 from walkscope.errors import InputError, NotFoundError
 from walkscope.figures.style import categories
 from walkscope.selection import in_range, node_attributes, range_in_words
@@ -58,7 +58,7 @@ def _by_names(visit: Visit) -> Children:
 @SHELL.command
 def select_names(visit: Visit, names: str) -> Reply:
     network = annotated_network(visit.store, visit.dataset)
-    lookup = NodeFinder(network).look_up(names)
+    lookup = finder_of(network).look_up(names)
     if not lookup.found:
         raise InputError(f"No node has such a name. The nodes have names such as {listed(network.display_names[:3])}.")
     missing = lookup.missing and f"Not found in this network: {listed(lookup.missing, MOST_MISSING_LISTED)}."
@@ -90,14 +90,10 @@ def _texts(column: Array) -> Array:
     return pd.Series(column, dtype=object).fillna("").astype(str).to_numpy(dtype=object)
 
 
-def _is_numeric(column: Array) -> bool:
-    return column.dtype.kind in "fiu"
-
-
 def _by_value(visit: Visit) -> Children:
     choice = _column_choice(columns := _columns(visit))
     column = columns[choice(visit)]
-    controls = [LOW, HIGH] if _is_numeric(column) else [_category_choice(column)]
+    controls = [LOW, HIGH] if is_numeric(column) else [_category_choice(column)]
     return stack(
         choice.control(visit),
         row(*(control.control(visit) for control in controls), fill=True),
@@ -109,7 +105,7 @@ def _by_value(visit: Visit) -> Children:
 def _matching(visit: Visit) -> tuple[Array, Array, str]:
     """The chosen column, the nodes that meet the rule, and the rule in words."""
     name = _column_choice(columns := _columns(visit))(visit)
-    if _is_numeric(column := columns[name]):
+    if is_numeric(column := columns[name]):
         low, high = LOW(visit), HIGH(visit)
         return column, in_range(column, low, high), range_in_words(name, low, high)
     category = _category_choice(column)(visit)
@@ -119,7 +115,7 @@ def _matching(visit: Visit) -> tuple[Array, Array, str]:
 @SHELL.panel
 def matching_nodes(visit: Visit) -> Children:
     column, nodes, _ = _matching(visit)
-    known = column[np.isfinite(column)] if _is_numeric(column) else column[:0]
+    known = column[np.isfinite(column)] if is_numeric(column) else column[:0]
     extent = f" The values run from {number(known.min())} to {number(known.max())}." if len(known) else ""
     return note(f"That is {counted(len(nodes), 'node')}.{extent}")
 

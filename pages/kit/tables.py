@@ -16,7 +16,7 @@ from pages.kit.page import PANELS, SHELL, Attachment, Command, Panel, Reply
 from pages.kit.parts import card, note
 from pages.kit.selection import How, combined
 from pages.kit.visit import Visit
-from walkscope.arrays import Array
+from walkscope.arrays import Array, is_numeric
 from walkscope.errors import InputError, NotFoundError
 from walkscope.store.result import digest
 from walkscope.wording import counted
@@ -156,12 +156,8 @@ def select_rows(
     return combined(visit, table.nodes(visit, rows), name, how)
 
 
-def _is_numeric(column: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
-
-
 def _column(place: int, name: str, column: pd.Series) -> dict[str, Any]:
-    numeric = _is_numeric(column)
+    numeric = is_numeric(column)
     definition: dict[str, Any] = {
         "field": f"c{place}",
         "headerName": name,
@@ -205,14 +201,14 @@ def _column_of(frame: pd.DataFrame, field: str) -> pd.Series:
 
 def _comparable(column: pd.Series) -> pd.Series:
     """Numbers as they are, and anything else as the text of its cell, or missing where that is blank."""
-    if _is_numeric(column):
+    if is_numeric(column):
         return column
     texts = column.astype(object).map(lambda value: value if isinstance(value, str) else str(_cell(value)))
     return texts.astype(object).where(column.notna() & (texts != ""))
 
 
 def _passes(column: pd.Series, rule: Mapping[str, Any]) -> Array:
-    if _is_numeric(column):
+    if is_numeric(column):
         return NUMBER_TESTS[rule["type"]](column, float(rule["filter"])).fillna(False).to_numpy(dtype=bool)
     texts = _comparable(column).fillna("").astype(str).str.lower()
     return TEXT_TESTS[rule["type"]](texts, str(rule["filter"]).lower()).to_numpy(dtype=bool)

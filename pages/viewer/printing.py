@@ -18,7 +18,7 @@ from walkscope.figures.paper import INK, Paper, Printed
 from walkscope.figures.placement import Placement
 from walkscope.figures.saving import CYTOSCAPE, saved
 from walkscope.figures.scene import Groups, Links, Marks, Scene, Values
-from walkscope.figures.view import Shot, View
+from walkscope.figures.view import Depth, HiddenShare, NodeSize, Shot, View
 
 MOST_FRAMES, TABLE_CODES = 8, 2**16
 UNREADABLE = "The request for a figure cannot be read. Reload the page."
@@ -56,9 +56,9 @@ class Order(BaseModel):
     edges: bool
     tubes: bool
     scale_bar: bool
-    node_size: float = Field(gt=0, le=10)
-    depth: float = Field(ge=0, le=2)
-    hide: float = Field(ge=0, lt=1)
+    node_size: NodeSize
+    depth: Depth
+    hide: HiddenShare
     peaks: bool
     frames: list[Frame] = Field(max_length=MOST_FRAMES)
 
@@ -99,8 +99,7 @@ def _drawn_again(order: Order) -> tuple[Shown, Placement]:
         raise InputError(UNREADABLE)
     visit = visit_for(order.state)
     try:
-        drawn = PANELS[order.panel].draw(visit)
-        picture = Picture(drawn) if isinstance(drawn, Scene) else drawn
+        picture = Picture.of(PANELS[order.panel].draw(visit))
         dataset = picture.dataset or visit.dataset
         seen = shown(visit, picture.scene, dataset, picture.select)
         if seen.diagram:

@@ -1,6 +1,6 @@
 """One way to a result: an `Analysis` says what to compute, an `Engine` gets it, and its `Result` reports it."""
 
-from walkscope.analysis.analysis import Analysis, AnalysisField, Context, Seed, Value
+from walkscope.analysis.analysis import Analysis, AnalysisField, Context, Seed, Value, Words
 from walkscope.analysis.engine import Engine
 from walkscope.analysis.parameters import added
 from walkscope.analysis.result import Caution, Figures, NotComputed, Result
@@ -16,5 +16,6 @@ __all__ = [
     "Result",
     "Seed",
     "Value",
+    "Words",
     "added",
 ]

@@ -13,7 +13,9 @@ from walkscope.progress import Progress, silent
 from walkscope.store.dataset import Dataset
 
 Value = TypeVar("Value")
-Seed = Annotated[int, Field(ge=0, lt=2**31)]
+LARGEST_SEED = 2**31 - 1
+Seed = Annotated[int, Field(ge=0, le=LARGEST_SEED)]
+Words = Annotated[str, Field(max_length=1_000)]
 
 
 class Analysis(Parameters, Generic[Value]):

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import pandas as pd
-from pydantic import Field
 
-from walkscope.analysis import Analysis, Context, Engine, Result
+from walkscope.analysis import Analysis, Context, Engine, Result, Words
 from walkscope.annotations.read import Annotations, read_annotations
 from walkscope.annotations.terms import NodeTerms
 from walkscope.annotations.validation import (
@@ -75,6 +74,17 @@ def annotated(network: Network, annotations: Annotations) -> Network:
     return annotations.applied_to(network)
 
 
+def annotation_files(context: Context) -> Analysis[Annotations]:
+    """The reading of the annotation files among an analysis's datasets."""
+    files = [each for each in context.datasets[1:] if each.manifest.role == ROLE]
+    return ReadAnnotations().on(context.dataset, *files)
+
+
+def named_network(context: Context) -> Network:
+    """For an analysis that has `annotation_files` among its needs."""
+    return annotated(context.network, context.get(annotation_files(context)))
+
+
 def _if_read(store: Store, analysis: Analysis[Annotations]) -> Annotations | None:
     """What the annotation files hold; None if there are none, or they have not been read yet."""
     if len(analysis.datasets) > 1:
@@ -109,19 +119,19 @@ class ColumnLabels(Partitioning[Partition]):
     reads_attached = ROLE
     uses_node_table = True
 
-    column: Annotated[str, Field(max_length=1_000)]
+    column: Words
 
     def placed(self, context: Context) -> Self:
         return self.on(*context.datasets)
 
     def needs(self, context: Context) -> Sequence[Analysis[Annotations]]:
-        return [ReadAnnotations().on(*context.datasets)]
+        return [annotation_files(context)]
 
     def is_quick(self, context: Context) -> bool:
         return True
 
     def run(self, context: Context) -> Partition:
-        attributes = context.get(self.needs(context)[0]).applied_to(context.network).attributes
+        attributes = named_network(context).attributes
         if self.column not in attributes:
             raise InputError(f"The nodes have no column “{self.column}”.")
         return Partition(*labels_from_column(attributes[self.column]))
@@ -137,15 +147,13 @@ class TermEnrichment(OfPartition[pd.DataFrame]):
     reads_attached = ROLE
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
-        return [*super().needs(context), ReadAnnotations().on(*context.datasets)]
+        return [*super().needs(context), annotation_files(context)]
 
     def is_quick(self, context: Context) -> bool:
-        return terms_of(context.get(ReadAnnotations().on(*context.datasets))).direct.nnz <= QUICK_ANNOTATIONS
+        return terms_of(context.get(annotation_files(context))).direct.nnz <= QUICK_ANNOTATIONS
 
     def run(self, context: Context) -> pd.DataFrame:
-        return term_enrichment(
-            terms_of(context.get(ReadAnnotations().on(*context.datasets))), self.communities(context).labels
-        )
+        return term_enrichment(terms_of(context.get(annotation_files(context))), self.communities(context).labels)
 
 
 class TermEnrichmentResult(Result[pd.DataFrame]):
@@ -161,7 +169,7 @@ class TermEnrichmentResult(Result[pd.DataFrame]):
 
     def with_genes(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Some rows of the value, and the community's nodes that have each term."""
-        annotations = self.context.get(ReadAnnotations().on(*self.context.datasets))
+        annotations = self.context.get(annotation_files(self.context))
         names, labels = (
             annotated(self.network, annotations).display_names,
             self.analysis.communities(self.context).labels,
@@ -190,20 +198,20 @@ class KeywordTest(OfPartition[KeywordCounts]):
     reads_attached = ROLE
     uses_node_table = True
 
-    word: Annotated[str, Field(max_length=1_000)] = ""
-    column: Annotated[str, Field(max_length=1_000)] | None = None
+    word: Words = ""
+    column: Words | None = None
     """By default, the nodes' description."""
     in_terms: bool = False
     """Search the names of each node's terms, and no column."""
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
-        return [*super().needs(context), ReadAnnotations().on(*context.datasets)]
+        return [*super().needs(context), annotation_files(context)]
 
     def is_quick(self, context: Context) -> bool:
         return True
 
     def run(self, context: Context) -> KeywordCounts:
-        annotations = context.get(ReadAnnotations().on(*context.datasets))
+        annotations = context.get(annotation_files(context))
         attributes = annotated(context.network, annotations).attributes
         if self.in_terms:
             terms = terms_of(annotations)

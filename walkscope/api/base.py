@@ -11,7 +11,7 @@ from typing import Any
 from walkscope.analysis import Analysis, Engine, Result, Value
 from walkscope.analysis.engine import Kind
 from walkscope.annotations.analyses import annotated, annotation_reading
-from walkscope.annotations.names import NodeFinder
+from walkscope.annotations.names import NodeFinder, finder_of
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import InputError, WalkscopeWarning
 from walkscope.network import Network
@@ -158,7 +158,7 @@ class Base:
 
     @cached_property
     def _finder(self) -> NodeFinder:
-        return NodeFinder(self.network)
+        return finder_of(self.network)
 
 
 def warn_of_cautions(result: Result[Any]) -> None:

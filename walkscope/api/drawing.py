@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from walkscope.api.base import Base, warn
-from walkscope.arrays import Array
+from walkscope.arrays import Array, is_numeric
 from walkscope.communities.comparison import labels_from_column
 from walkscope.errors import InputError
 from walkscope.figures.columns import DatasetColumns
@@ -18,7 +18,7 @@ from walkscope.figures.saving import dataset_figure
 from walkscope.figures.scene import Groups, Scene, Values
 from walkscope.figures.style import column_colouring
 from walkscope.figures.view import View
-from walkscope.layout.analyses import Layout
+from walkscope.layout.analyses import Layout, positions_of
 from walkscope.writers.exports import node_table
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Drawing(Base):
         """
         from walkscope.figures.network import scene_figure
 
-        positions = self.layout() if self.network.positions is None else self.network.positions
+        positions = positions_of(self._engine, self._dataset)
         return scene_figure(self.network, positions, Scene(self._colouring(values, title, log=log, groups=groups)))
 
     def save_figure(
@@ -191,7 +191,7 @@ class Drawing(Base):
         title = title or str(column.name or "")
         if groups and column.dtype.kind in "iu" and column.name is None:
             return Groups(column.to_numpy(), title)
-        if groups or column.dtype.kind not in "iuf":
+        if groups or not is_numeric(column):
             labels, names = labels_from_column(column.astype(str) if column.dtype.kind == "b" else column)
             return Groups(labels, title, names)
         return Values(column.to_numpy(), title, log=True) if log else column_colouring(title, column.to_numpy())

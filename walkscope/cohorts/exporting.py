@@ -10,7 +10,7 @@ from walkscope.cohorts.analyses.connections import DifferingEdges, DifferingEdge
 from walkscope.cohorts.analyses.differences import GroupDifferences, GroupDifferencesResult
 from walkscope.cohorts.picture import picture_of
 from walkscope.errors import InputError
-from walkscope.layout.analyses import Layout
+from walkscope.layout.analyses import positions_of
 from walkscope.store.dataset import Dataset
 from walkscope.store.disk import safe_file_name
 from walkscope.writers.tables import write_csv
@@ -48,7 +48,7 @@ def report_html(engine: Engine, dataset: Dataset, results: list[Result[Any]]) ->
         if isinstance(result, SharedResult):
             picture = picture_of(engine.store, dataset)
             network = picture.network
-            positions = engine.result(Layout().on(picture)).value if network.positions is None else network.positions
+            positions = positions_of(engine, picture)
             figures = {"Where they are.": scene_figure(network, positions, result.scene(network))} | figures
         if isinstance(result, DifferingEdgesResult):
             title = f"Edges that are stronger in {result.design.names[0]}"

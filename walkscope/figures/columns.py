@@ -8,7 +8,7 @@ import pandas as pd
 
 from walkscope.analysis import Engine
 from walkscope.annotations.analyses import annotated_network
-from walkscope.arrays import Array
+from walkscope.arrays import Array, is_numeric
 from walkscope.errors import InputError
 from walkscope.figures.scene import Groups, Values
 from walkscope.figures.style import column_colouring
@@ -62,21 +62,17 @@ class DatasetColumns:
         """Each name, and whether its column holds amounts."""
         return {
             "nodes": [
-                (name, _is_numeric(own) and not self._numbers_groups(name, own)) for name, own in self.nodes.items()
+                (name, is_numeric(own) and not self._numbers_groups(name, own)) for name, own in self.nodes.items()
             ],
-            "edges": [(name, _is_numeric(own)) for name, own in self.edges.items()],
+            "edges": [(name, is_numeric(own)) for name, own in self.edges.items()],
         }
 
     def _numbers_groups(self, name: str, column: Array) -> bool:
-        return _is_numeric(column) and bool(_NUMBERED_GROUPS.fullmatch(name)) and name not in self.network.attributes
+        return is_numeric(column) and bool(_NUMBERED_GROUPS.fullmatch(name)) and name not in self.network.attributes
 
 
 def _arrays(frame: pd.DataFrame) -> dict[str, Array]:
     return {str(name): column.to_numpy() for name, column in frame.items()}
-
-
-def _is_numeric(column: Array) -> bool:
-    return column.dtype.kind in "fiu"
 
 
 def _column(columns: dict[str, Array], name: str, owners: str) -> Array:

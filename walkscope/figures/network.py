@@ -9,7 +9,7 @@ from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.framing import bounds, is_flat
 from walkscope.figures.palette import GREY, group_colour
-from walkscope.figures.scene import ColouredEdges, Groups, Scene, Values
+from walkscope.figures.scene import ColouredEdges, Groups, Scene, Values, has_place
 from walkscope.figures.theme import plain
 from walkscope.network import Network
 from walkscope.settings import settings
@@ -101,9 +101,8 @@ class _Drawing:
 
     def values(self, nodes: Array, colouring: Values) -> None:
         values = np.asarray(colouring.values, dtype=np.float64)[nodes]
-        placed = np.isfinite(values) & (values > 0 if colouring.log else True)
-        missing = "0 or no value" if colouring.log and (values <= 0).any() else colouring.missing
-        self.points(nodes[~placed], {"color": GREY}, size=0.7, legend=missing)
+        placed = has_place(values, log=colouring.log)
+        self.points(nodes[~placed], {"color": GREY}, size=0.7, legend=colouring.missing_title)
         if marker := _on_bar(colouring, values[placed]):
             self.points(nodes[placed], marker, details=[f"{colouring.title}: {value:.4g}" for value in values[placed]])
 
@@ -118,8 +117,8 @@ class _Drawing:
                 self.lines(pairs[labels == label], group_colour(label), width=4, legend=legend)
         else:
             values = np.asarray(colouring.values, dtype=np.float64)[rows]
-            placed = np.isfinite(values) & (values > 0 if colouring.log else True)
-            self.lines(pairs[~placed], GREY, width=2, legend="" if placed.all() else colouring.missing)
+            placed = has_place(values, log=colouring.log)
+            self.lines(pairs[~placed], GREY, width=2, legend="" if placed.all() else colouring.missing_title)
             if line := _on_bar(colouring, np.repeat(values[placed], 3)):
                 self._add(self._path(pairs[placed]), "", mode="lines", line={"width": 4, **line}, hoverinfo="skip")
         if len(pointing := pairs[np.broadcast_to(edges.arrows, len(edges.pairs))[rows]]):

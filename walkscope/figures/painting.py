@@ -6,7 +6,7 @@ import numpy as np
 
 from walkscope.arrays import Array
 from walkscope.figures.palette import DISTINCT_GROUPS, GREY, PLAIN, group_colour
-from walkscope.figures.scene import Groups, Values
+from walkscope.figures.scene import Groups, Values, has_place
 from walkscope.wording import power_of_ten
 
 FAINT, NO_VALUE, FIRST, STEPS = 0, 1, 2, 253
@@ -97,16 +97,15 @@ def _on_bar(bar: Values, shown: Array, palette: Array, hide: float) -> Painted:
     palette[FIRST:, 3] = np.abs(2 * steps - 1) if bar.diverging else steps
 
     values = np.asarray(bar.values, dtype=np.float64)
-    has_place = np.isfinite(values) & (values > 0 if bar.log else True)
+    placed = has_place(values, log=bar.log)
     levels = np.nan_to_num(place_on(bar, values)).clip(0, 1)
-    codes = np.where(has_place, FIRST + np.floor(levels * STEPS + 0.5).astype(int), FAINT if hide else NO_VALUE)
+    codes = np.where(placed, FIRST + np.floor(levels * STEPS + 0.5).astype(int), FAINT if hide else NO_VALUE)
     codes[(np.abs(2 * levels - 1) if bar.diverging else levels) < hide] = FAINT
     if bar.faint_below:
         codes[~(values > 0) | (values < 0.999 * value_at(bar, np.zeros(1)))] = FAINT
     codes *= shown
 
-    missing = "0 or no value" if bar.log and (values <= 0).any() else bar.missing
-    entries = [Entry(missing, "dot")] if NO_VALUE in codes else []
+    entries = [Entry(bar.missing_title, "dot")] if NO_VALUE in codes else []
     if hide or (bar.faint_below and FAINT in codes):
         edges = value_at(bar, np.array([hide, 0.5 - hide / 2, 0.5 + hide / 2]))
         below, first, last = (number_text(edge, 2) for edge in edges)

@@ -1,6 +1,7 @@
 """A figure of a dataset, from choices made in Python or on the command line."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,8 @@ from walkscope.figures.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper, Printed
 from walkscope.figures.placement import placement
 from walkscope.figures.scene import Scene
 from walkscope.figures.style import Style, checked, styled
-from walkscope.figures.view import MOST_NAMES, Shot, View, axes_along, highest
-from walkscope.layout.analyses import Layout
+from walkscope.figures.view import MOST_NAMES, Depth, HiddenShare, NodeSize, Shot, View, axes_along, highest
+from walkscope.layout.analyses import positions_of
 from walkscope.network import Network
 from walkscope.writers.cytoscape import cx2_bytes
 
@@ -36,10 +37,10 @@ class Choices(BaseModel):
     edges: bool | None = None
     tubes: bool | None = None
     scale_bar: bool | None = None
-    node_size: float = Field(1, gt=0, le=10)
-    depth: float = Field(1, ge=0, le=2)
-    hide: float = Field(0, ge=0, lt=1)
-    peaks: bool = False
+    node_size: NodeSize = View.node_size
+    depth: Depth = View.depth
+    hide: HiddenShare = View.hide
+    peaks: bool = View.peaks
 
 
 def dataset_figure(
@@ -51,9 +52,6 @@ def dataset_figure(
     paper = None if format == CYTOSCAPE else Paper.of(format, choices.width, choices.dpi)
     network = columns.network
 
-    def positions() -> Array:
-        return engine.result(Layout().on(columns.dataset)).value if network.positions is None else network.positions
-
     scene = styled(scene, style, network, columns)
     alone = None if choices.nodes is None else np.unique(_numbers(network, choices.nodes))
     if alone is not None:
@@ -64,7 +62,7 @@ def dataset_figure(
     elif choices.names is not None:
         named = highest(network, scene, MOST_NAMES if choices.names is True else int(choices.names))
     options = choices.model_dump(exclude={"width", "dpi", "names", "nodes", "along"})
-    place = placement(network, positions, style.layout, alone)
+    place = placement(network, partial(positions_of, engine, columns.dataset), style.layout, alone)
     view = View(None if place.is_flat else axes_along(choices.along), named=named, **options)
     return saved([Shot(network, place, scene, view)], paper, columns)
 

@@ -14,6 +14,11 @@ def _differ(low: float, high: float) -> bool:
     return high - low > 1e-6 * abs(high)
 
 
+def has_place(values: Array, *, log: bool) -> Array:
+    """Which values a colour bar can show."""
+    return np.isfinite(values) & (values > 0 if log else True)
+
+
 @dataclass(frozen=True)
 class Values:
     """One number per node, or per edge, on a colour bar. NaN is grey."""
@@ -33,6 +38,11 @@ class Values:
     def stops(self) -> Sequence[str]:
         return SCALES[self.scale] if self.scale else DIVERGING if self.diverging else SEQUENTIAL
 
+    @property
+    def missing_title(self) -> str:
+        """For the legend's line on the values that have no place on the bar."""
+        return "0 or no value" if self.log and (np.asarray(self.values) <= 0).any() else self.missing
+
     def plainest(self) -> "Values | Groups":
         """One swatch in place of a colour bar, when all values are equal."""
         known = np.isfinite(self.values)
@@ -44,7 +54,7 @@ class Values:
     def span(self, *, log: bool) -> tuple[float, float] | None:
         """The two ends of the colour bar, never equal; None if no value has a place on such a scale."""
         values = np.asarray(self.values, dtype=np.float64)
-        shown = values[np.isfinite(values) & (values > 0 if log else True)]
+        shown = values[has_place(values, log=log)]
         if not len(shown):
             return None
         low, high = float(shown.min()), float(shown.max())

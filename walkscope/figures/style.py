@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, FiniteFloat, ValidationError, field_validator
 
-from walkscope.arrays import Array
+from walkscope.arrays import Array, is_numeric
 from walkscope.errors import InputError
 from walkscope.figures.palette import SCALES
 from walkscope.figures.scene import ColouredEdges, Groups, Scene, Sizes, Values
@@ -132,7 +132,7 @@ def as_sizes(column: Values | Groups) -> Sizes:
 
 def column_colouring(title: str, column: Array) -> Values | Groups:
     """Numbers go on a colour bar, with zero in the middle if they have both signs, and texts in a legend."""
-    if column.dtype.kind in "fiu":
+    if is_numeric(column):
         return Values(column, title, diverging=bool((column < 0).any() and (column > 0).any()))
     column = np.where(column, "yes", "no") if column.dtype.kind == "b" else column
     kinds = categories(column)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -17,6 +19,10 @@ from walkscope.network import Network
 
 NAMES_BY_DEFAULT, EDGES_BY_DEFAULT, MOST_NAMED_MARKS, MOST_NAMES = 130, 150_000, 30, 500
 AXIS_VIEWS = {"x": [[0, 1, 0], [0, 0, 1], [1, 0, 0]], "y": [[1, 0, 0], [0, 0, 1], [0, -1, 0]], "z": np.eye(3)}
+
+NodeSize = Annotated[float, Field(gt=0, le=10)]
+Depth = Annotated[float, Field(ge=0, le=2)]
+HiddenShare = Annotated[float, Field(ge=0, lt=1)]
 
 
 @dataclass(frozen=True, eq=False)

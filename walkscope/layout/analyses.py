@@ -1,8 +1,9 @@
 """Coordinates for a network that has none."""
 
-from walkscope.analysis import Analysis, Context, Result, Seed
+from walkscope.analysis import Analysis, Context, Engine, Result, Seed
 from walkscope.arrays import Array
 from walkscope.layout.forces import compute_layout
+from walkscope.store.dataset import Dataset
 
 QUICK_NODES = 200
 
@@ -28,3 +29,9 @@ class LayoutResult(Result[Array]):
             "The network has no coordinates, so it is drawn in a force-directed 3D layout, started from pivot "
             f"multidimensional scaling of its hop distances (seed {self.analysis.seed}). Positions enter no measure."
         )
+
+
+def positions_of(engine: Engine, dataset: Dataset) -> Array:
+    """The network's own coordinates, or else its layout, which is computed if need be."""
+    own = dataset.network.positions
+    return engine.result(Layout().on(dataset)).value if own is None else own

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from walkscope.annotations.names import NodeFinder
+from walkscope.annotations.names import NodeFinder, finder_of
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.links.explanation import nothing_to_predict
@@ -69,7 +69,7 @@ def read_known_links(path: Path, network: Network) -> KnownLinks:
     with unpacked(path) as plain_path:
         has_ids = STRING_IDS[0].encode() in first_bytes(plain_path)
     readings = [AS_A_LIST, AS_A_LIST.but(source=STRING_IDS[0], target=STRING_IDS[1])][: 1 + has_ids]
-    finder, lists = NodeFinder(network), [_read_list(path, options) for options in readings]
+    finder, lists = finder_of(network), [_read_list(path, options) for options in readings]
     return match_known_links(network, *max(lists, key=lambda each: (_nodes_of(each[0], finder) >= 0).sum()))
 
 
@@ -96,7 +96,7 @@ def match_known_links(network: Network, known: Network, scores: Array | None = N
 
     `scores` follow the rows of the list's table, and are by default its weights. A repeated link has its highest.
     """
-    node_of, rows = _nodes_of(known, NodeFinder(network)), known.segments
+    node_of, rows = _nodes_of(known, finder_of(network)), known.segments
     if scores is None:
         scores = np.full(len(rows), np.nan) if rows.weights is None else rows.weights
     distinct = pd.Series(scores).groupby(list(np.sort(rows.ends, axis=1).T)).max()

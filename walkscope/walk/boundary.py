@@ -34,7 +34,7 @@ def file_boundary(network: Network) -> Boundary | None:
     if lines is None or "pressure" not in columns:
         return None
     points = np.column_stack([lines.offsets[:-1], lines.offsets[1:] - 1])
-    rows, sides = np.nonzero(np.bincount(ends.ravel())[ends] == 1)
+    rows, sides = _open_ends(ends)
     nodes, own, other = ends[rows, sides], points[rows, sides], points[rows, 1 - sides]
     pressures, drops = columns["pressure"][own], columns["pressure"][own] - columns["pressure"][other]
     drops[np.abs(drops) < 1e-9 * np.abs(pressures)] = 0  # a blind end
@@ -61,7 +61,7 @@ def suggested_ends(network: Network) -> tuple[Array, Array]:
     Ends on the border of an image come first, since the others are likely to be blind.
     """
     segments = network.segments
-    rows, sides = np.nonzero(np.bincount(segments.ends.ravel())[segments.ends] == 1)
+    rows, sides = _open_ends(segments.ends)
     nodes = segments.ends[rows, sides]
     widths = np.ones(len(nodes)) if segments.radii is None else segments.radii[rows]
     usable = network.components[nodes] == 0
@@ -76,6 +76,11 @@ def suggested_ends(network: Network) -> tuple[Array, Array]:
         )
     widest = nodes[usable][np.argsort(-widths[usable], kind="stable")[:MOST_SUGGESTED]]
     return widest[:1], np.sort(widest[1:])
+
+
+def _open_ends(ends: Array) -> tuple[Array, ...]:
+    """The row and the side of each segment's end that meets no other."""
+    return np.nonzero(np.bincount(ends.ravel())[ends] == 1)
 
 
 def _by_node(nodes: Array, values: Array) -> dict[int, float]:

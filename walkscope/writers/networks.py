@@ -33,11 +33,11 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ESCAPES = str.maketrans({char: f"&#{ord(char)};" for char in '&<>"\n\r\t'})
 _XML_TYPES = {"f": "double", "i": "long", "u": "long", "b": "boolean"}
 
-Engine: TypeAlias = Mapping[str, Array] | pd.DataFrame
+NodeColumns: TypeAlias = Mapping[str, Array] | pd.DataFrame
 """Further columns, each with a value for every node."""
 
 
-def node_frame(network: Network, results: Engine | None = None) -> pd.DataFrame:
+def node_frame(network: Network, results: NodeColumns | None = None) -> pd.DataFrame:
     """Each node's id, label, any coordinates, attributes and results."""
     columns: dict[str, Any] = {"id": network.names, "label": network.display_names}
     if network.positions is not None:
@@ -94,7 +94,7 @@ def write_network(
     target: Path | IO[bytes],
     format: str,
     *,
-    results: Engine | None = None,
+    results: NodeColumns | None = None,
     tables: Mapping[str, pd.DataFrame] | None = None,
 ) -> None:
     """`format` is graphml, gexf or csv. The last is a zip of edges.csv, nodes.csv and the further `tables`."""

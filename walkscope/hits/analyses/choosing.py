@@ -7,14 +7,18 @@ from typing import Annotated, Any, Generic
 
 from pydantic import BeforeValidator, Field
 
-from walkscope.analysis import Analysis, Caution, Context, Result, Value
+from walkscope.analysis import Analysis, Caution, Context, Result, Value, Words
 from walkscope.annotations import analyses as annotations
-from walkscope.annotations.analyses import ReadAnnotations, annotated, annotated_network, encoding_of, is_quick_to_read
-from walkscope.annotations.read import Annotations
+from walkscope.annotations.analyses import (
+    annotated_network,
+    annotation_files,
+    encoding_of,
+    is_quick_to_read,
+    named_network,
+)
 from walkscope.errors import InputError
 from walkscope.hits.lists import HitList, hits_of_names, hits_of_table
 from walkscope.hits.tables import Change, HitTable, parse_cuts, read_hit_table
-from walkscope.network import Network
 from walkscope.selection import SELECTS_NODES
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
@@ -30,10 +34,7 @@ def _as_names(names: Any) -> Any:
     return tuple(filter(None, map(str.strip, names.split(",")))) if isinstance(names, str) else names
 
 
-Names = Annotated[
-    tuple[Annotated[str, Field(max_length=1_000)], ...], BeforeValidator(_as_names), Field(max_length=MOST_NAMES)
-]
-Words = Annotated[str, Field(max_length=1_000)]
+Names = Annotated[tuple[Words, ...], BeforeValidator(_as_names), Field(max_length=MOST_NAMES)]
 
 
 def table_of(context: Context) -> Dataset | None:
@@ -47,15 +48,6 @@ def keep_table(store: Store, dataset: Dataset, path: Path) -> Dataset:
         if kept.name == path.name and filecmp.cmp(kept.file(), path, shallow=False):
             return kept
     return store.create_file(path, parent=dataset.id, role=ROLE)
-
-
-def annotation_files(context: Context) -> Analysis[Annotations]:
-    files = [each for each in context.datasets[1:] if each.manifest.role == annotations.ROLE]
-    return ReadAnnotations().on(context.dataset, *files)
-
-
-def named_network(context: Context) -> Network:
-    return annotated(context.network, context.get(annotation_files(context)))
 
 
 class ReadHitTable(Analysis[HitTable]):

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from walkscope.analysis import Context, Figures
-from walkscope.annotations.analyses import QUICK_ANNOTATIONS, terms_of
+from walkscope.annotations.analyses import QUICK_ANNOTATIONS, annotation_files, named_network, terms_of
 from walkscope.annotations.figures import enriched_terms
 from walkscope.annotations.validation import SIGNIFICANT, enrichment_verdict, genes_with, term_enrichment
-from walkscope.hits.analyses.choosing import OfHits, OfHitsResult, annotation_files, named_network
+from walkscope.hits.analyses.choosing import OfHits, OfHitsResult
 from walkscope.verdict import Verdict
 
 

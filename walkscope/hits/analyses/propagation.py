@@ -8,17 +8,13 @@ import pandas as pd
 from plotly.graph_objects import Figure
 from pydantic import Field
 
-from walkscope.analysis import Caution, Context, Figures, Seed, Value
+from walkscope.analysis import Caution, Context, Figures, Seed, Value, Words
+from walkscope.annotations.analyses import named_network
 from walkscope.annotations.names import finder_of
 from walkscope.annotations.validation import SIGNIFICANT
 from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError
-from walkscope.hits.analyses.choosing import (
-    OfHits,
-    OfHitsResult,
-    Words,
-    named_network,
-)
+from walkscope.hits.analyses.choosing import OfHits, OfHitsResult
 from walkscope.hits.figures import SHOWN_CANDIDATES, SHOWN_HITS, SHOWN_PATHS, candidates_figure, shown_hits
 from walkscope.hits.lists import HitList
 from walkscope.hits.random_lists import RandomLists

@@ -7,16 +7,10 @@ import numpy as np
 import pandas as pd
 
 from walkscope.analysis import Analysis, Caution, Context
+from walkscope.annotations.analyses import annotation_files
 from walkscope.errors import InputError
 from walkscope.hits import verdicts
-from walkscope.hits.analyses.choosing import (
-    ChooseHits,
-    Names,
-    OfHitsResult,
-    annotation_files,
-    list_cautions,
-    table_of,
-)
+from walkscope.hits.analyses.choosing import ChooseHits, Names, OfHitsResult, list_cautions, table_of
 from walkscope.hits.analyses.propagation import COWEN, QUICK_EDGE_STEPS, OfSpreading
 from walkscope.hits.lists import HitList
 from walkscope.verdict import Verdict

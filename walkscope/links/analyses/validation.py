@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import Field
 
 from walkscope.analysis import Analysis, Context, Figures, Result, Seed, Value
-from walkscope.annotations.analyses import ROLE, ReadAnnotations
+from walkscope.annotations.analyses import ROLE, ReadAnnotations, annotation_files
 from walkscope.annotations.terms import NodeTerms
 from walkscope.arrays import Array
 from walkscope.errors import InputError
@@ -42,7 +42,7 @@ class ByOntology(LinkAnalysis[Value]):
     seed: Seed = 0
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
-        return [ReadAnnotations().on(*context.datasets)]
+        return [annotation_files(context)]
 
     def terms(self, context: Context) -> NodeTerms:
         terms = context.get(self.needs(context)[0]).terms

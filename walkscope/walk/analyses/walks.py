@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Value
-from walkscope.annotations.analyses import ReadAnnotations, annotated
+from walkscope.annotations.analyses import annotation_files, named_network
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.scene import Marks, Scene, Values
@@ -44,7 +44,7 @@ class WalkerResult(Result[Value]):
 
 def selection_needs(context: Context, selection: str) -> list[Analysis[Any]]:
     """A box is drawn on the layout. Any further datasets are annotation files, whose columns a selection may name."""
-    needs: list[Analysis[Any]] = [ReadAnnotations().on(*context.datasets)] if context.datasets[1:] else []
+    needs: list[Analysis[Any]] = [annotation_files(context)] if context.datasets[1:] else []
     is_laid_out = not context.dataset.manifest.has_positions and ("box:" in selection or context.has(Layout()))
     return [Layout().on(context.dataset), *needs] if is_laid_out else needs
 
@@ -53,7 +53,7 @@ def nodes_of(context: Context, selection: str) -> Array:
     network = context.network
     positions = context.get(Layout()) if network.positions is None and "box:" in selection else network.positions
     if context.datasets[1:]:
-        network = annotated(network, context.get(ReadAnnotations().on(*context.datasets)))
+        network = named_network(context)
     return selected_nodes(selection, network, np.empty((0, 3)) if positions is None else positions)
 
 
