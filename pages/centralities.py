@@ -17,7 +17,6 @@ from pages.kit.parts import card, facts, note, notice, number, reading, stack, w
 from pages.kit.visit import Visit
 from precompute.action import Compute
 from walkscope.analysis import Analysis
-from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
 from walkscope.centrality.analyses import Found, analysis_for
 from walkscope.centrality.eigenvector import HELD_SHARE, nodes_holding_most
@@ -262,7 +261,7 @@ def selected(visit: Visit) -> Children:
     if (node := visit.node) is None:
         return card(None, note("Click a node, a point or a row to see its values in every view."))
     values = {title(visit, name, found): number(found.values[node]) for name, found in available(visit).items()}
-    return card(f"Node {annotated_network(visit.store, visit.dataset).display_names[node]}", facts(values))
+    return card(f"Node {visit.named_network.display_names[node]}", facts(values))
 
 
 @page.cached_panel
@@ -284,7 +283,7 @@ def relation(visit: Visit) -> Children:
     explanation = _correlation(raw(visit, first), raw(visit, second))
     if (drawn := len(plotted_nodes(x, y))) < np.isfinite(x + y).sum():
         explanation += f" The plot shows {drawn:,} of them: a random sample, and the extremes."
-    figure = scatter(x, y, titles, annotated_network(visit.store, visit.dataset).display_names, node=visit.node)
+    figure = scatter(x, y, titles, visit.named_network.display_names, node=visit.node)
     figure.update_layout(uirevision=[visit.dataset.id, *titles])
     return chart(visit, "One measure against another", figure, explanation=explanation, select="node")
 
@@ -294,7 +293,7 @@ def ranking(visit: Visit) -> pd.DataFrame:
     network, chosen, measures = visit.network, measure(visit), available(visit)
     places, order = _ranked(network, chosen, raw(visit, chosen))
     columns = {"Rank": places, "Node": pd.Series(network.names, dtype=object)}
-    if (labels := annotated_network(visit.store, visit.dataset).labels) is not None:
+    if (labels := visit.named_network.labels) is not None:
         columns["Name"] = labels
     for name, found in measures.items():
         columns[title(visit, name, found)] = found.values

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pages.alignment.matrices import UNSAID, Matrices, meaning_choice
-from pages.kit.controls import Choice, Number, Whole
+from pages.kit.controls import Choice, Number, seed_control
 from pages.kit.page import Page
 from pages.kit.visit import Visit
 from walkscope.alignment.analyses import Align, Placed
@@ -34,7 +34,7 @@ BETA: Number[float | None] = Number("beta", "Topology (β)", None, 0, 1, 0.05, "
 THRESHOLD = Number("threshold", "Similarity above", Options.threshold, 0, 1, 0.05)
 MIN_WEIGHT: Number[float | None] = Number("min-weight", "Least edge weight", None, 0, None, 0.05, "any")
 DENSITY: Number[float | None] = Number("density", "Or top density", None, 0, 1, 0.01, "all")
-SEED = Whole("seed", "Seed", 0, 0, 2**31 - 1)
+SEED = seed_control()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pages.alignment import choices
 from pages.alignment.choices import chosen_key, matrices, page, pair
 from pages.alignment.matrices import MEANING, UNSAID, meaning_choice
 from pages.kit.addresses import link
-from pages.kit.controls import Choice
+from pages.kit.controls import Choice, Whole
 from pages.kit.jobs import job_control
 from pages.kit.page import Children, Reply
 from pages.kit.parts import badge, card, facts, more, note, notice, row, sets
@@ -163,7 +163,7 @@ def unanswered(visit: Visit) -> list[Children]:
 
 @page.panel
 def method(visit: Visit) -> Children:
-    def side_by_side(*controls: choices.Number | choices.Whole) -> Children:
+    def side_by_side(*controls: choices.Number | Whole) -> Children:
         return row(*(each.control(visit) for each in controls), fill=True)
 
     edge_threshold, is_needed = side_by_side(choices.MIN_WEIGHT, choices.DENSITY), _needs_threshold(visit)

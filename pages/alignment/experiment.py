@@ -6,7 +6,7 @@ import pandas as pd
 
 from pages.alignment.choices import page
 from pages.kit.charts import chart
-from pages.kit.controls import Choice, Choices, Number, Whole
+from pages.kit.controls import Choice, Choices, Number, Whole, seed_control
 from pages.kit.page import Children
 from pages.kit.parts import card, note, row
 from pages.kit.visit import Visit
@@ -21,7 +21,7 @@ SIZES = Choices("sizes", "Nodes", OFFERED_SIZES, tuple(OFFERED_SIZES))
 CHANGE = Choice("change", "Change", {"rewire": "Rewire edges", "flip": "Flip entries"}, look="segments")
 REPEATS = Whole("repeats", "Repeats", experiment.REPEATS, 2)
 MEAN_DEGREE = Number("mean-degree", "Mean degree", experiment.MEAN_DEGREE, 1)
-SEED = Whole("experiment-seed", "Seed", 0, 0, 2**31 - 1)
+SEED = seed_control("experiment-seed")
 CHANGE_NOTES = {
     "rewire": "That share of the edges moves to random places.",
     "flip": "As in the paper's text, that share of the 1s becomes 0, and that share of the 0s becomes 1. In a large, "

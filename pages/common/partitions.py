@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from pages.common.walking import chosen_walker, model_choice, walker_controls
-from pages.kit.controls import Choice, Control, Number, Toggle, Whole
+from pages.kit.controls import Choice, Control, Number, Toggle, Whole, seed_control
 from pages.kit.page import Children
 from pages.kit.parts import more, row
 from pages.kit.selection import selects
 from pages.kit.visit import Awaited, Visit
 from walkscope.analysis import Analysis, Caution, Result, Value
-from walkscope.annotations.analyses import ROLE, ColumnLabels, annotated_network
+from walkscope.annotations.analyses import ROLE, ColumnLabels
 from walkscope.arrays import Array
 from walkscope.communities import node2vec
 from walkscope.communities.analyses.diffusion import Diffusion
@@ -125,7 +125,7 @@ class Chooser:
         self.t: Whole[int | None] = Whole(f"{prefix}t", "Time t, in steps", None, placeholder="τ")
         self.seconds = Number[float | None]("time", "Time t, in seconds", None, minimum=1e-12, placeholder="τ")
         self.walk = Choice(f"{prefix}walk", "Walk", WALKS, look="segments")
-        self.seed = Whole(f"{prefix}seed", "Seed", 0, minimum=0, maximum=2**31 - 1)
+        self.seed = seed_control(f"{prefix}seed")
         self.steps = Whole(f"{prefix}steps", "Walk length", DEFAULT_STEPS)
         self.cut: Whole[int | None] = Whole(f"{prefix}cut", "Cut, in communities", None, placeholder="at the maximum")
         self.weighted = Toggle(f"{prefix}weights", "Use edge weights", True)
@@ -204,7 +204,7 @@ class Chooser:
         return np.flatnonzero(np.isin(self(visit).partition.labels, rows.index))
 
     def _choice(self, visit: Visit, default: Callable[[Visit], str]) -> Choice:
-        columns = grouping_columns(annotated_network(visit.store, visit.dataset))
+        columns = grouping_columns(visit.named_network)
         options = METHODS | {OWN_LABELS + column: f"Labels: {column}" for column in columns}
         return Choice(f"{self.prefix}method", self.label, options, default(visit))
 

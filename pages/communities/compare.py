@@ -10,7 +10,6 @@ from pages.kit.charts import chart
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, note, wide, workspace
 from pages.kit.visit import Visit
-from walkscope.annotations.analyses import annotated_network
 from walkscope.communities import partition
 from walkscope.communities.comparison import compare, overlap
 from walkscope.communities.figures.partitions import overlap_figure, size_ranks
@@ -83,9 +82,9 @@ def own_labels(visit: Visit) -> Children:
 
 @page.command
 def add_labels(visit: Visit, uploads: list[str]) -> Reply:
-    before = grouping_columns(annotated_network(visit.store, visit.dataset))
+    before = grouping_columns(visit.named_network)
     report = attach_annotations(visit, uploads)
-    new = [column for column in grouping_columns(annotated_network(visit.store, visit.dataset)) if column not in before]
+    new = [column for column in grouping_columns(visit.named_network) if column not in before]
     if not new:
         return Reply(message=f"{report} No column of groups is ready to compare; see Annotations on the Modules page.")
     return Reply({"b-method": OWN_LABELS + new[0]}, report)

@@ -12,7 +12,6 @@ from pages.kit.parts import card, note, row, sets, wide, workspace
 from pages.kit.tables import file_name
 from pages.kit.visit import Visit
 from walkscope.analysis import Result
-from walkscope.annotations.analyses import annotated_network
 from walkscope.communities.analyses.walktrap import Merges, WalkLengths
 from walkscope.communities.figures.partitions import dendrogram_figure, modularity_curve, size_ranks
 from walkscope.communities.partition import Partition
@@ -68,7 +67,7 @@ def cut_overview(visit: Visit) -> Children:
 @page.command
 def save_cut(visit: Visit) -> Attachment:
     """Each node's community, as it is on screen."""
-    chosen, network = WALKTRAP(visit), annotated_network(visit.store, visit.dataset)
+    chosen, network = WALKTRAP(visit), visit.named_network
     table = pd.DataFrame(
         {"id": network.names, "label": network.display_names, "community": chosen.partition.shown_for()}
     )

@@ -11,7 +11,6 @@ from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, facts, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
-from walkscope.annotations.analyses import annotated_network
 from walkscope.communities.diffusion import DiffusionCommunities
 from walkscope.communities.figures.measures import MOST_POINTS, diffusion_space
 from walkscope.figures.scene import Scene
@@ -45,7 +44,7 @@ def picture(visit: Visit) -> Scene:
 def space(visit: Visit) -> Children:
     if MAIN.method(visit) != "diffusion":
         return None
-    chosen, names = MAIN(visit), annotated_network(visit.store, visit.dataset).display_names
+    chosen, names = MAIN(visit), visit.named_network.display_names
     labels = chosen.partition.labels
     figure = diffusion_space(chosen.value.coordinates, labels, names, community=chosen.community, node=visit.node)
     explanation = "Nodes are close when walks from them end up alike. These are the three widest axes."
@@ -107,7 +106,7 @@ def selection(visit: Visit) -> Children:
     chosen = MAIN(visit)
     partition, community = chosen.partition, chosen.community
     if node is not None:
-        name, own = annotated_network(visit.store, visit.dataset).display_names[node], int(partition.labels[node])
+        name, own = visit.named_network.display_names[node], int(partition.labels[node])
         where = sets(partition.name_of(own), community=own) if own >= 0 else "no community"
         parts.append(note(f"{name} is in ", where))
     if community is not None:

@@ -5,7 +5,7 @@ from dash import dcc
 from pages.compare.datasets import chooser
 from pages.compare.shared import page
 from pages.kit.addresses import link
-from pages.kit.controls import Choice, Whole
+from pages.kit.controls import Choice, Whole, seed_control
 from pages.kit.jobs import job_control
 from pages.kit.page import Children
 from pages.kit.parts import card, note, row, sets
@@ -18,7 +18,7 @@ from walkscope.wording import counted
 
 MODEL = Choice("model", "Model", {key: title for key, (title, _) in MODELS.items()})
 NODES = Whole("size", "Nodes", 5_000, step=1_000)
-SEED = Whole("seed", "Seed", 0, minimum=0, maximum=2**31 - 1)
+SEED = seed_control()
 
 
 def layout() -> Children:

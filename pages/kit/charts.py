@@ -6,10 +6,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 import plotly.graph_objects as go
-from dash import dcc, html
+from dash import dcc
 from dash.development.base_component import Component
 
-from pages.kit.page import Children
+from pages.kit.page import Children, text_button
 from pages.kit.parts import card, note
 from pages.kit.visit import Visit
 from walkscope.figures.theme import PLOTLY_CONFIG, template
@@ -41,6 +41,5 @@ def chart(
         style={"height": height},
         className="chart",
     )
-    attributes: dict[str, Any] = {"data-export": name, "aria-label": f"Save “{title}”"}
-    save = html.Button("Save", className="text-button", type="button", **attributes)
+    save = text_button("Save", {"data-export": name, "aria-label": f"Save “{title}”"})
     return card(title, graph, note(explanation) if explanation else None, tools=[save])

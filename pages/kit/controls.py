@@ -10,6 +10,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from pages.kit.visit import Visit
+from walkscope.analysis.analysis import LARGEST_SEED
 from walkscope.errors import InputError
 from walkscope.readers.typed import typed_number, typed_whole
 
@@ -146,6 +147,10 @@ class Whole(_Numeric[Value]):
 
     def _read(self, text: str) -> int:
         return typed_whole(text, self.label)
+
+
+def seed_control(key: str = "seed") -> Whole[int]:
+    return Whole(key, "Seed", 0, minimum=0, maximum=LARGEST_SEED)
 
 
 def _attribute(name: str, value: object) -> dict[str, Any]:

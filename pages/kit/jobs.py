@@ -63,8 +63,7 @@ def job_control(visit: Visit, action: Action, label: str, *, primary: bool = Tru
     except NotAllowedError as error:
         return cause_notice(str(error), kind="info")
     failure = notice(job.reason, kind="error") if job and job.state == "failed" else None
-    look = {"variant": "filled" if primary else "default"}
-    button = start_job.button("Try again" if failure else label, look=look, action=action.describe())
+    button = start_job.button("Try again" if failure else label, primary=primary, action=action.describe())
     return html.Div([failure, row(button)], className="job")
 
 
@@ -80,7 +79,7 @@ def job_progress(visit: Visit, job: Job) -> Component:
     is_waiting = job.state == "queued"
     cancel = None
     if queue.can_cancel(visit.store, job):
-        cancel = html.Button("Cancel", className="text-button", type="button", **cancel_job.attributes(job=job.id))
+        cancel = cancel_job.text_button("Cancel", job=job.id)
     attributes: dict[str, Any] = {"data-job": job.id, "aria-label": job.label}
     bar = html.Progress(value=f"{job.progress:.3f}", max="1", **attributes)
     stalled = _no_worker(visit) if is_waiting and not queue.worker_is_running() else None

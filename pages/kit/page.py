@@ -92,6 +92,11 @@ class Panel:
         return {"part": part, "panel": self.name}
 
 
+def text_button(label: Children, attributes: Mapping[str, Any]) -> Component:
+    """A button that looks like a link. Its HTML attributes tell the page's scripts what it does."""
+    return html.Button(label, className="text-button", type="button", **attributes)
+
+
 @dataclass(frozen=True)
 class Command:
     """Something that a button or a dropped file does. Its keyword arguments come from the browser."""
@@ -106,11 +111,13 @@ class Command:
         return attributes | ({"data-confirm": confirm} if confirm else {})
 
     def button(
-        self, label: str, *, confirm: str | None = None, look: Mapping[str, Any] | None = None, **arguments: Any
+        self, label: str, *, confirm: str | None = None, primary: bool = False, size: str = "xs", **arguments: Any
     ) -> Component:
-        """`look` holds props of Mantine's Button."""
-        props = {"variant": "default", "size": "xs", **(look or {})}
-        return dmc.Button(label, **props, **self.attributes(confirm=confirm, **arguments))
+        look: dict[str, Any] = {"variant": "filled" if primary else "default", "size": size}
+        return dmc.Button(label, **look, **self.attributes(confirm=confirm, **arguments))
+
+    def text_button(self, label: str, *, confirm: str | None = None, **arguments: Any) -> Component:
+        return text_button(label, self.attributes(confirm=confirm, **arguments))
 
     def dropzone(self, label: str, hint: str = "", *, multiple: bool = False, **arguments: Any) -> Component:
         """Streams files into the visitor's store, and then runs the command with `uploads`, the list of their ids."""

@@ -8,7 +8,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from pages.kit.addresses import link
-from pages.kit.page import PAGES, SHELL, Attachment, Children, Panel, Reply
+from pages.kit.page import PAGES, SHELL, Attachment, Children, Panel, Reply, text_button
 from pages.kit.parts import card, expiry, field, form, note, row, sets
 from pages.kit.selection import selecting
 from pages.kit.selection_menu import MENU, selection_menu
@@ -17,7 +17,6 @@ from pages.kit.visit import Visit
 from precompute.action import Precompute
 from precompute.adding import add_part
 from precompute.jobs import queue
-from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError, WalkscopeError
 from walkscope.selection import with_neighbours
@@ -48,8 +47,9 @@ def selection_bar(visit: Visit) -> Children:
         middle = _actions(visit) if visit.selection else [html.Span(HINT, className="hint")]
     except WalkscopeError as error:
         middle = [html.Span(str(error), className="hint"), sets("Clear", selection=None, node=None)]
-    undo = _browser_button("Undo", "Go back to the selection before", "undo-selection")
-    reset = _browser_button("Reset this page", "Forget the settings that this page remembers", "reset-page")
+    undo = text_button("Undo", {"title": "Go back to the selection before", "data-undo-selection": ""})
+    forgets = "Forget the settings that this page remembers"
+    reset = text_button("Reset this page", {"title": forgets, "data-reset-page": ""})
     shows = {"page": page, "asked": visit.get("dataset"), "id": dataset.id, "graph": dataset.manifest.graph}
     attributes: dict[str, Any] = {"data-shows": json.dumps(shows), "aria-label": "Selection"}
     parts = [_menu(visit, "Select…", "select", selection_menu), *middle, undo, reset]
@@ -63,7 +63,7 @@ def _actions(visit: Visit) -> list[Children]:
         sets("Walk from it", "text-button", page="walk", start=text, **OF_ANOTHER_START),
         sets("Make it outlets", page="walk", outlets=text),
         sets("Show it in the whole" if is_alone else "Show it alone", alone=None if is_alone else "true"),
-        html.Button("Add neighbours", className="text-button", type="button", **grow_selection.attributes()),
+        grow_selection.text_button("Add neighbours"),
         _menu(visit, "Keep or export…", "keep", keeping),
         sets("Clear", selection=None, node=None),
     ]
@@ -74,7 +74,7 @@ def _name(visit: Visit) -> str:
     selection = visit.selection
     if selection.name or len(selection) > MOST_NAMED:
         return selection.name
-    return ", ".join(annotated_network(visit.store, visit.dataset).display_names[selection.nodes])
+    return ", ".join(visit.named_network.display_names[selection.nodes])
 
 
 def _summary(visit: Visit) -> str:
@@ -84,15 +84,9 @@ def _summary(visit: Visit) -> str:
 
 def _menu(visit: Visit, label: str, key: str, panel: Panel) -> Component:
     is_open = visit.get(MENU) == key
-    attributes: dict[str, Any] = {"data-sets": json.dumps({MENU: None if is_open else key})}
-    attributes["aria-expanded"] = json.dumps(is_open)
-    opener = html.Button(label, className="text-button", type="button", **attributes)
+    changes = {MENU: None if is_open else key}
+    opener = text_button(label, {"data-sets": json.dumps(changes), "aria-expanded": json.dumps(is_open)})
     return html.Div([opener, panel() if is_open else None], className="selection-menu")
-
-
-def _browser_button(label: str, title: str, role: str) -> Component:
-    attributes: dict[str, Any] = {f"data-{role}": ""}
-    return html.Button(label, title=title, className="text-button", type="button", **attributes)
 
 
 def _selected(visit: Visit) -> Array:
@@ -116,7 +110,7 @@ def keeping(visit: Visit) -> Children:
     exporting = {"page": "overview", "part": "true", "format": "graphml", MENU: None}
     return card(
         None,
-        form(name, row(keep.button("Keep it", look={"variant": "filled"}), make_dataset.button("Make it a dataset"))),
+        form(name, row(keep.button("Keep it", primary=True), make_dataset.button("Make it a dataset"))),
         note("A kept selection is listed under Select. A dataset has these nodes and the edges among them."),
         row(
             save_selection.button("Save its nodes (CSV)"),

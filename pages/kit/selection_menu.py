@@ -12,10 +12,9 @@ from pages.kit.page import SHELL, Children, Reply
 from pages.kit.parts import card, field, form, note, number, row, stack
 from pages.kit.selection import How, combined, selecting
 from pages.kit.visit import Visit
-from walkscope.annotations.analyses import annotated_network
 from walkscope.annotations.names import finder_of
 from walkscope.arrays import Array, is_numeric
-from walkscope.errors import InputError, NotFoundError
+from walkscope.errors import InputError
 from walkscope.figures.style import categories
 from walkscope.selection import in_range, node_attributes, range_in_words
 from walkscope.store.access import SELECTION
@@ -33,7 +32,6 @@ WAYS = {"replace": "Replace it", "add": "Add to it", "narrow": "Narrow it", "rem
 HOW = Choice("select-how", "The present selection", WAYS, look="segments")
 LOW = Number[float | None]("select-low", "From", None, placeholder="lowest")
 HIGH = Number[float | None]("select-high", "To", None, placeholder="highest")
-FILLED = {"variant": "filled"}
 MOST_MISSING_LISTED = 20
 
 
@@ -49,15 +47,15 @@ def _joined(visit: Visit, nodes: Array, name: str, message: str = "") -> Reply:
 
 
 def _by_names(visit: Visit) -> Children:
-    examples = ", ".join(annotated_network(visit.store, visit.dataset).display_names[:3])
+    examples = ", ".join(visit.named_network.display_names[:3])
     names = dmc.Textarea(label="Ids or display names, in any letter case", placeholder=examples, minRows=4, size="xs")
     others = invert_selection.button("Select all the others") if visit.selection else None
-    return form(field("names", names), row(select_names.button("Select them", look=FILLED), others))
+    return form(field("names", names), row(select_names.button("Select them", primary=True), others))
 
 
 @SHELL.command
 def select_names(visit: Visit, names: str) -> Reply:
-    network = annotated_network(visit.store, visit.dataset)
+    network = visit.named_network
     lookup = finder_of(network).look_up(names)
     if not lookup.found:
         raise InputError(f"No node has such a name. The nodes have names such as {listed(network.display_names[:3])}.")
@@ -74,7 +72,7 @@ def invert_selection(visit: Visit) -> Reply:
 def _columns(visit: Visit) -> dict[str, Array]:
     results = node_columns(without_trials(gather(visit.engine, visit.dataset)))
     computed = {name.replace("_", " "): np.asarray(values) for name, values in results.items()}
-    own = node_attributes(annotated_network(visit.store, visit.dataset))
+    own = node_attributes(visit.named_network)
     return own | {f"{name} (computed)" if name in own else name: values for name, values in computed.items()}
 
 
@@ -98,7 +96,7 @@ def _by_value(visit: Visit) -> Children:
         choice.control(visit),
         row(*(control.control(visit) for control in controls), fill=True),
         matching_nodes(),
-        row(select_matching.button("Select them", look=FILLED)),
+        row(select_matching.button("Select them", primary=True)),
     )
 
 
@@ -132,27 +130,17 @@ def _kept(visit: Visit) -> Children:
 
 
 def _kept_line(visit: Visit, kept: Dataset) -> Children:
-    opening = html.Button(kept.name, className="text-button", type="button", **select_kept.attributes(kept=kept.id))
-    deleting = delete_kept.attributes(confirm=f"Delete the selection “{kept.name}”?", kept=kept.id)
+    deleting = delete_kept.text_button("Delete", confirm=f"Delete the selection “{kept.name}”?", kept=kept.id)
     return row(
-        opening,
+        select_kept.text_button(kept.name, kept=kept.id),
         html.Span(counted(kept.manifest.nodes, "node"), className="hint"),
-        html.Button("Delete", className="text-button", type="button", **deleting)
-        if visit.store.can_change(kept)
-        else None,
+        deleting if visit.store.can_change(kept) else None,
     )
-
-
-def _opened(visit: Visit, kept: str) -> Dataset:
-    for each in visit.store.attachments(visit.dataset, SELECTION):
-        if each.id == kept:
-            return each
-    raise NotFoundError("This selection is no longer kept.")
 
 
 @SHELL.command
 def select_kept(visit: Visit, kept: str) -> Reply:
-    found = _opened(visit, kept)
+    found = visit.store.attachment(visit.dataset, SELECTION, kept)
     lost = found.manifest.nodes - len(nodes := kept_nodes(found, visit.network))
     message = f"The network has changed, and no longer has {lost:,} of these nodes." if lost else ""
     return _joined(visit, nodes, found.name, message)
@@ -160,4 +148,4 @@ def select_kept(visit: Visit, kept: str) -> Reply:
 
 @SHELL.command
 def delete_kept(visit: Visit, kept: str) -> None:
-    visit.store.remove(_opened(visit, kept))
+    visit.store.remove(visit.store.attachment(visit.dataset, SELECTION, kept))

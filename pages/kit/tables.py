@@ -12,7 +12,7 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from pages.kit.page import PANELS, SHELL, Attachment, Command, Panel, Reply
+from pages.kit.page import PANELS, SHELL, Attachment, Command, Panel, Reply, text_button
 from pages.kit.parts import card, note
 from pages.kit.selection import How, combined
 from pages.kit.visit import Visit
@@ -90,8 +90,7 @@ def table_card(visit: Visit, panel: Panel, frame: pd.DataFrame) -> Component:
 
 def _tool(label: str, title: str, command: Command, panel: Panel) -> Component:
     """assets/tables.js adds the grid's filter and order to its arguments."""
-    attributes = command.attributes(panel=panel.name)
-    return html.Button(label, className="text-button", type="button", title=title, **attributes)
+    return text_button(label, {"title": title, **command.attributes(panel=panel.name)})
 
 
 def shown_order(frame: pd.DataFrame, shown: Mapping[str, Any]) -> Array:

@@ -9,6 +9,7 @@ from precompute.entry import catalogue
 from precompute.jobs.queue import can_see, worker_is_running
 from precompute.jobs.record import Job, active_jobs
 from walkscope.analysis import Analysis, Engine, NotComputed, Result, Value
+from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
 from walkscope.errors import NotFoundError, WalkscopeError
 from walkscope.layout.analyses import Layout
@@ -109,6 +110,11 @@ class Visit:
     def network(self) -> Network:
         return self.dataset.network
 
+    @property
+    def named_network(self) -> Network:
+        """With the display names and columns of its annotation files, as far as they have been read."""
+        return annotated_network(self.store, self.dataset)
+
     def open(self, name_or_id: str) -> Dataset:
         """A dataset. For a catalogue entry that is not there yet, the panel offers to get it."""
         try:
@@ -170,6 +176,9 @@ class Visit:
         """Redraw the panel whenever a job is asked for, and whenever one of these moves on."""
         self.is_incomplete = True
         self.watched |= {job.id: revision(job) for job in jobs if job.is_active}
+
+    def watch_jobs_on(self, dataset_id: str | None) -> None:
+        self.watch(*(job for job in self.jobs if dataset_id in job.datasets))
 
 
 def entry_of(job: Job) -> str | None:

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from pages.kit.controls import Choices, Number, Whole
+from pages.kit.controls import Choices, Number, Whole, seed_control
 from pages.kit.page import Page
 from pages.kit.visit import Visit
 from walkscope.analysis import Analysis, Value
-from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
 from walkscope.dense import thresholded
 from walkscope.errors import InputError
@@ -34,7 +33,7 @@ page = Page(
 
 _METHODS = {group[0].name: [index.name for index in group] for group in by_method(INDICES).values()}
 NEIGHBOURHOOD_INDICES = tuple(name for name, index in INDICES.items() if index.method is TWO_STEPS)
-SEED = Whole("seed", "Seed", 0, minimum=0, maximum=2**31 - 1)
+SEED = seed_control()
 JUDGED = Whole("judged", "Predictions to judge", 100, minimum=2, maximum=MAX_JUDGED, step=50)
 THRESHOLD: Number[float | None] = Number("tau", "Weight threshold", None, minimum=0)
 REWIRE = "Test against rewirings"
@@ -111,7 +110,7 @@ def legend_height(indices: Sequence[str]) -> int:
 
 
 def node_names(visit: Visit) -> Array:
-    return annotated_network(visit.store, visit.dataset).display_names
+    return visit.named_network.display_names
 
 
 def by_index(indices: Sequence[str], columns: dict[str, object], *, order: str) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from pages.kit.parts import card, facts, more, note, notice, number, row, sets, 
 from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
-from pages.modules.hits import has_hits, network_of, of_hits
+from pages.modules.hits import has_hits, of_hits
 from pages.modules.page import page
 from pages.modules.subject import node_table
 from walkscope.arrays import Array
@@ -77,7 +77,7 @@ def propagated(visit: Visit) -> PropagationResult:
 
 
 def _introduction(visit: Visit) -> Children:
-    network = network_of(visit)
+    network = visit.named_network
     hub = int(network.degrees.argmax())
     example = ", ".join(network.display_names[network.adjacency[[hub]].indices[:EXAMPLE_HITS]])
     meaning = (
@@ -154,7 +154,7 @@ def _watching(result: PropagationResult) -> Children:
 def chosen_node(visit: Visit) -> Children:
     if visit.node is None or not has_hits(visit):
         return None
-    result, node, names = propagated(visit), visit.node, network_of(visit).display_names
+    result, node, names = propagated(visit), visit.node, visit.named_network.display_names
     found, test = result.sources(node), result.value.test
     values = {
         "Score": number(result.value.scores[node], 3),
@@ -175,8 +175,8 @@ def _way(path: Array) -> str:
 
 
 def _attributes(visit: Visit) -> Choices:
-    columns = {str(place): str(name) for place, name in enumerate(network_of(visit).attributes)}
-    numeric = [key for key, name in columns.items() if network_of(visit).attributes[name].dtype.kind == "f"]
+    columns = {str(place): str(name) for place, name in enumerate(visit.named_network.attributes)}
+    numeric = [key for key, name in columns.items() if visit.named_network.attributes[name].dtype.kind == "f"]
     return Choices(
         "columns", "Node columns in the tables", columns, tuple(numeric if len(columns) <= FEW_ATTRIBUTES else ())
     )
@@ -187,7 +187,7 @@ def _rows(visit: Visit, *, of_the_hits: bool) -> pd.DataFrame:
         table = pd.DataFrame()
         table.attrs["empty"] = NO_HITS
         return table
-    result, network = propagated(visit), network_of(visit)
+    result, network = propagated(visit), visit.named_network
     rows = result.table().query("hit" if of_the_hits else "not hit")
     nodes, measures = rows.index.to_numpy(), rows[result.measures().columns].rename(columns=HEADINGS)
     attributes = network.attributes.iloc[:, list(map(int, _attributes(visit)(visit)))].reindex(nodes)
@@ -228,7 +228,7 @@ def own_hits(visit: Visit) -> pd.DataFrame:
 def sources(visit: Visit) -> pd.DataFrame:
     table = pd.DataFrame()
     if visit.node is not None and has_hits(visit):
-        names = network_of(visit).display_names
+        names = visit.named_network.display_names
         table = (
             propagated(visit)
             .sources(visit.node)

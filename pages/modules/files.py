@@ -10,11 +10,10 @@ from pages.common.annotations import SAVED_AS, attach_annotations
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, grid, more, note, row, wide
 from pages.kit.visit import Visit
-from pages.modules.hits import network_of
 from pages.modules.page import page
 from pages.modules.subject import simulated_note
 from walkscope.annotations.analyses import ROLE, annotation_reading
-from walkscope.errors import InputError, NotFoundError
+from walkscope.errors import InputError
 from walkscope.wording import listed
 
 
@@ -40,15 +39,12 @@ def add_files(visit: Visit, uploads: list[str]) -> Reply:
 
 @page.command
 def remove_file(visit: Visit, file: str) -> None:
-    found = next((each for each in visit.store.attachments(visit.dataset, ROLE) if each.id == file), None)
-    if found is None:
-        raise NotFoundError("That file has been removed already.")
-    visit.store.remove(found)
+    visit.store.remove(visit.store.attachment(visit.dataset, ROLE, file))
 
 
 @page.panel
 def known(visit: Visit) -> Children:
-    terms, network = visit.value(annotation_reading(visit.store, visit.dataset)).terms, network_of(visit)
+    terms, network = visit.value(annotation_reading(visit.store, visit.dataset)).terms, visit.named_network
     values = {
         "Nodes": network.n_nodes,
         "With a display name": (network.display_names != network.names).sum(),
@@ -68,9 +64,7 @@ def attached(visit: Visit) -> Children:
         annotations = visit.stored(analysis)
     rows = []
     for file, report in zip(files, annotations.reports if annotations else [""] * len(files), strict=True):
-        remove = remove_file.button(
-            "Remove", confirm=f"Remove “{file.name}”?", file=file.id, look={"size": "compact-xs"}
-        )
+        remove = remove_file.button("Remove", confirm=f"Remove “{file.name}”?", file=file.id, size="compact-xs")
         rows.append(
             row(
                 html.Strong(file.name, className="note"), note(report), remove if visit.store.can_change(file) else None
@@ -82,5 +76,5 @@ def attached(visit: Visit) -> Children:
 @page.table("Annotated nodes", select="node")
 def preview(visit: Visit) -> pd.DataFrame:
     visit.value(annotation_reading(visit.store, visit.dataset))
-    network = network_of(visit)
+    network = visit.named_network
     return pd.concat([pd.DataFrame({"Name": network.display_names, "Id": network.names}), network.attributes], axis=1)

@@ -15,14 +15,12 @@ from pages.kit.selection import selecting
 from pages.kit.visit import Awaited, Visit
 from pages.modules.page import page
 from walkscope.analysis import NotComputed
-from walkscope.annotations.analyses import annotated_network
 from walkscope.annotations.names import finder_of
 from walkscope.arrays import Array
-from walkscope.errors import InputError, NotFoundError
+from walkscope.errors import InputError
 from walkscope.hits.analyses.choosing import ROLE, ChooseHits, OfHits, ReadHitTable, list_cautions
 from walkscope.hits.lists import HitList, hits_of_names
 from walkscope.hits.tables import Cut, HitTable
-from walkscope.network import Network
 from walkscope.selection import listed_nodes
 from walkscope.store.dataset import Dataset
 from walkscope.wording import counted
@@ -45,17 +43,13 @@ COMPARISONS = {
 CUT_KEYS = [f"cut-{part}-{place}" for part in ("column", "test", "value") for place in (1, 2)]
 
 
-def network_of(visit: Visit) -> Network:
-    return annotated_network(visit.store, visit.dataset)
-
-
 def source(visit: Visit) -> Choice:
     options = {PASTED: "Pasted names"} | ({SELECTED: "The selection, as it was taken"} if visit.get("taken") else {})
     return Choice("source", "Take them from", options | {each.id: each.name for each in _tables(visit)})
 
 
 def pasted(visit: Visit, field: Text) -> tuple[str, ...]:
-    return finder_of(network_of(visit)).look_up(text).names if (text := field(visit)).strip() else ()
+    return finder_of(visit.named_network).look_up(text).names if (text := field(visit)).strip() else ()
 
 
 def chosen_table(visit: Visit) -> Dataset | None:
@@ -90,7 +84,7 @@ def hit_list(visit: Visit) -> HitList:
     """Names need no stored result, so that whoever may only read the dataset can look them up too."""
     if chosen_table(visit):
         return visit.value(of_hits(visit, ChooseHits))
-    return hits_of_names(network_of(visit), _names(visit), background=pasted(visit, BACKGROUND))
+    return hits_of_names(visit.named_network, _names(visit), background=pasted(visit, BACKGROUND))
 
 
 def hit_nodes(visit: Visit) -> Array:
@@ -140,7 +134,7 @@ def _weight(table: HitTable) -> Choice:
 
 @page.panel
 def names(visit: Visit) -> Children:
-    choice, network = source(visit), network_of(visit)
+    choice, network = source(visit), visit.named_network
     parts = [choice.control(visit) if len(choice.options) > 1 else None]
     if choice(visit) == PASTED:
         hubs = np.argsort(-network.degrees, kind="stable")[:3]
@@ -216,8 +210,5 @@ def add_table(visit: Visit, uploads: list[str]) -> Reply:
 
 @page.command
 def remove_table(visit: Visit, file: str) -> Reply:
-    found = next((each for each in _tables(visit) if each.id == file), None)
-    if found is None:
-        raise NotFoundError("That table has been removed already.")
-    visit.store.remove(found)
+    visit.store.remove(visit.store.attachment(visit.dataset, ROLE, file))
     return Reply({"source": None, "community": None})

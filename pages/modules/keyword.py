@@ -9,7 +9,6 @@ from pages.kit.parts import card, facts, note, number, wide, workspace
 from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
-from pages.modules.hits import network_of
 from pages.modules.page import page
 from pages.modules.subject import METHOD, node_table, opened
 from walkscope.annotations.analyses import KeywordTest, KeywordTestResult, annotation_reading
@@ -39,7 +38,7 @@ def layout() -> Children:
 
 
 def where(visit: Visit) -> Choice:
-    attributes = network_of(visit).attributes
+    attributes = visit.named_network.attributes
     columns = dict.fromkeys([*description_columns(attributes), *text_columns(attributes)])
     options = {COLUMN + column: column for column in columns}
     annotations = visit.value(annotation_reading(visit.store, visit.dataset))
@@ -114,6 +113,6 @@ def with_word(visit: Visit) -> pd.DataFrame:
     if (result := searched(visit)) is not None:
         chosen, nodes = METHOD(visit), np.flatnonzero(result.value.has_word)
         nodes = nodes[np.argsort(chosen.partition.labels[nodes] != opened(chosen), kind="stable")]
-        table = node_table(network_of(visit), nodes, {"Community": chosen.partition.shown_for(nodes)})
+        table = node_table(visit.named_network, nodes, {"Community": chosen.partition.shown_for(nodes)})
     table.attrs["empty"] = NO_WORD if result is None else "No node has the word."
     return table

@@ -10,7 +10,7 @@ from pages.kit.page import Children
 from pages.kit.parts import card, facts, note, row, sets, wide, workspace
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
-from pages.modules.hits import hit_nodes, network_of
+from pages.modules.hits import hit_nodes
 from pages.modules.page import page
 from pages.modules.subject import METHOD, holding, node_table, opened
 from walkscope.communities.partition import members_by_degree
@@ -47,7 +47,7 @@ def whereabouts(visit: Visit) -> Children:
     }
     buttons = [sets("Close it", community=None) if chosen.community is not None else None]
     if visit.node is not None and (own := int(partition.labels[visit.node])) not in (-1, subject.asked_for(chosen)):
-        buttons.append(sets(f"Open the community of {network_of(visit).display_names[visit.node]}", community=own))
+        buttons.append(sets(f"Open the community of {visit.named_network.display_names[visit.node]}", community=own))
     advice = (
         note("Paste names above, or pick a community in the table below.")
         if subject.asked_for(chosen) is None
@@ -61,7 +61,7 @@ def whereabouts(visit: Visit) -> Children:
 def member_table(visit: Visit) -> pd.DataFrame:
     chosen, network = METHOD(visit), visit.network
     nodes, inside = members_by_degree(network.binary, network.names, chosen.partition.labels, opened(chosen))
-    table = node_table(network_of(visit), nodes, {"Degree inside": inside, "Degree": network.degrees[nodes]})
+    table = node_table(visit.named_network, nodes, {"Degree inside": inside, "Degree": network.degrees[nodes]})
     table.attrs["title"] = f"Members of {chosen.partition.name_of(opened(chosen))}"
     return table
 
@@ -98,7 +98,7 @@ def lowest(visit: Visit) -> Children:
 @page.table("Your nodes", select="node", height=260)
 def found(visit: Visit) -> pd.DataFrame:
     nodes, partition = hit_nodes(visit), METHOD(visit).partition
-    table = node_table(network_of(visit), nodes, {"Community": partition.shown_for(nodes)})
+    table = node_table(visit.named_network, nodes, {"Community": partition.shown_for(nodes)})
     table.attrs["empty"] = "Paste names beside the picture to see which communities hold them."
     return table
 

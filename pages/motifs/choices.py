@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from dash import dcc
 
 from pages.kit.addresses import link
-from pages.kit.controls import Choice, Number, Whole
+from pages.kit.controls import Choice, Number, Whole, seed_control
 from pages.kit.page import Children, Page
 from pages.kit.parts import more, note, notice, number, row, sets
 from pages.kit.visit import Visit
@@ -39,7 +39,7 @@ NULL = Choice(
     "null", "Random networks keep", {"mutual": "In, out and mutual degrees", "degrees": "In- and out-degrees only"}
 )
 RANDOM = Whole("networks", "Random networks", NETWORKS, minimum=FEWEST_NETWORKS, maximum=MOST_NETWORKS, step=100)
-SEED = Whole("seed", "Seed", 0, minimum=0, maximum=2**31 - 1)
+SEED = seed_control()
 
 
 def resolved(visit: Visit, analysis: Request, dataset: Dataset | None = None) -> Request:

@@ -13,12 +13,12 @@ from pages.kit.parts import card, facts, more, note, number, reading, workspace
 from pages.kit.visit import Visit
 from pages.overview.exporting import export
 from pages.overview.page import page
-from walkscope.annotations.analyses import annotated_network
 from walkscope.arrays import Array
 from walkscope.figures.overview import degree_distribution, spectrum_figure
 from walkscope.figures.scene import Groups, Scene, Values
 from walkscope.readers.report import Report
 from walkscope.walk.analyses.spectrum import Eigenpairs
+from walkscope.writers.exports import component_table
 
 FEW_DEGREES = 5
 
@@ -83,7 +83,7 @@ def spectrum(visit: Visit) -> Children:
 
 @page.table("Nodes", select="node")
 def nodes(visit: Visit) -> pd.DataFrame:
-    network = annotated_network(visit.store, visit.dataset)
+    network = visit.named_network
     columns = {"Name": network.display_names} | ({} if network.labels is None else {"Id": network.names})
     columns |= {"Degree": network.degrees, "Component": network.components + 1}
     own = pd.DataFrame({name: pd.Series(values, dtype=values.dtype) for name, values in columns.items()})
@@ -97,11 +97,8 @@ def _component_nodes(visit: Visit, rows: pd.DataFrame) -> Array:
 @page.table("Components", nodes=_component_nodes)
 def components(visit: Visit) -> pd.DataFrame:
     network = visit.network
-    sizes = np.bincount(network.components)
-    edges = np.bincount(network.components[network.edges[:, 0]], minlength=len(sizes))
-    frame = pd.DataFrame({"Component": np.arange(len(sizes)) + 1, "Nodes": sizes})
-    frame["Arcs" if network.directed else "Edges"] = edges
-    frame["Share of nodes (%)"] = 100 * sizes / network.n_nodes
+    frame = component_table(network).set_axis(["Component", "Nodes", "Arcs" if network.directed else "Edges"], axis=1)
+    frame["Share of nodes (%)"] = 100 * frame["Nodes"] / network.n_nodes
     frame.attrs["row name"] = "Component {0}"
     frame.attrs["note"] = "A walk never leaves its component. The spectrum and τ are those of the largest."
     return frame

@@ -76,7 +76,7 @@ class Export:
 
 @page.panel
 def export(visit: Visit) -> Children:
-    visit.watch(*(job for job in visit.jobs if visit.dataset.id in job.datasets))
+    visit.watch_jobs_on(visit.dataset.id)
     planned = Export(visit)
     held = [result for result in planned.offered if short_key(result) in planned.held]
     others = [result for result in planned.offered if short_key(result) not in planned.held]

@@ -18,7 +18,7 @@ from pages.kit.parts import card, field, form, more, note, notice, row, stack
 from pages.kit.tables import HEADER_HEIGHT, ROW_HEIGHT
 from pages.kit.visit import Visit
 from pages.upload.choices import options_of, state_of
-from pages.upload.common import address, cancel_jobs, delete, own_dataset, page
+from pages.upload.common import address, cancel_jobs, delete, own_dataset, page, watched_dataset
 from pages.upload.review import first_rows, image, reading, shaping
 from pages.upload.start import begin_network
 from pages.upload.status import latest_job, rename
@@ -46,11 +46,6 @@ def specimens_stage(visit: Visit) -> Children:
     return html.Div([main, side], className="upload-columns")
 
 
-def _watched(visit: Visit) -> Dataset:
-    visit.watch(*(job for job in visit.jobs if visit.get("upload") in job.datasets))
-    return own_dataset(visit)
-
-
 def _options(visit: Visit, cohort: Dataset) -> ReadOptions:
     return options_of(visit) if visit.get("edit") else ReadOptions(**cohort.manifest.options)
 
@@ -61,7 +56,7 @@ def _needs_reading(visit: Visit, cohort: Dataset) -> bool:
 
 @page.panel
 def cohort_state(visit: Visit) -> Children:
-    job = latest_job(visit, _watched(visit), ReadCohort, JoinDatasets)
+    job = latest_job(visit, watched_dataset(visit), ReadCohort, JoinDatasets)
     cohort = own_dataset(visit)  # after the job, so that it is at least as new
     tools = [delete.button("Delete", confirm=f"Delete “{cohort.name}” with all its specimens? This cannot be undone.")]
     if job and job.is_active:
@@ -73,7 +68,7 @@ def cohort_state(visit: Visit) -> Children:
         change = address(cohort, edit="true", **state_of(cohort.manifest.options))
         tools.insert(0, dcc.Link("Change the reading or the shape", href=change, className="text-button"))
     label = "Read them all this way" if _needs_reading(visit, cohort) else "Compare the groups"
-    return card(cohort.name, *parts, tools=[*tools, go_on.button(label, look={"variant": "filled"})])
+    return card(cohort.name, *parts, tools=[*tools, go_on.button(label, primary=True)])
 
 
 def _findings(specimens: Specimens) -> list[Children]:
@@ -99,7 +94,7 @@ def _findings(specimens: Specimens) -> list[Children]:
 
 @page.panel
 def specimen_sheet(visit: Visit) -> Children:
-    if not (cohort := _watched(visit)).is_read:
+    if not (cohort := watched_dataset(visit)).is_read:
         return None
     specimens = specimens_of(cohort)
     table = specimens.table().assign(source=[each.source for each in specimens.rows])

@@ -18,6 +18,12 @@ def own_dataset(visit: Visit) -> Dataset:
     return dataset
 
 
+def watched_dataset(visit: Visit) -> Dataset:
+    """The same, for a panel that changes with each job on it."""
+    visit.watch_jobs_on(visit.get("upload"))
+    return own_dataset(visit)
+
+
 def address(dataset: Dataset, **state: object) -> str:
     return link("/upload", upload=dataset.id, **state)
 

@@ -9,7 +9,7 @@ from dash import dcc, html
 
 from pages.kit.addresses import link
 from pages.kit.charts import chart
-from pages.kit.controls import Choice, Choices, Number, Text
+from pages.kit.controls import ENCODINGS, Choice, Choices, Number, Text
 from pages.kit.jobs import job_control
 from pages.kit.page import Children, Reply
 from pages.kit.parts import card, facts, more, note, notice, number, row, sets, stack
@@ -42,7 +42,7 @@ ROLE = "recording"
 
 RATE: Number[float | None] = Number("rate", "Sampling rate (Hz)", None, minimum=1e-6, placeholder="such as 256")
 VARIABLE = Text("variable", "Variable in a .mat file", placeholder="automatic")
-ENCODING = Choice("encoding", "Encoding of text", {each: each for each in ("utf-8", "utf-16", "cp1252", "mac-roman")})
+ENCODING = Choice("encoding", "Encoding of text", ENCODINGS)
 DECIMAL = Choice("decimal", "Decimal mark", {"auto": "Automatic", "point": "Point", "comma": "Comma"})
 USUAL_BANDS = Choices("bands", "Bands", {name: str(Band.parse(name)) for name in BANDS}, PAPER_BANDS)
 OWN_BANDS = Text("hz", "Other bands (Hz)", placeholder="such as 6-9, 20-25")
@@ -121,8 +121,7 @@ def recording_files(visit: Visit) -> Children:
     earlier = [each for each in visit.store.everything() if each.manifest.role == ROLE and each not in files]
 
     def line(file: Dataset, label: str, then: list[Dataset]) -> Children:
-        attributes = delete_recording.attributes(confirm=f"Delete “{file.name}”?", id=file.id)
-        delete = html.Button("Delete", className="text-button", type="button", **attributes)
+        delete = delete_recording.text_button("Delete", confirm=f"Delete “{file.name}”?", id=file.id)
         return html.Div([html.Span(file.name), sets(label, recordings=_listed(then), out=None, only=None), delete])
 
     used = [line(file, "Set aside", [each for each in files if each != file]) for file in files]

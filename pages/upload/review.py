@@ -58,7 +58,7 @@ def review() -> Children:
 
 def _preview(visit: Visit) -> PreviewFiles | PreviewSpecimen:
     if (dataset := own_dataset(visit)).manifest.kind == "cohort":
-        visit.watch(*(job for job in visit.jobs if dataset.id in job.datasets))
+        visit.watch_jobs_on(dataset.id)
         return PreviewSpecimen.of(own_dataset(visit), options_of(visit))
     return PreviewFiles.of(dataset, options_of(visit), visit.get("node_table"))
 
@@ -100,7 +100,7 @@ def verdict(visit: Visit) -> Children:
         remedies += [sets(label, "upload-offer", **state) for label, state in image_remedies(seen).items()]
         problem = notice(seen.problem, row(*remedies), kind="caution" if remedies else "error")
         return card(dataset.name, problem, tools=leave)
-    go = start_import.button("Apply and compute again" if dataset.is_read else "Import", look={"variant": "filled"})
+    go = start_import.button("Apply and compute again" if dataset.is_read else "Import", primary=True)
     advice = [_advice(each, seen.report) for each in seen.report.advice]
     return card(dataset.name, report_parts(seen.report), *advice, tools=[leave, go])
 

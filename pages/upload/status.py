@@ -13,7 +13,7 @@ from pages.kit.page import PAGES, Children, Reply
 from pages.kit.parts import card, field, form, more, note, notice, row, stack
 from pages.kit.visit import Visit
 from pages.upload.choices import state_of
-from pages.upload.common import address, delete, own_dataset, page
+from pages.upload.common import address, delete, own_dataset, page, watched_dataset
 from pages.upload.review import report_parts
 from precompute.action import Action, Precompute
 from precompute.actions.importing import NODE_TABLE, AddNodeTable, Import, RemoveNodeTable
@@ -89,7 +89,7 @@ def _resume(action: Action, job: Job | None) -> Children:
             ),
             "Resume",
         )
-    return stack(reason, row(start_job.button(label, look={"variant": "filled"}, action=action.describe())))
+    return stack(reason, row(start_job.button(label, primary=True, action=action.describe())))
 
 
 def _state(visit: Visit, dataset: Dataset, analysis: Analysis[Any], job: Job | None) -> str:
@@ -117,15 +117,9 @@ def _row(dataset: Dataset, name: str, states: list[tuple[Analysis[Any], str]]) -
     return html.Li([opening, row(*marks)])
 
 
-def _imported(visit: Visit) -> Dataset:
-    """The dataset, for a panel that changes with each job on it."""
-    visit.watch(*(job for job in visit.jobs if visit.get("upload") in job.datasets))
-    return own_dataset(visit)
-
-
 @page.panel
 def report(visit: Visit) -> Children:
-    dataset = _imported(visit)
+    dataset = watched_dataset(visit)
     if "network" not in dataset.manifest.files:
         return None
     options = dataset.manifest.options
@@ -149,7 +143,7 @@ def manage(visit: Visit) -> Children:
 
 @page.panel
 def attributes(visit: Visit) -> Children:
-    dataset = _imported(visit)
+    dataset = watched_dataset(visit)
     if not dataset.is_read:
         return None
     network, joining = dataset.network, latest_job(visit, dataset, AddNodeTable, RemoveNodeTable)
@@ -173,8 +167,8 @@ def attributes(visit: Visit) -> Children:
 def _added_table(table: Dataset) -> Children:
     joined = Report(**table.manifest.report)
     described = f"{table.name} describes {counted(joined.nodes - joined.nodes_not_in_table, 'node')}."
-    removing = remove_table.attributes(confirm=f"Remove {table.name}, and what it says of the nodes?", table=table.id)
-    button = html.Button("Remove it", className="text-button", type="button", **removing)
+    question = f"Remove {table.name}, and what it says of the nodes?"
+    button = remove_table.text_button("Remove it", confirm=question, table=table.id)
     return note(" ".join([described, *joined.notes, ""]), button)
 
 

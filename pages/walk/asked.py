@@ -12,7 +12,7 @@ from pages.kit.controls import Choice
 from pages.kit.visit import Visit
 from pages.walk.page import SOURCE, step_seconds
 from walkscope.analysis import Analysis, Context
-from walkscope.annotations.analyses import annotated_network, applied_files
+from walkscope.annotations.analyses import applied_files
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.palette import EMPHASIS
@@ -73,8 +73,7 @@ class AskedWalk:
 
     @cached_property
     def network(self) -> Network:
-        """With the display names and columns of its annotation files, as the viewer shows it."""
-        return annotated_network(self.visit.store, self.visit.dataset)
+        return self.visit.named_network
 
     @cached_property
     def walker(self) -> Walker:

@@ -63,6 +63,12 @@ class Store:
             each for each in attached if self._is_own_or_public(each) or each.manifest.owner == dataset.manifest.owner
         ]
 
+    def attachment(self, dataset: Dataset, role: str, attached_id: str) -> Dataset:
+        for each in self.attachments(dataset, role):
+            if each.id == attached_id:
+                return each
+        raise NotFoundError(f"That is no longer kept with “{dataset.name}”.")
+
     def with_belongings(self, dataset: Dataset) -> list[Dataset]:
         """The dataset, and what its owner attached to it."""
         own = (dataset.id, dataset.manifest.owner)
