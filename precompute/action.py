@@ -47,6 +47,13 @@ class Action(Parameters):
         return datasets
 
 
+class OnDataset(Action):
+    dataset: str
+
+    def dataset_ids(self) -> tuple[str, ...]:
+        return (self.dataset,)
+
+
 class Compute(Action):
     name = "compute"
     title = "Compute"
@@ -72,17 +79,12 @@ class Compute(Action):
         engine.result(self.analysis.on(*self.check(engine.store)))
 
 
-class Precompute(Action):
+class Precompute(OnDataset):
     """Every step of the pipeline that is still missing."""
 
     name = "precompute"
     title = "Precompute"
     is_shared = True
-
-    dataset: str
-
-    def dataset_ids(self) -> tuple[str, ...]:
-        return (self.dataset,)
 
     def precomputed(self, store: Store) -> list[Dataset]:
         return [store.open(self.dataset)]

@@ -23,7 +23,7 @@ from walkscope.store.dataset import ADMINISTRATOR, Dataset, network_fields, writ
 
 def add_network(name: str | None, reading: Reading, file: Path, nodes: Path | None, options: ReadOptions) -> Dataset:
     """A new dataset, or the one of that name if it holds this very network. Another is never replaced."""
-    name = name or Path(file.name.removesuffix(".gz").removesuffix(".zip")).stem
+    name = name or stem(file.name)
     files = {"network": file} | ({"nodes": nodes} if nodes else {})
     with disk.lock("add"):
         existing = WHOLE_STORE.named(name)

@@ -1,6 +1,6 @@
 """Exporting in a job."""
 
-from precompute.action import Action
+from precompute.action import OnDataset
 from walkscope.analysis import Engine
 from walkscope.selection import SelectionText, listed_nodes
 from walkscope.store import disk
@@ -9,21 +9,17 @@ from walkscope.store.dataset import Dataset
 from walkscope.writers.exports import Format, export_name, write_export
 
 
-class PrepareExport(Action):
+class PrepareExport(OnDataset):
     """For a network too large to export while the page waits."""
 
     name = "export"
     title = "Preparing an export"
 
-    dataset: str
     format: Format
     results: tuple[str, ...] | None = None
     """The short keys of those to hold."""
     nodes: SelectionText = ""
     """The part to export, if not the whole."""
-
-    def dataset_ids(self) -> tuple[str, ...]:
-        return (self.dataset,)
 
     def check(self, store: Store) -> list[Dataset]:
         return [store.open(self.dataset)]  # to export is to read, which a share link allows

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from precompute.action import Action
+from precompute.action import OnDataset
 from precompute.adding import reading_fields
 from precompute.pipeline import precompute
 from walkscope.analysis import Engine
@@ -30,12 +30,8 @@ def source_files(dataset: Dataset) -> tuple[Path, Path | None]:
     return dataset.file("network"), dataset.file("nodes") if "nodes" in dataset.manifest.files else None
 
 
-class OnOwnDataset(Action):
-    dataset: str
+class OnOwnDataset(OnDataset):
     options: ReadOptions = DEFAULTS
-
-    def dataset_ids(self) -> tuple[str, ...]:
-        return (self.dataset,)
 
     def check(self, store: Store) -> list[Dataset]:
         datasets = super().check(store)

@@ -129,11 +129,11 @@ def align(
 def _open(argument: str, options: ReadOptions) -> tuple[str, "Network"]:
     from walkscope.alignment.files import read_for_alignment
     from walkscope.alignment.inputs import check_size
+    from walkscope.cohorts.naming import stem
     from walkscope.store.access import WHOLE_STORE
 
     if Path(argument).is_file():
-        name = Path(Path(argument).name.removesuffix(".gz").removesuffix(".zip")).stem
-        return name, read_for_alignment(argument, options=options).network
+        return stem(Path(argument).name), read_for_alignment(argument, options=options).network
     try:
         dataset = WHOLE_STORE.open(argument)
     except NotFoundError:
