@@ -10,7 +10,7 @@ import pandas as pd
 
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import InputError
-from walkscope.links.explanation import nothing_to_predict
+from walkscope.links.explanation import check_predictable
 from walkscope.links.indices import CAR_BASED, CLASSICAL, INDICES, MAIN_INDICES, find_indices
 from walkscope.links.lcp import decompose_graph
 from walkscope.links.predictor import Predictor
@@ -149,8 +149,7 @@ def evaluate(
     """
     predictor, indices, levels = Predictor(binary), find_indices(indices), sorted(set(levels))
     graph = predictor.graph
-    if reason := nothing_to_predict(graph):
-        raise InputError(reason)
+    check_predictable(graph)
     if graph.n_links < 2:
         raise InputError("With a single link, there is none left to predict from once it is removed.")
     if not levels or not all(0 < level < 1 for level in levels):

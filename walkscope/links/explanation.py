@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkscope.arrays import Array, Sparse
+from walkscope.errors import InputError
 from walkscope.links.graph import Graph
 from walkscope.links.indices import CAR_BASED, find_index
 
@@ -40,6 +41,11 @@ def _links_between(binary: Sparse, starts: Array, ends: Array) -> Array:
 def nothing_to_predict(graph: Graph) -> str | None:
     """Why no index can predict anything in this network, if that is so."""
     return NO_LINKS if not graph.n_links else COMPLETE if not graph.n_unlinked else None
+
+
+def check_predictable(graph: Graph) -> None:
+    if reason := nothing_to_predict(graph):
+        raise InputError(reason)
 
 
 def why_no_predictions(graph: Graph, index: str, *, has_triangles: bool) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from walkscope.annotations.names import NodeFinder, finder_of
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.links.explanation import nothing_to_predict
+from walkscope.links.explanation import check_predictable
 from walkscope.links.indices import INDICES, MAIN_INDICES, by_method, find_indices
 from walkscope.links.predictor import Predictor
 from walkscope.network import Network
@@ -126,8 +126,7 @@ def overlap(
     progress: Progress = silent,
 ) -> Overlap:
     indices = find_indices(indices)
-    if reason := nothing_to_predict(predictor.graph):
-        raise InputError(reason)
+    check_predictable(predictor.graph)
     predictor.check(indices)
     rows = {}
     for group in by_method(indices).values():

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import InputError
-from walkscope.links.explanation import nothing_to_predict
+from walkscope.links.explanation import check_predictable
 from walkscope.links.graph import Graph
 from walkscope.links.indices import MAIN_INDICES, find_indices
 from walkscope.links.predictor import Predictor
@@ -123,8 +123,7 @@ def worst_case(by_network: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
 
 
 def check_judgeable(predictor: Predictor, indices: Sequence[str], top: int) -> None:
-    if reason := nothing_to_predict(predictor.graph):
-        raise InputError(reason)
+    check_predictable(predictor.graph)
     if top < 2:
         raise InputError("A precision curve needs at least two predictions.")
     predictor.check(indices)

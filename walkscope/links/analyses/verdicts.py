@@ -21,10 +21,10 @@ from walkscope.progress import portion
 from walkscope.verdict import Verdict
 
 QUICK_REWIRED_EDGES = 5_000
-Judged = TypeVar("Judged", Predictability, LocalStructure, GoSupport)
+Tested = TypeVar("Tested", Predictability, LocalStructure, GoSupport)
 
 
-class VerdictResult(LinkResult[Judged]):
+class VerdictResult(LinkResult[Tested]):
     def verdicts(self) -> list[Verdict]:
         return [self.value.verdict()]
 
