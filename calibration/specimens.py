@@ -6,7 +6,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from walkscope.arrays import Array
-from walkscope.generators.building import edges_among, largest_piece, numbered_network
+from walkscope.edge_lists import edges_among, largest_piece
+from walkscope.generators.building import numbered_network
 from walkscope.generators.voronoi import voronoi_mesh
 from walkscope.network import Network
 

@@ -10,6 +10,8 @@ from walkscope.arrays import Array
 
 CHAIN_VOLUME = "chain volume"
 """The column in which a contracted chain keeps the summed volume of its pieces."""
+MOSTLY_CHAINS = 0.6
+"""With more than this share of its nodes as points along chains, a network is taken for a tracing."""
 PER_ROW = ("ends", "weights", "lengths", "radii", "signs")
 
 
@@ -23,6 +25,10 @@ class CentreLines:
     """(r + 1) places: segment i has the points from offsets[i] up to offsets[i + 1]."""
     columns: dict[str, Array] = field(default_factory=dict)
     """Numbers with a value at each point, such as a radius or a pressure."""
+
+    @classmethod
+    def straight(cls, positions: Array, ends: Array) -> "CentreLines":
+        return cls(positions[ends.ravel()], 2 * np.arange(len(ends) + 1))
 
     @property
     def owners(self) -> Array:

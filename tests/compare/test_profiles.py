@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_ind
 
+from calibration.graphs import network_of
 from walkscope.communities.diffusion import diffusion_communities
 from walkscope.compare.findings import (
     cautions,
@@ -16,17 +17,12 @@ from walkscope.compare.findings import (
 )
 from walkscope.compare.profile import Placement, Profile, Runs, place_among_nulls, profile, shared_choice
 from walkscope.errors import InputError, LimitError
-from walkscope.generators.building import numbered_network
 from walkscope.generators.city import hcn, pcn
 from walkscope.generators.classics import karate
 from walkscope.generators.nulls import matched_null
 from walkscope.generators.random_graphs import erdos_renyi, geometric, regular
 from walkscope.generators.voronoi import conduit
 from walkscope.walk.spectrum import compute_spectrum
-
-
-def network_of(graph):
-    return numbered_network(len(graph), np.array(nx.convert_node_labels_to_integers(graph).edges))
 
 
 def spectrum_of(network):

@@ -2,8 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from calibration.graphs import network_of
 from walkscope.errors import InputError
-from walkscope.generators.building import numbered_network
 from walkscope.generators.classics import karate, les_miserables
 from walkscope.generators.nulls import NULL_MODELS, matched_null
 from walkscope.generators.voronoi import hvor
@@ -15,10 +15,6 @@ GRAPHS = {
     "hubs": nx.barabasi_albert_graph(200, 5, seed=0),
     "complete": nx.complete_graph(12),
 }
-
-
-def network_of(graph):
-    return numbered_network(len(graph), np.array(graph.edges))
 
 
 @pytest.mark.filterwarnings("ignore:Cannot shuffle graph")

@@ -5,9 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from walkscope.arrays import Array
+from walkscope.edge_lists import edge_matrix
 from walkscope.network import Network, component_labels
 
 
@@ -75,7 +75,7 @@ def signs_of(network: Network) -> Array:
 def conserved_subgraphs(g: Network, fates: Array) -> Array:
     """Each node's connected subgraph of conserved edges, 0 being the one with most nodes; −1 without such an edge."""
     edges = g.edges[fates <= Fate.SIGN_FLIPPED]
-    labels = component_labels(csr_array((np.ones(len(edges)), tuple(edges.T)), shape=(g.n_nodes, g.n_nodes)))
+    labels = component_labels(edge_matrix(g.n_nodes, edges))
     return np.where(np.bincount(labels)[labels] > 1, labels, -1)
 
 

@@ -11,12 +11,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from walkscope.arrays import Array
 from walkscope.cohorts.design import Design
 from walkscope.cohorts.statistics import BATCH_CELLS, ROUNDING
+from walkscope.edge_lists import piece_labels
 from walkscope.errors import InputError
 from walkscope.network import by_falling_size
 from walkscope.progress import Progress, silent
@@ -103,8 +102,7 @@ def _contrasts(labels: Array, design: Design) -> Array:
 
 
 def _set_of_each(ends: Array, n_nodes: int) -> Array:
-    links = coo_array((np.ones(len(ends), dtype=bool), (ends[:, 0], ends[:, 1])), shape=(n_nodes, n_nodes))
-    return connected_components(links, directed=False)[1][ends[:, 0]]
+    return piece_labels(n_nodes, ends)[ends[:, 0]]
 
 
 def _largest_sets(is_above: Array, ends: Array) -> Array:

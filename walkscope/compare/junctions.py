@@ -4,18 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from scipy.sparse.csgraph import connected_components
 
 from walkscope.arrays import Array
-from walkscope.generators.building import edge_matrix, edges_among
+from walkscope.edge_lists import edges_among, piece_labels
 from walkscope.generators.outline import own_axes
 from walkscope.network import Network
+from walkscope.segments import MOSTLY_CHAINS
 
 _NEIGHBOURS = 24
 _STRAY = 1.7
 """A node is a stray when its nearest nodes are this much farther off than those of one of them are."""
 PATCH_NODES, _PATCH_DEGREES = 24, 5
-_MOSTLY_CHAINS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,13 +78,13 @@ class Junctions:
 
 
 def is_mostly_chains(degree_counts: Array) -> bool:
-    return bool(degree_counts[2:3].sum() > _MOSTLY_CHAINS * degree_counts.sum())
+    return bool(degree_counts[2:3].sum() > MOSTLY_CHAINS * degree_counts.sum())
 
 
 def _between_junctions(is_junction: Array, links: Array, weights: Array) -> tuple[Array, Array]:
     """Each chain as one link, with the mean weight of its two outer edges."""
     ends = is_junction[links].sum(axis=1)
-    chains = connected_components(edge_matrix(len(is_junction), links[ends == 0]), directed=False)[1]
+    chains = piece_labels(len(is_junction), links[ends == 0])
     outer = links[ends == 1]
     order = np.argsort(chains[outer[~is_junction[outer]]], kind="stable")
     joined, means = outer[is_junction[outer]][order].reshape(-1, 2), weights[ends == 1][order].reshape(-1, 2).mean(1)

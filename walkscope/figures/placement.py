@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from walkscope.arrays import Array
+from walkscope.edge_lists import edge_matrix
 from walkscope.errors import InputError
 from walkscope.figures.framing import bounds, is_flat
 from walkscope.layout.flat import flat_layout, name_boxes
@@ -103,7 +103,7 @@ def diagram_nodes(network: Network, layout: str | None = None, alone: Array | No
 @lru_cache(maxsize=32)
 def _remembered_layout(links: bytes, names: tuple[str, ...]) -> Array:
     ends = np.frombuffer(links, dtype=np.int64).reshape(2, -1)
-    return flat_layout(csr_array((np.ones(ends.shape[1]), tuple(ends)), shape=(len(names),) * 2), names)
+    return flat_layout(edge_matrix(len(names), ends.T), names)
 
 
 def _is_anatomy(network: Network) -> bool:

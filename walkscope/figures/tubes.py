@@ -35,7 +35,7 @@ def tubes_of(network: Network, placement: Placement) -> Tubes:
     assert network.positions is not None and segments.radii is not None
     lines = segments.centre_lines
     if lines is None or np.diff(lines.offsets).min() < 2:
-        lines = CentreLines(network.positions[segments.ends.ravel()], 2 * np.arange(len(segments) + 1))
+        lines = CentreLines.straight(network.positions, segments.ends)
     points, owners = (lines.points - placement.centre) / placement.radius, lines.owners
     radii = segments.radii[owners] / placement.radius
     firsts, lasts = lines.offsets[:-1], lines.offsets[1:] - 1

@@ -1,11 +1,10 @@
-"""What the generators share: the size check, and edge lists into networks."""
+"""What the generators share: the size check, and numbered networks."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from walkscope.arrays import Array, Sparse
+from walkscope.arrays import Array
 from walkscope.errors import InputError, LimitError
-from walkscope.network import Network, component_labels, numbered_names
+from walkscope.network import Network, numbered_names
 from walkscope.settings import settings
 
 FEWEST_NODES = 10
@@ -24,18 +23,3 @@ def numbered_network(nodes: int, edges: Array, positions: Array | None = None) -
     if positions is not None and positions.shape[1] == 2:
         positions = np.column_stack([positions, np.zeros(nodes)])
     return Network(numbered_names(nodes), np.sort(edges, axis=1).astype(np.int32), positions=positions)
-
-
-def edge_matrix(nodes: int, edges: Array, values: Array | None = None) -> Sparse:
-    """Each edge once, for the routines of scipy.sparse.csgraph with `directed=False`."""
-    return csr_array((np.ones(len(edges)) if values is None else values, tuple(edges.T)), shape=(nodes, nodes))
-
-
-def edges_among(kept: Array, edges: Array) -> Array:
-    """The edges between the nodes of a mask, renumbered."""
-    return (np.cumsum(kept) - 1)[edges[kept[edges].all(axis=1)]]
-
-
-def largest_piece(nodes: int, edges: Array) -> Array:
-    """A mask of the largest connected component."""
-    return component_labels(edge_matrix(nodes, edges)) == 0

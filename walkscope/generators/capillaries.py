@@ -7,7 +7,7 @@ import scipy
 from scipy.sparse.csgraph import dijkstra
 
 from walkscope.arrays import Array
-from walkscope.generators.building import edges_among, largest_piece
+from walkscope.edge_lists import edges_among, largest_piece
 from walkscope.network import Network, numbered_names
 from walkscope.segments import CentreLines, Segments
 from walkscope.walk.boundary import INLET_PRESSURE, OUTLET_PRESSURE, VISCOSITY

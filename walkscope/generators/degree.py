@@ -5,8 +5,8 @@ import scipy
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from walkscope.arrays import Array
+from walkscope.edge_lists import edge_matrix
 from walkscope.errors import InputError
-from walkscope.generators.building import edge_matrix
 
 
 def with_edge_count(positions: Array, edges: Array, count: int, *, seed: int = 0) -> Array:

@@ -7,7 +7,8 @@ import scipy
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from walkscope.arrays import Array
-from walkscope.generators.building import edge_matrix, edges_among, numbered_network
+from walkscope.edge_lists import edge_matrix, edges_among
+from walkscope.generators.building import numbered_network
 from walkscope.generators.degree import with_edge_count
 from walkscope.generators.voronoi import VERTICES_PER_CELL, voronoi_mesh
 from walkscope.network import Network

@@ -3,7 +3,8 @@
 import numpy as np
 import scipy
 
-from walkscope.generators.building import check_size, edges_among, largest_piece, numbered_network
+from walkscope.edge_lists import edges_among, largest_piece
+from walkscope.generators.building import check_size, numbered_network
 from walkscope.network import Network
 
 SMALL_NODES, LARGE_NODES = 2_050, 192_386

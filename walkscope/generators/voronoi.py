@@ -8,7 +8,8 @@ import scipy
 from scipy.sparse.csgraph import breadth_first_order
 
 from walkscope.arrays import Array
-from walkscope.generators.building import check_size, edge_matrix, edges_among, largest_piece, numbered_network
+from walkscope.edge_lists import edge_matrix, edges_among, largest_piece
+from walkscope.generators.building import check_size, numbered_network
 from walkscope.generators.degree import with_edge_count
 from walkscope.network import Network
 

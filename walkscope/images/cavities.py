@@ -1,10 +1,10 @@
 """Background that is sealed inside a mask. Thinning would leave a shell around it, in place of a line."""
 
 import numpy as np
-from scipy import ndimage, sparse
-from scipy.sparse.csgraph import connected_components
+from scipy import ndimage
 
 from walkscope.arrays import Array
+from walkscope.edge_lists import piece_labels
 
 
 def fill_cavities(mask: Array) -> int:
@@ -25,9 +25,7 @@ def fill_cavities(mask: Array) -> int:
     if not pairs or not firsts[-1]:
         return 0
 
-    joined = np.concatenate(pairs)
-    graph = sparse.coo_array((np.ones(len(joined), dtype=bool), joined.T), shape=(firsts[-1], firsts[-1]))
-    _, spaces = connected_components(graph, directed=False)
+    spaces = piece_labels(firsts[-1], np.concatenate(pairs))
     sealed = ~np.isin(spaces, spaces[np.concatenate(open_patches)])
     for z, plane in enumerate(mask):
         if (here := sealed[firsts[z] : firsts[z + 1]]).any():

@@ -6,10 +6,9 @@ from functools import cached_property
 from itertools import product
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from walkscope.arrays import Array
+from walkscope.edge_lists import edges_among, piece_labels
 from walkscope.images.chains import follow
 
 _FORWARD = np.array([step for step in product((-1, 0, 1), repeat=3) if step > (0, 0, 0)])
@@ -54,9 +53,7 @@ class Skeleton:
 
     @cached_property
     def pieces(self) -> Array:
-        size = len(self.points)
-        graph = sparse.coo_array((np.ones(len(self.links), dtype=bool), self.links.T), shape=(size, size))
-        return connected_components(graph, directed=False)[1]
+        return piece_labels(len(self.points), self.links)
 
     @property
     def n_pieces(self) -> int:
@@ -74,7 +71,7 @@ class Skeleton:
 
     def without(self, dropped: Array) -> "Skeleton":
         kept = ~dropped
-        links = (np.cumsum(kept) - 1)[self.links[kept[self.links].all(axis=1)]]
+        links = edges_among(kept, self.links)
         return Skeleton(
             self.numbers[kept], self.points[kept], self.depths[kept], self.on_border[kept], links, self.voxel
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from walkscope.arrays import Array, Sparse
-from walkscope.generators.building import edge_matrix
+from walkscope.edge_lists import edge_matrix
 from walkscope.links.graph import Graph
 from walkscope.links.repeats import LinkList
 from walkscope.monte_carlo import DRAWS

@@ -11,11 +11,11 @@ from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import Report
 from walkscope.readers.shaping import possible_edges
 from walkscope.readers.vocabulary import plain
+from walkscope.segments import MOSTLY_CHAINS
 from walkscope.wording import listed, quoted
 
 _DENSE, _FEW_NODES = 0.5, 15
 _NO_STRENGTH = re.compile(r".*id|is.*|column1|key|s?no|[pq](?:val|value|adj)?|fdr|length")
-_MOSTLY_CHAINS = 0.6
 _STRING_LEVELS = {"medium": 400, "high": 700, "highest": 900}
 
 
@@ -26,7 +26,7 @@ def advise(network: Network, draft: Draft, options: ReadOptions, report: Report)
     if network.positions is None or network.n_nodes < _FEW_NODES:
         return
     share = chain_points(network.edges, network.n_nodes, network.directed).mean()
-    if share > _MOSTLY_CHAINS and not options.contract_chains:
+    if share > MOSTLY_CHAINS and not options.contract_chains:
         report.advise(
             "contract_chains",
             f"{share:.0%} of the nodes are points along a chain, as in a tracing. To walk from junction to junction, "

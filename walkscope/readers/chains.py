@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from walkscope.arrays import Array
+from walkscope.edge_lists import edge_matrix
 from walkscope.readers.options import ChoiceError
 from walkscope.readers.report import Report
 from walkscope.readers.vocabulary import plain
@@ -71,7 +71,7 @@ def _along_chains(ends: Array, inner: Array) -> tuple[Array, Array, Array]:
     flat, count = ends.ravel(), len(ends)
     slots = np.flatnonzero(inner[flat])
     joined = (slots[np.argsort(flat[slots], kind="stable")] // 2).reshape(-1, 2)
-    touching = csr_array((np.ones(len(joined)), (joined[:, 0], joined[:, 1])), shape=(count, count))
+    touching = edge_matrix(count, joined)
     chains = connected_components(touching, directed=False)[1]
     in_ring = np.bincount(np.repeat(chains, 2), ~inner[flat])[chains] == 0
     inner[ends[in_ring]] = False
@@ -128,7 +128,7 @@ def _straight_lines(segments: Segments, positions: Array | None) -> CentreLines 
     if positions is None:
         return None
     columns = {} if segments.radii is None else {"radius": np.repeat(segments.radii, 2)}
-    return CentreLines(positions[segments.ends.ravel()], 2 * np.arange(len(segments) + 1), columns)
+    return replace(CentreLines.straight(positions, segments.ends), columns=columns)
 
 
 def _joined_lines(lines: CentreLines, starts: Array) -> CentreLines:

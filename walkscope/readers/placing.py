@@ -1,10 +1,10 @@
 """Positions for the nodes that a file gives none."""
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from walkscope.arrays import Array
+from walkscope.edge_lists import edge_matrix
 
 
 def place_missing(positions: Array, edges: Array) -> tuple[Array, int]:
@@ -17,7 +17,7 @@ def place_missing(positions: Array, edges: Array) -> tuple[Array, int]:
     if not missing.any():
         return positions, 0
     count, known = len(positions), np.where(missing[:, None], 0, positions)
-    links = csr_array((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(count, count))
+    links = edge_matrix(count, edges)
     links = links + links.T
     nearest = dijkstra(links, indices=np.flatnonzero(~missing), min_only=True, return_predecessors=True)[2]
     guesses = np.where(nearest[:, None] >= 0, known[np.maximum(nearest, 0)], known[~missing].mean(axis=0))

@@ -1,9 +1,9 @@
 """A network's segments as tubes: their lengths and radii, checked, and sums over them."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from walkscope.arrays import Array, Sparse
+from walkscope.edge_lists import edge_matrix
 from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.walk.model import checked_positive
@@ -60,7 +60,7 @@ def segment_volumes(network: Network, radius: float | None = None) -> Array:
 
 def summed_matrix(ends: Array, values: Array, n_nodes: int) -> Sparse:
     """A symmetric matrix of the segments' values, in which parallel ones add."""
-    one_way = csr_array((values, (ends[:, 0], ends[:, 1])), shape=(n_nodes, n_nodes))
+    one_way = edge_matrix(n_nodes, ends, values)
     return (one_way + one_way.T).tocsr()
 
 
