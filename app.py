@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from dash import Dash, _dash_renderer
+from dash import Dash, _dash_renderer, dash
 
 from pages import shell
 from pages.kit.addresses import link, prefix
@@ -16,6 +16,7 @@ from walkscope.discovery import modules_of
 
 def create_app() -> Dash:
     _dash_renderer._set_react_version("19.2.4")  # Mantine 3 needs React 19, and Dash starts with 18
+    dash.get_caller_name = lambda: __name__  # Dash's own looks up the file of every module that is imported
     modules_of("pages")
     app = Dash(
         "walkscope",

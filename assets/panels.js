@@ -100,6 +100,7 @@
   }
 
   function followJobs(ids, jobs) {
+    document.body.classList.toggle("is-compiling", "compiling" in jobs);
     for (const bar of document.querySelectorAll("progress[data-job]")) {
       bar.value = jobs[bar.dataset.job]?.progress ?? bar.value;
     }

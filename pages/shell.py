@@ -20,6 +20,7 @@ from pages.kit.parts import badge, counted, expiry, note, sets, stack
 from pages.kit.selection_bar import selection_bar
 from pages.kit.visit import Visit
 from pages.server.manual import help_address, help_for
+from walkscope.compiling import FIRST_USE
 from walkscope.errors import WalkscopeError
 from walkscope.figures.theme import FONT
 
@@ -130,6 +131,7 @@ def layout() -> Component:
         html.Nav(_navigation(), className="rail", **rail),
         html.Header(header, className="top"),
         html.Main([selection_bar(), guide(), dash.page_container]),
+        html.P(FIRST_USE, className="first-use notice notice-info"),
     ]
     return dmc.MantineProvider(html.Div(shell, className="shell"), id="theme", theme=THEME, defaultColorScheme="auto")
 

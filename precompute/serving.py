@@ -9,10 +9,12 @@ import secrets
 import signal
 import socket
 import sys
+import threading
 import webbrowser
 from contextlib import suppress
 from typing import Any
 
+from precompute.imports import import_put_off, importing
 from precompute.launch import start_logging, start_worker
 from precompute.terminal import say
 from walkscope.errors import InputError, LimitError
@@ -23,6 +25,8 @@ PERSONAL_KEY = "WALKSCOPE_PERSONAL_KEY"
 HAS_WORKER = "WALKSCOPE_HAS_WORKER"
 """Keys of Flask's config. They are not settings, so that no environment can lift the hosted rules."""
 THREADS = 8
+FIRST_PAGE_SECONDS = 1
+"""Left to the first page, before the libraries of the others are imported."""
 
 
 def serve(host: str, port: int, *, hosted: bool, with_worker: bool, open_browser: bool) -> None:
@@ -32,7 +36,8 @@ def serve(host: str, port: int, *, hosted: bool, with_worker: bool, open_browser
     worker = start_worker() if with_worker else None
     starter = os.getpid()
     try:
-        server = pkgutil.resolve_name("app:server")
+        with importing():
+            server = pkgutil.resolve_name("app:server")
         key = None if hosted else _key()
         server.config.update({PERSONAL_KEY: key, HAS_WORKER: True})
         address = f"http://{f'[{host}]' if ':' in host else host}:{port}/{settings().url_prefix.lstrip('/')}"
@@ -85,6 +90,9 @@ def _run_waitress(server: Any, listener: socket.socket) -> None:
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    ahead = threading.Timer(FIRST_PAGE_SECONDS, import_put_off)
+    ahead.daemon = True
+    ahead.start()
     with suppress(KeyboardInterrupt):
         waitress.serve(server, sockets=[listener], threads=THREADS, max_request_body_size=settings().max_file_bytes + 1)
 
@@ -102,4 +110,5 @@ def _run_gunicorn(server: Any, listener: socket.socket) -> None:
         def load(self) -> Any:
             return server
 
+    import_put_off()  # before the forks, which then share them
     Application().run()

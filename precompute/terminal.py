@@ -54,6 +54,7 @@ def terminal_engine(scheduler: str | None = None) -> Iterator["Engine"]:
 
     from precompute.cluster import on_cluster
     from walkscope.analysis import Engine
+    from walkscope.compiling import FIRST_USE, on_first_use
     from walkscope.settings import settings
     from walkscope.store.access import WHOLE_STORE
 
@@ -67,7 +68,7 @@ def terminal_engine(scheduler: str | None = None) -> Iterator["Engine"]:
         return lambda fraction: bars.update(bar, completed=fraction)
 
     try:
-        with on_cluster(scheduler or settings().scheduler):
+        with on_cluster(scheduler or settings().scheduler), on_first_use(lambda: say(FIRST_USE)):
             yield Engine(WHOLE_STORE, stage)
     finally:
         if bars.tasks:

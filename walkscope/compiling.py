@@ -1,11 +1,14 @@
 """Kernels: functions that numba compiles. Numba is slow to import, so that waits for the first call of one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property, update_wrapper
 from typing import Any
 
-_WATCHERS: list[Callable[[bool], None]] = []
+FIRST_USE = "This first use is slower, while Walkscope compiles its calculations for this computer."
+_WAITING: list[Callable[[], object]] = []
+_UNDER_WAY: list[object] = []
+"""The function that is being compiled, and those that called for it."""
 
 
 def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -19,13 +22,18 @@ def intrinsic(definition: Callable[..., Any]) -> Any:
 
 
 @contextmanager
-def watching_compiler(watcher: Callable[[bool], None]) -> Iterator[None]:
-    """Tell the watcher True when any thread begins to compile a kernel that is not on disk, and False when it ends."""
-    _WATCHERS.append(watcher)
+def on_first_use(tell: Callable[[], object]) -> Iterator[None]:
+    """Call `tell` once, when any thread begins to compile a kernel that is not on disk."""
+    _WAITING.append(tell)
     try:
         yield
     finally:
-        _WATCHERS.remove(watcher)
+        with suppress(ValueError):
+            _WAITING.remove(tell)
+
+
+def is_compiling() -> bool:
+    return bool(_UNDER_WAY)
 
 
 class _Kernel:
@@ -77,22 +85,13 @@ def _numba() -> Any:
     from numba.core import event
 
     class Listener(event.Listener):
-        depth = 0  # compiling one function compiles those that it calls; numba's lock admits one thread at a time
+        def on_start(self, begun: Any) -> None:
+            _UNDER_WAY.append(begun)
+            while _WAITING:
+                _WAITING.pop()()
 
-        def on_start(self, _: Any) -> None:
-            self.depth += 1
-            if self.depth == 1:
-                _tell(True)
-
-        def on_end(self, _: Any) -> None:
-            self.depth -= 1
-            if self.depth == 0:
-                _tell(False)
+        def on_end(self, ended: Any) -> None:
+            _UNDER_WAY.pop()
 
     event.register("numba:compile", Listener())
     return numba
-
-
-def _tell(is_compiling: bool) -> None:
-    for watcher in _WATCHERS.copy():
-        watcher(is_compiling)

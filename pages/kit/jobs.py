@@ -14,6 +14,7 @@ from precompute.jobs import queue
 from precompute.jobs.forecast import giving_job
 from precompute.jobs.record import Job
 from precompute.launch import start_passing_worker
+from walkscope.compiling import FIRST_USE
 from walkscope.errors import NotAllowedError
 
 FREE_SLOT = "slot"
@@ -83,8 +84,9 @@ def job_progress(visit: Visit, job: Job) -> Component:
     attributes: dict[str, Any] = {"data-job": job.id, "aria-label": job.label}
     bar = html.Progress(value=f"{job.progress:.3f}", max="1", **attributes)
     stalled = _no_worker(visit) if is_waiting and not queue.worker_is_running() else None
+    first_use = html.Span(FIRST_USE, className="hint") if job.is_first_use else None
     stage = html.Span("Waiting in the queue" if is_waiting else f"{job.stage}…", className="hint")
-    return html.Div([html.Div([stage, cancel], className="job-stage"), bar, stalled], className="job")
+    return html.Div([html.Div([stage, cancel], className="job-stage"), bar, first_use, stalled], className="job")
 
 
 def _no_worker(visit: Visit) -> Component:

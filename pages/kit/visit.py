@@ -40,7 +40,7 @@ class Awaited(NotComputed):
 
 def revision(job: Job) -> str:
     """Changes when a panel that waits for the job may have something new to show."""
-    return f"{job.state} {len(job.stages)} {job.state == 'queued' and worker_is_running()}"
+    return f"{job.state} {len(job.stages)} {job.is_first_use} {job.state == 'queued' and worker_is_running()}"
 
 
 class Visit:

@@ -21,6 +21,7 @@ from precompute.jobs.queue import can_see, why_no_slot, worker_is_running
 from precompute.jobs.record import read_job
 from precompute.uploads import discard, discard_loose, loose_uploads
 from walkscope.analysis import Engine
+from walkscope.compiling import is_compiling
 from walkscope.errors import InputError, NotFoundError
 from walkscope.figures.analyses import Thumbnail
 from walkscope.store.access import WHOLE_STORE
@@ -92,7 +93,8 @@ def job_progress() -> ResponseReturnValue:
     ids = request.args.get("ids", "").split(",")[:MAX_JOBS_WATCHED]
     visible = [job for job in map(read_job, ids) if job and can_see(store, job)]
     slot = {FREE_SLOT: {"revision": slot_revision(not why_no_slot(store))}} if FREE_SLOT in ids else {}
-    return jsonify({**slot, **{job.id: {"revision": revision(job), "progress": job.progress} for job in visible}})
+    jobs = {job.id: {"revision": revision(job), "progress": job.progress} for job in visible}
+    return jsonify({**slot, **jobs, **({"compiling": True} if is_compiling() else {})})
 
 
 @routes.get("/data/thumbnail/<dataset_id>/<key>")

@@ -11,6 +11,7 @@ from flask.sessions import SecureCookieSessionInterface
 from pages.kit.addresses import prefix
 from pages.kit.page import PAGES
 from pages.kit.visit import Visit
+from precompute.imports import import_put_off
 from precompute.serving import PERSONAL_KEY
 from walkscope.errors import InputError, LimitError
 from walkscope.store import disk
@@ -36,6 +37,8 @@ def visit_for(state: Any) -> Visit:
     if not isinstance(state, dict) or not all(isinstance(value, str) for value in state.values()):
         raise InputError("The page's state cannot be read. Reload the page.")
     page = PAGES.get(state.get("page", ""), PAGES["shell"])
+    if page.path != "/":
+        import_put_off()
     return Visit(current_store(), state, default_dataset=page.default_dataset)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from precompute.flags import with_flags
+from precompute.imports import importing
 from precompute.terminal import (
     DatasetName,
     Keywords,
@@ -41,10 +42,11 @@ def add(
     options: ReadOptions,
 ) -> None:
     """Read a network, store it and precompute it. Run it again to resume."""
-    from precompute.adding import add_network, attach_file
-    from precompute.pipeline import named_steps, precompute
-    from walkscope.annotations.read import read_annotations
-    from walkscope.readers.read import read_network
+    with importing():
+        from precompute.adding import add_network, attach_file
+        from precompute.pipeline import named_steps, precompute
+        from walkscope.annotations.read import read_annotations
+        from walkscope.readers.read import read_network
 
     steps = named_steps(only)
     reading = read_network(file, nodes=nodes, options=options)
@@ -76,8 +78,9 @@ def get(
     scheduler: Scheduler = None,
 ) -> None:
     """Build or download catalogue entries, and precompute them."""
-    from precompute.entry import Get, catalogue, demos, find_entry, install
-    from precompute.pipeline import named_steps, precompute
+    with importing():
+        from precompute.entry import Get, catalogue, demos, find_entry, install
+        from precompute.pipeline import named_steps, precompute
 
     names = [*(names or ()), *(demos() if with_demos else ())]
     if not names:
@@ -101,9 +104,10 @@ def compute(
     scheduler: Scheduler = None,
 ) -> None:
     """Resume a dataset's pipeline, or run one step with other parameters."""
-    from precompute.pipeline import precompute
-    from walkscope.analysis.analysis import named_analysis
-    from walkscope.store.access import WHOLE_STORE
+    with importing():
+        from precompute.pipeline import precompute
+        from walkscope.analysis.analysis import named_analysis
+        from walkscope.store.access import WHOLE_STORE
 
     dataset = WHOLE_STORE.open(name)
     steps = [named_analysis(analysis, keywords(parameters))] if analysis else None

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from precompute.imports import importing
 from precompute.terminal import Scheduler
 
 commands = typer.Typer()
@@ -20,7 +21,8 @@ def serve(
     scheduler: Scheduler = None,
 ) -> None:
     """Serve the dashboard."""
-    from precompute import serving
+    with importing():
+        from precompute import serving
 
     _pass_on(scheduler)
     serving.serve(host, port, hosted=hosted, with_worker=worker, open_browser=browser)
@@ -33,8 +35,9 @@ def worker(
     with_parent: Annotated[bool, typer.Option("--with-parent", hidden=True)] = False,
 ) -> None:
     """Run queued jobs."""
-    from precompute.jobs.worker import Worker
-    from precompute.launch import start_logging
+    with importing():
+        from precompute.jobs.worker import Worker
+        from precompute.launch import start_logging
 
     _pass_on(scheduler)
     start_logging()
@@ -44,7 +47,8 @@ def worker(
 @commands.command(hidden=True)
 def job() -> None:
     """Run the job whose id comes on stdin. Workers start this."""
-    from precompute.jobs import process
+    with importing():
+        from precompute.jobs import process
 
     process.run()
 

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 from pydantic import ValidationError
@@ -15,8 +16,10 @@ from pydantic import ValidationError
 from precompute.action import Action
 from precompute.cluster import on_cluster
 from precompute.entry import catalogue
+from precompute.imports import import_put_off
 from precompute.jobs.record import read_job
 from walkscope.analysis import Engine
+from walkscope.compiling import on_first_use
 from walkscope.errors import WalkscopeError, explain
 from walkscope.progress import Progress
 from walkscope.settings import serving_visitor, settings
@@ -33,7 +36,8 @@ class Reporter:
         self._last_progress = 0.0
 
     def send(self, **fields: Any) -> None:
-        print(json.dumps(fields), file=self._channel, flush=True)
+        self._channel.write(json.dumps(fields) + "\n")  # in one piece, since any thread may report
+        self._channel.flush()
 
     def stage(self, title: str) -> Progress:
         self.send(stage=title)
@@ -48,8 +52,7 @@ class Reporter:
 def run() -> None:
     reporter = Reporter(os.fdopen(os.dup(sys.stdout.fileno()), "w"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what libraries print must not mix with the reports
-    Action.kinds(), catalogue()  # the slow imports, done while no job waits
-    job = read_job(sys.stdin.readline().strip())
+    job = read_job(_await_id())
     if job is None:
         return
     _exit_with_worker()
@@ -58,7 +61,7 @@ def run() -> None:
     if hasattr(os, "nice"):  # pages go before jobs, and users' jobs before demos
         os.nice(19 if job.lane == "demos" else 12)
     try:
-        with on_cluster(settings().scheduler):
+        with on_cluster(settings().scheduler), on_first_use(lambda: reporter.send(is_first_use=True)):
             reporter.send(state="done", outcome=Action.parse(job.action).perform(Engine(store, reporter.stage)))
     except WalkscopeError as error:
         reporter.send(state="failed", reason=str(error))
@@ -71,6 +74,15 @@ def run() -> None:
             logging.exception("Job %s crashed", job.id)
         reporter.send(state="failed", reason=f"The job crashed ({type(error).__name__}). The log has the details.")
     os._exit(0)  # without waiting for threads that a failed loop left behind
+
+
+def _await_id() -> str:
+    """The slow imports are done while no job waits."""
+    with ThreadPoolExecutor(1) as reader:
+        line = reader.submit(sys.stdin.readline)
+        Action.kinds(), catalogue()
+        import_put_off(until=line.done)
+        return line.result().strip()
 
 
 def _exit_with_worker() -> None:

@@ -29,6 +29,8 @@ class Job(BaseModel):
     stages: list[str] = []
     """The titles of the pieces of work so far; `progress` is that of the last."""
     progress: float = 0.0
+    is_first_use: bool = False
+    """Whether it has had to compile a kernel."""
     reason: str = ""
     outcome: Any = None
     claim: str | None = None

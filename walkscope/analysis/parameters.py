@@ -14,7 +14,7 @@ _KINDS: dict[str, type["Parameters"]] = {}
 class Parameters(BaseModel):
     """Its fields may come from any browser, so they are bounded, and never name a path."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     name: ClassVar[str]
     title: ClassVar[str]

@@ -53,7 +53,8 @@ _OKLAB = np.array([[0.210454, 0.793618, -0.004072], [1.977998, -2.428592, 0.4505
 
 def group_colour(label: int) -> str:
     """The colour of one group; GREY for label −1."""
-    return GREY if label < 0 else _palette()[label % DISTINCT_GROUPS]
+    colours = _FIRST_GROUPS if label < len(_FIRST_GROUPS) else _palette()  # which takes a while to work out
+    return GREY if label < 0 else colours[label % DISTINCT_GROUPS]
 
 
 def group_colours(count: int) -> list[str]:
