@@ -1,5 +1,6 @@
 // A chart at the widths and in the type of every other figure, on white.
 
+import { marksOf } from "./chart-marks.js";
 import { action, make } from "./dom.js";
 import { PaperForm } from "./paper.js";
 import { request } from "./transport.js";
@@ -8,7 +9,7 @@ import { request } from "./transport.js";
 export async function offerExport(opener, plot) {
   const open = opener.parentElement.querySelector(".viewer-panel");
   if (open) return open.remove();
-  const form = new PaperForm(["svg", "png", "tiff"]);
+  const form = new PaperForm(["svg", "pdf", "png", "tiff"]);
   const save = action("Save chart", () => saveChart(plot, opener.dataset.export, form).catch(window.walkscope.complain));
   const closing = new AbortController();
   const close = () => {
@@ -38,9 +39,14 @@ async function saveChart(plot, name, form) {
     svg.setAttribute("height", `${((width * size.height) / size.width).toFixed(2)}mm`);
     return window.walkscope.save(new Blob([new XMLSerializer().serializeToString(svg)]), `${name}.svg`);
   }
-  const scale = Math.floor((width / 25.4) * dpi + 1e-6) / size.width + 1e-9;
-  const png = await window.Plotly.toImage(figure, { ...options, format: "png", scale });
-  const body = Uint8Array.from(atob(png), (character) => character.charCodeAt(0));
+  let body;
+  if (format === "pdf") {
+    body = JSON.stringify({ ...size, marks: marksOf(await window.Plotly.toImage(figure, { ...options, format: "svg" })) });
+  } else {
+    const scale = Math.floor((width / 25.4) * dpi + 1e-6) / size.width + 1e-9;
+    const png = await window.Plotly.toImage(figure, { ...options, format: "png", scale });
+    body = Uint8Array.from(atob(png), (character) => character.charCodeAt(0));
+  }
   const address = window.walkscope.url(`data/paper/${format}?${new URLSearchParams({ width, dpi })}`);
   window.walkscope.save(await (await request(address, { method: "POST", body })).blob(), `${name}.${format}`);
 }

@@ -1,15 +1,18 @@
 """What several pages say of a cohort, and how one begins."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from pages.kit.addresses import link
+from pages.kit.controls import Choice, Choices
 from pages.kit.page import Reply
 from pages.kit.visit import Visit
 from precompute.actions.cohorts import ReadCohort
 from precompute.jobs import queue
+from walkscope.cohorts.glossary import MEASURES
 from walkscope.cohorts.naming import stem
+from walkscope.cohorts.sheet import Specimen
 from walkscope.errors import InputError
 from walkscope.readers.options import DEFAULTS
 from walkscope.store.dataset import Dataset
@@ -26,6 +29,15 @@ def group_sizes(cohort: Dataset) -> str:
     return " · ".join(f"{size:,} {group or 'without a group'}" for group, size in sizes.items())
 
 
+def specimen_choice(specimens: Sequence[Specimen]) -> Choice:
+    return Choice("specimen", "Look at one specimen", {each.source: each.name for each in specimens})
+
+
+def tested_measures(names: Collection[str]) -> Choices:
+    hint = "Choose before you look. q allows for every measure tested, so a small experiment can afford only a few."
+    return Choices("only", "Measures to test", {name: MEASURES[name].title for name in names}, hint=hint)
+
+
 def files_by_name(uploads: Sequence[Dataset]) -> dict[str, Path]:
     """A browser leaves out the folders, so files of one name are numbered."""
     seen: Counter[str] = Counter()
@@ -36,13 +48,13 @@ def files_by_name(uploads: Sequence[Dataset]) -> dict[str, Path]:
     return files
 
 
-def begin_cohort(visit: Visit, uploads: Sequence[Dataset]) -> Reply:
+def begin_cohort(visit: Visit, uploads: Sequence[Dataset], *, simulated: bool = False) -> Reply:
     if not uploads:
         raise InputError(f"Drop {WHAT_TO_DROP}.")
     for upload in uploads:
         visit.store.check_can_change(upload)
     name = stem(uploads[0].name) if len(uploads) == 1 else "Cohort"
-    cohort = visit.store.create(name or "Cohort", kind="cohort", files=files_by_name(uploads))
+    cohort = visit.store.create(name or "Cohort", kind="cohort", files=files_by_name(uploads), simulated=simulated)
     for upload in uploads:
         visit.store.remove(upload)
     try:

@@ -11,6 +11,7 @@ from pages.kit.page import Children
 from pages.kit.parts import note, notice, row, sets
 from pages.kit.visit import Visit
 from walkscope.errors import InputError
+from walkscope.walk.boundary import VISCOSITY
 from walkscope.walk.steered import MOST_BIAS
 from walkscope.walk.units import known_unit
 from walkscope.walk.vessels import has_lengths, segment_lengths
@@ -29,6 +30,7 @@ SPREADING = Number(
     maximum=1e12,
     hint="A protein in water has about 100.",
 )
+THICKNESS = Number("viscosity", "Viscosity (cP)", VISCOSITY, minimum=1e-6, maximum=1e9, step=0.1)
 ARROWS = Choice(
     "direction", "Arrows", {"along": "Follow", "against": "Go against", "ignore": "Ignore"}, DIRECTION, look="segments"
 )

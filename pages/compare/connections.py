@@ -89,7 +89,7 @@ def edge_controls(visit: Visit) -> Children:
 
 @page.cached_panel
 def edge_finding(visit: Visit) -> Children:
-    return answer_card(result := _edges(visit), result.methods())
+    return answer_card(_edges(visit))
 
 
 @page.scene
@@ -117,7 +117,7 @@ def node_controls(visit: Visit) -> Children:
 
 @page.cached_panel
 def node_finding(visit: Visit) -> Children:
-    return answer_card(result := _nodes(visit), result.methods())
+    return answer_card(_nodes(visit))
 
 
 @page.scene

@@ -1,18 +1,21 @@
 """The experiment that the page is about: its cohort, the groups compared, and how specimens are measured."""
 
-from typing import Any
+from typing import Any, cast
 
 from dash import dcc
 
-from pages.common.cohorts import group_sizes
-from pages.common.walking import CELL_SPEED, REVERSIBLE, SPREADING
+from pages.common.cohorts import group_sizes, tested_measures
+from pages.common.walking import CELL_SPEED, REVERSIBLE, SPREADING, THICKNESS
 from pages.kit.addresses import link
-from pages.kit.controls import Choice, Toggle
+from pages.kit.controls import Choice, Number, Toggle
 from pages.kit.page import Children
 from pages.kit.parts import badge, expiry, note
 from pages.kit.visit import Visit
 from precompute.entry import catalogue
 from walkscope.cohorts.analyses.differences import GroupDifferences
+from walkscope.cohorts.analyses.measures import SpecimenMeasuresResult
+from walkscope.cohorts.flows import Driving
+from walkscope.cohorts.glossary import MEASURES
 from walkscope.cohorts.specimens import Specimens
 from walkscope.cohorts.storage import specimens_of
 from walkscope.readers.units import METRES
@@ -23,6 +26,7 @@ FIRST_COHORT = "narrowed-vessels"
 ALL, WHOLE = "(all)", "(whole)"
 MODEL = Choice("model", "Walk model", {name: MODELS[name] for name in REVERSIBLE})
 RATES = {"crawl": CELL_SPEED, "diffusion": SPREADING}
+DROP = Number("drop", "Pressure drop (mmHg)", Driving().pressure_drop, minimum=1e-9, maximum=1e9)
 
 
 def cohort_key(visit: Visit) -> str:
@@ -69,13 +73,23 @@ def compared(visit: Visit) -> dict[str, Any]:
     return {"groups": groups, "paired": None if pairing is None or pairing(visit) else False}
 
 
-def tests(visit: Visit) -> GroupDifferences:
+def all_tests(visit: Visit) -> GroupDifferences:
     found = specimens(visit)
     model, by = MODEL(visit) if found.has_lengths else "steps", _regions(found)(visit)
     chosen: dict[str, Any] = {"model": model} | ({RATES[model].key: RATES[model](visit)} if model in RATES else {})
-    return GroupDifferences(**compared(visit), walker=Walker(**chosen), by=None if by == WHOLE else by).on(
-        cohort(visit)
-    )
+    driving = Driving(pressure_drop=DROP(visit), viscosity=THICKNESS(visit)) if found.has_flow_in_units else Driving()
+    own: dict[str, Any] = {"walker": Walker(**chosen), "driving": driving, "by": None if by == WHOLE else by}
+    return GroupDifferences(**compared(visit), **own).on(cohort(visit))
+
+
+def measured(visit: Visit) -> SpecimenMeasuresResult:
+    return cast(SpecimenMeasuresResult, visit.result(all_tests(visit).measures.on(cohort(visit))))
+
+
+def tests(visit: Visit) -> GroupDifferences:
+    """A measure that was chosen for another cohort, and that this one lacks, is passed over."""
+    only = tested_measures(MEASURES)(visit) and tested_measures(measured(visit).names)(visit)
+    return all_tests(visit).model_copy(update={"only": tuple(only)})
 
 
 def measuring_controls(visit: Visit) -> list[Children]:
@@ -85,6 +99,8 @@ def measuring_controls(visit: Visit) -> list[Children]:
         if rate := RATES.get(MODEL(visit)):
             label = rate.label if found.unit in METRES else f"{rate.key.capitalize()} (own units)"
             controls.append(rate.control(visit, label=label, description=None))
+    if found.has_flow_in_units:
+        controls += [DROP.control(visit), THICKNESS.control(visit)]
     return [*controls, _regions(found).control(visit)] if found.regions else controls
 
 

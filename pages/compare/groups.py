@@ -46,8 +46,11 @@ def experiment_controls(visit: Visit) -> Children:
         view = _view(visit)
         controls += experiment.group_controls(visit)
         controls += experiment.measuring_controls(visit) if view(visit) in ("measures", "distributions") else []
-        controls.append(html.Div(view.control(visit), className="cohort-views"))
-        below = [*experiment.about(visit), save_report.button("Save the report")]
+        below = [
+            html.Div(view.control(visit), className="cohort-views"),
+            *experiment.about(visit),
+            save_report.button("Save the report"),
+        ]
     if not below:
         visit.watch(*visit.jobs)
     starting = more("New cohort", new_cohort.dropzone("Drop your specimens here", WHAT_TO_DROP, multiple=True))
@@ -72,7 +75,10 @@ def save_report(visit: Visit) -> Attachment:
     """With the choices on screen, and whichever tests of edges and nodes are computed or quick."""
     cohort, results = experiment.cohort(visit), []
     edges, nodes = connections.edge_choices(visit), connections.node_choices(visit)
-    for analysis in exporting.experiment(visit.engine, cohort, experiment.tests(visit), edges, nodes):
+    tests = experiment.all_tests(visit)
+    with suppress(Awaited):
+        tests = experiment.tests(visit)
+    for analysis in exporting.experiment(visit.engine, cohort, tests, edges, nodes):
         with suppress(Awaited):
             results.append(visit.result(analysis))
     if not results:

@@ -1,35 +1,40 @@
 """The groups, measure by measure: a dot or a curve for each specimen."""
 
+from contextlib import suppress
 from typing import Any, cast
 
 import pandas as pd
 
+from pages.common.cohorts import tested_measures
 from pages.compare import experiment
 from pages.compare.shared import page
+from pages.compare.specimen import one_specimen
 from pages.kit.charts import chart
 from pages.kit.page import Children
 from pages.kit.parts import card, cautions, grid, more, note, stack
 from pages.kit.verdicts import verdict_text
-from pages.kit.visit import Visit
+from pages.kit.visit import Awaited, Visit
 from walkscope.analysis import Result
 from walkscope.cohorts.analyses.differences import GroupDifferencesResult
 from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES
+from walkscope.errors import InputError
 
 PIXELS_PER_MEASURE, LEAST_HEIGHT = 15, 380
 HEADINGS = {"low": "95% from", "high": "95% to", "follows": "Could be due to", "p": "p", "q": "q", "t": "t"}
 
 
 def layout() -> Children:
-    return stack(finding(), grid(one_measure(), every_measure()), differences(), specimen_measures())
+    charts = grid(one_measure(), every_measure())
+    return stack(grid(finding(), stack(choosing(), one_specimen())), charts, differences(), specimen_measures())
 
 
 def _tested(visit: Visit) -> GroupDifferencesResult:
     return cast(GroupDifferencesResult, visit.result(experiment.tests(visit)))
 
 
-def answer_card(result: Result[Any], methods: str) -> Children:
+def answer_card(result: Result[Any]) -> Children:
     (verdict,) = result.verdicts()
-    return card(verdict.question, verdict_text(verdict), *cautions(result), more("Methods", note(methods)))
+    return card(verdict.question, verdict_text(verdict), *cautions(result), more("Methods", note(result.methods())))
 
 
 def with_headings(table: pd.DataFrame) -> pd.DataFrame:
@@ -37,20 +42,27 @@ def with_headings(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _height(result: GroupDifferencesResult) -> int:
-    return max(LEAST_HEIGHT, 70 + PIXELS_PER_MEASURE * len(result.measured.names))
+    return max(LEAST_HEIGHT, 70 + PIXELS_PER_MEASURE * len(result.ranked))
 
 
 @page.cached_panel
 def finding(visit: Visit) -> Children:
-    result = _tested(visit)
-    return answer_card(result, f"{result.measured.methods()} {result.methods()}")
+    return answer_card(_tested(visit))
+
+
+@page.panel
+def choosing(visit: Visit) -> Children:
+    with suppress(Awaited, InputError):  # the finding says why there are none
+        control = tested_measures(experiment.measured(visit).names)
+        return card(None, control.control(visit, placeholder="" if control(visit) else "All of them"))
+    return None
 
 
 @page.cached_panel
 def one_measure(visit: Visit) -> Children:
     result = _tested(visit)
     chosen = (visit.get("measure") or "").partition(":")[0]
-    measure = chosen if chosen in result.measured.names else result.ranked[0]
+    measure = chosen if chosen in result.ranked else result.ranked[0]
     explanation = f"Each dot is a specimen, and each line a mean. {result.said_of(measure)}"
     return chart(visit, MEASURES[measure].title, result.dots(measure), explanation=explanation, height=_height(result))
 
@@ -63,7 +75,12 @@ def every_measure(visit: Visit) -> Children:
     )
     explanation = f"Each difference, {size}. Click a dot to see its specimens."
     return chart(
-        visit, "Every measure", result.effects(), explanation=explanation, select="measure", height=_height(result)
+        visit,
+        "Every measure tested",
+        result.effects(),
+        explanation=explanation,
+        select="measure",
+        height=_height(result),
     )
 
 
@@ -71,12 +88,13 @@ def every_measure(visit: Visit) -> Children:
 def differences(visit: Visit) -> pd.DataFrame:
     result = _tested(visit)
     table = result.table().sort_values("p", kind="stable")
+    table = table if table["follows"].any() else table.drop(columns="follows")
     table.index = pd.Index(table["measure"] + ":" + table["region"] if "region" in table else table["measure"])
     table = with_headings(table.assign(measure=table["measure"].map(result.measured.heading)).drop(columns="unit"))
     first = f"Differences are {' minus '.join(result.design.names)}. " if len(result.design.names) == 2 else ""
     table.attrs["note"] = (
-        f"{first}p is the chance of as large a difference if the groups had been dealt at random. q allows for testing "
-        "every measure: of those with q ≤ 0.05, about 5% at most are expected to be false."
+        f"{first}p is the chance of as large a difference if the groups had been dealt at random. q allows for every "
+        "test here: of those with q ≤ 0.05, about 5% at most are expected to be false."
     )
     table.attrs["dataset"] = result.dataset.name
     return table
@@ -84,8 +102,10 @@ def differences(visit: Visit) -> pd.DataFrame:
 
 @page.table("Each specimen")
 def specimen_measures(visit: Visit) -> pd.DataFrame:
-    measured = _tested(visit).measured
-    table = with_headings(measured.table().rename(columns={name: measured.heading(name) for name in measured.names}))
+    measured, tested = (result := _tested(visit)).measured, result.ranked
+    table = measured.table()
+    table = table[sorted(table.columns, key=lambda name: name in measured.names and name not in tested)]
+    table = with_headings(table.rename(columns={name: measured.heading(name) for name in measured.names}))
     table.attrs["dataset"] = measured.dataset.name
     return table
 

@@ -8,7 +8,7 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import dcc, html
 
-from pages.common.cohorts import files_by_name, group_sizes
+from pages.common.cohorts import files_by_name, group_sizes, tested_measures
 from pages.common.sharing import sharing_card
 from pages.kit.addresses import link
 from pages.kit.controls import Choices, Text
@@ -26,6 +26,7 @@ from precompute.action import Precompute
 from precompute.actions.cohorts import JoinDatasets, ReadCohort
 from precompute.jobs import queue
 from walkscope.cohorts.files import outdated_sheets
+from walkscope.cohorts.measuring import likely_measures
 from walkscope.cohorts.sheet import with_sheet
 from walkscope.cohorts.specimens import Specimens
 from walkscope.cohorts.storage import change_sheet, source_files, specimens_of
@@ -63,7 +64,7 @@ def cohort_state(visit: Visit) -> Children:
         return card(cohort.name, job_progress(visit, job), tools=tools)
     parts = [notice(job.reason, kind="error")] if job and job.state == "failed" else []
     if cohort.is_read:
-        parts += [html.Strong(group_sizes(cohort)), *_findings(specimens_of(cohort))]
+        parts += [html.Strong(group_sizes(cohort)), *_findings(visit, specimens_of(cohort))]
     if cohort.manifest.files and not visit.get("edit"):
         change = address(cohort, edit="true", **state_of(cohort.manifest.options))
         tools.insert(0, dcc.Link("Change the reading or the shape", href=change, className="text-button"))
@@ -71,7 +72,7 @@ def cohort_state(visit: Visit) -> Children:
     return card(cohort.name, *parts, tools=[*tools, go_on.button(label, primary=True)])
 
 
-def _findings(specimens: Specimens) -> list[Children]:
+def _findings(visit: Visit, specimens: Specimens) -> list[Children]:
     """What is known of the experiment before anything is measured."""
     try:
         specimens.check_any_read()
@@ -89,7 +90,11 @@ def _findings(specimens: Specimens) -> list[Children]:
         design = specimens.design()
     except InputError as error:
         return [*found, notice(str(error))]
-    return [*found, notice(design.too_small()) if design.too_small() else note(f"The test is of {design.described}.")]
+    if design.too_small():
+        return [*found, notice(design.too_small())]
+    names = likely_measures(specimens)
+    limit = " That is too few to test every measure at once." * (design.tests_needed(len(names)) > 1)
+    return [*found, note(f"The test is of {design.described}.{limit}"), tested_measures(names).control(visit)]
 
 
 @page.panel
@@ -164,8 +169,9 @@ def go_on(visit: Visit) -> Reply:
         _read_again(visit, cohort)
         return Reply()
     specimens_of(cohort).design()
+    only = ",".join(tested_measures(likely_measures(specimens_of(cohort)))(visit))
     queue.submit(visit.store, Precompute(dataset=cohort.id))
-    return Reply(goto=link("/compare", tab="cohort", cohort=cohort.id))
+    return Reply(goto=link("/compare", tab="cohort", cohort=cohort.id, only=only or None))
 
 
 @page.command

@@ -31,20 +31,22 @@ def image_remedies(seen: Preview) -> dict[str, dict[str, object]]:
     return answers | ({"They are slices": {"as_slices": "true"}} if answers and image.may_be_slices else {})
 
 
-def image_cards(visit: Visit, image: ImagePreview) -> Children:
-    return [image.histogram and _histogram(visit, image.histogram), _pictures(image) if image.projections else None]
+def image_cards(visit: Visit, image: ImagePreview, which: Children) -> Children:
+    """`which` chooses among the images of a cohort."""
+    pictures = _pictures(image, which) if image.projections else None
+    return [image.histogram and _histogram(visit, image.histogram), pictures]
 
 
-def _pictures(image: ImagePreview) -> Children:
+def _pictures(image: ImagePreview, which: Children) -> Children:
     views = [
         html.Figure([html.Figcaption(each.title), html.Img(src=each.png, alt=each.title)]) for each in image.projections
     ]
     pictures = html.Div(views, className="upload-projections")
     if not image.is_traced:
-        return card("The image", pictures)
+        return card("The image", which, pictures)
     key = [html.Span([html.I(style={"background": colour}), kind]) for kind, colour in COLOURS.items()]
     hint = "Each vessel of the mask (grey) should have one line along its middle, and junctions only where it branches."
-    return card("The skeleton over the mask", note(hint), html.Div(key, className="upload-key"), pictures)
+    return card("The skeleton over the mask", which, note(hint), html.Div(key, className="upload-key"), pictures)
 
 
 def _histogram(visit: Visit, histogram: Histogram) -> Children:

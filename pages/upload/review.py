@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from dash import html
 
+from pages.common.cohorts import specimen_choice
 from pages.kit.addresses import link
 from pages.kit.cache import cached
 from pages.kit.jobs import job_control, submit_when_free
@@ -25,6 +26,7 @@ from precompute.actions.importing import (
 )
 from precompute.jobs import queue
 from walkscope.analysis import Engine
+from walkscope.cohorts.storage import specimens_of
 from walkscope.errors import InputError
 from walkscope.readers.advice import string_levels
 from walkscope.readers.images.files import is_image
@@ -59,7 +61,7 @@ def review() -> Children:
 def _preview(visit: Visit) -> PreviewFiles | PreviewSpecimen:
     if (dataset := own_dataset(visit)).manifest.kind == "cohort":
         visit.watch_jobs_on(dataset.id)
-        return PreviewSpecimen.of(own_dataset(visit), options_of(visit))
+        return PreviewSpecimen.of(own_dataset(visit), options_of(visit), visit.get("specimen"))
     return PreviewFiles.of(dataset, options_of(visit), visit.get("node_table"))
 
 
@@ -155,8 +157,14 @@ def _is_image(visit: Visit) -> bool:
 
 @page.panel
 def image(visit: Visit) -> Children:
-    seen = _previewed_quietly(visit)
-    return seen and seen.image and stack(*image_cards(visit, seen.image))
+    if not ((seen := _previewed_quietly(visit)) and seen.image):
+        return None
+    which = None
+    if isinstance(action := _preview(visit), PreviewSpecimen):
+        rows = specimens_of(own_dataset(visit)).rows
+        shown = next(each.source for each in rows if each.file == action.file)
+        which = specimen_choice([each for each in rows if each.file]).control(visit, value=shown)
+    return stack(*image_cards(visit, seen.image, which))
 
 
 @page.panel
@@ -226,6 +234,8 @@ def reading(visit: Visit) -> Children:
 @page.panel
 def shaping(visit: Visit) -> Children:
     seen, is_cohort = _previewed_quietly(visit), own_dataset(visit).manifest.kind == "cohort"
+    if is_cohort and not own_dataset(visit).is_read and any(visit.get("upload") in job.datasets for job in visit.jobs):
+        return None  # which controls apply is not yet known
     return filter_card(visit, seen) if _is_image(visit) else shaping_card(visit, seen, asks=not is_cohort)
 
 

@@ -17,6 +17,7 @@ from pages.upload.recordings import recording_files, take_recordings
 from precompute.uploads import discard_loose
 from walkscope.cohorts.files import holds_cohort
 from walkscope.errors import InputError
+from walkscope.images.phantoms import experiment_zip
 from walkscope.readers.formats.registry import FORMATS
 from walkscope.readers.preview import is_quick, preview
 from walkscope.readers.read import edges_and_nodes
@@ -28,6 +29,7 @@ from walkscope.wording import counted
 
 SampleName = Literal["edges", "spatial", "matrix"]
 SAMPLE_LINES = 4
+MASKS = "simulated-masks.zip"
 
 
 def start(visit: Visit) -> Children:
@@ -66,7 +68,8 @@ def start(visit: Visit) -> Children:
         "Or paste edges",
         form(field("text", area), row(paste.button("Preview"))),
     )
-    return stack(grid(dropping, pasting), uploads(), recording_files(), grid(*map(_sample_card, SAMPLES), columns=3))
+    samples = grid(*map(_sample_card, SAMPLES), _masks_card())
+    return stack(grid(dropping, pasting), uploads(), recording_files(), samples)
 
 
 @page.panel
@@ -101,6 +104,14 @@ def _sample_card(name: str) -> Children:
     return card(sample.title, note(sample.description), row(*tops, fill=True), buttons, tools=badge("simulated"))
 
 
+def _masks_card() -> Children:
+    description = "A 3D image of vessels for each animal, named after its group. The treated have 30% narrower vessels."
+    names = "\n".join(f"control_{number}.tif    treated_{number}.tif" for number in range(1, 5))
+    download = save_masks.text_button("Download")
+    parts = note(description), html.Pre(names, className="upload-sample"), row(try_masks.button("Try it"), download)
+    return card("Masks of eight animals", *parts, tools=badge("simulated"))
+
+
 @page.command
 def receive(visit: Visit, uploads: list[str]) -> Reply:
     received = [visit.store.open(each) for each in uploads]
@@ -129,6 +140,17 @@ def save_sample(visit: Visit, sample: SampleName, file: str) -> Attachment:
     if file not in files:
         raise InputError("There is no such sample file.")
     return Attachment(file, files[file])
+
+
+@page.command
+def try_masks(visit: Visit) -> Reply:
+    masks = experiment_zip()
+    return begin_cohort(visit, [visit.store.receive(MASKS, io.BytesIO(masks), len(masks))], simulated=True)
+
+
+@page.command
+def save_masks(visit: Visit) -> Attachment:
+    return Attachment(MASKS, experiment_zip())
 
 
 def _received(visit: Visit, files: Mapping[str, str]) -> list[Dataset]:

@@ -85,9 +85,13 @@ def paper_sizes() -> Response:
     )
 
 
-@routes.post("/data/paper/<any(png, tiff):format>")
+@routes.post("/data/paper/<any(pdf, png, tiff):format>")
 def reprint(format: str) -> Response:
     sheet = paper.Paper.of(format, *(request.args.get(name, 0.0, type=float) for name in ("width", "dpi")))
+    if format == "pdf":
+        from pages.viewer.chart_pdf import chart_pdf  # matplotlib is slow to import
+
+        return Response(chart_pdf(request.get_data(), sheet), mimetype=BINARY)
     try:
         return Response(sheet.reprint(request.get_data()), mimetype=BINARY)
     except UnidentifiedImageError:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from pages.common.walking import length_unit
+from pages.common.walking import THICKNESS, length_unit
 from pages.kit.controls import Choice, Number, Text
 from pages.kit.visit import Visit
 from pages.walk.asked import CLICK_LABEL, AskedWalk, time_colouring
@@ -20,14 +20,13 @@ from walkscope.network import Network
 from walkscope.readers.typed import typed_number
 from walkscope.selection import listed_nodes, listing
 from walkscope.walk.analyses.perfusion import Perfusion, PerfusionResult
-from walkscope.walk.boundary import INLET_PRESSURE, OUTLET_PRESSURE, VISCOSITY, file_boundary, suggested_ends
+from walkscope.walk.boundary import INLET_PRESSURE, OUTLET_PRESSURE, file_boundary, suggested_ends
 from walkscope.walk.flow import Flow
 from walkscope.walk.model import Start
 from walkscope.walk.tracer import Tracer
 from walkscope.walk.units import Units
 from walkscope.walk.vessels import segment_radii
 
-THICKNESS = Number("viscosity", "Viscosity (cP)", VISCOSITY, minimum=1e-6, maximum=1e9, step=0.1)
 RADIUS = Number[float | None](
     "radius", "Radius of all segments (µm)", None, minimum=1e-6, maximum=1e9, placeholder="needed"
 )

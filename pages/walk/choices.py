@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from dash import html
 
-from pages.common.walking import walker_controls
+from pages.common.walking import THICKNESS, walker_controls
 from pages.kit.page import Children
 from pages.kit.parts import card, more, note, row, sets, stack
 from pages.kit.visit import Visit
 from pages.walk.asked import AskedWalk
-from pages.walk.asked_flow import AT_INLETS, AT_OUTLETS, INFLOW, RADIUS, SINGLE, THICKNESS, AskedFlow, asked_for
+from pages.walk.asked_flow import AT_INLETS, AT_OUTLETS, INFLOW, RADIUS, SINGLE, AskedFlow, asked_for
 from pages.walk.asked_restart import AskedRestart
 from pages.walk.page import DURATION, PAGE, SOURCE, UNIT, model_control
 from walkscope.errors import InputError

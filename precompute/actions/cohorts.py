@@ -17,7 +17,7 @@ from walkscope.errors import InputError
 from walkscope.readers.options import DEFAULTS, ReadOptions
 from walkscope.readers.preview import Preview, preview
 from walkscope.store.access import MAX_NAME_LENGTH, Store
-from walkscope.store.dataset import Dataset
+from walkscope.store.dataset import MADE_FROM, Dataset
 from walkscope.store.result import digest
 
 
@@ -37,7 +37,7 @@ class ReadCohort(OnOwnDataset):
 
 
 class PreviewSpecimen(OnOwnDataset):
-    """One specimen, by which the reading of all is chosen: the first that poses a question, or else the first."""
+    """One specimen, by which the reading of all is chosen: unless named, the first that poses a question."""
 
     name = "preview-specimen"
     title = "Checking a specimen"
@@ -47,11 +47,12 @@ class PreviewSpecimen(OnOwnDataset):
     sources: str = ""
 
     @classmethod
-    def of(cls, dataset: Dataset, options: ReadOptions) -> Self:
+    def of(cls, dataset: Dataset, options: ReadOptions, source: str | None = None) -> Self:
         specimens = specimens_of(dataset)
+        named = [each for each in specimens.rows if each.source == source]
         asking = [each for each in specimens.rows if specimens.outlines[each.source].option]
         with_files = [
-            each for each in (*asking, *specimens.usable, *specimens.rows) if not each.source.startswith(JOINED)
+            each for each in (*named, *asking, *specimens.usable, *specimens.rows) if not each.source.startswith(JOINED)
         ]
         if not with_files:
             raise InputError("No specimen has a file.")
@@ -146,6 +147,6 @@ class MakeMeanNetworks(Action):
     def _mark(self, cohort: Dataset, group: str) -> dict[str, Any]:
         members = [each.source for each in specimens_of(cohort).usable if each.group == group]
         return {
-            "mean_of": digest([cohort.manifest.graph, members]),
+            MADE_FROM: digest([cohort.manifest.graph, members]),
             **self.model_dump(include={"density"}, exclude_none=True),
         }

@@ -30,6 +30,11 @@ def cohort(
     walk: Annotated[Literal["steps", "crawl", "diffusion"], typer.Option(help="The model for times.")] = "steps",
     speed: Annotated[float | None, typer.Option(help="Of a crawl, in µm/min if the specimens have a unit.")] = None,
     diffusivity: Annotated[float | None, typer.Option(help="In µm²/s if the specimens have a unit.")] = None,
+    pressure_drop: Annotated[
+        float | None, typer.Option(help="Across a specimen with radii and a unit, in mmHg.")
+    ] = None,
+    viscosity: Annotated[float | None, typer.Option(help="Of that flow, in cP.")] = None,
+    measures: Annotated[str | None, typer.Option(metavar="NAME,NAME", help="Test only these. By default, all.")] = None,
     by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Measure each region of this node column.")] = None,
     t_threshold: Annotated[float | None, typer.Option(help="The network-based statistic's threshold on t.")] = None,
     seed: int = 0,
@@ -43,12 +48,15 @@ def cohort(
     from walkscope.cohorts.analyses.differences import GroupDifferences
     from walkscope.cohorts.exporting import experiment, write_experiment
     from walkscope.cohorts.files import RESULTS_FOLDER
+    from walkscope.cohorts.flows import Driving
     from walkscope.cohorts.storage import specimens_of
     from walkscope.walk.walker import Walker
 
-    groups = tuple(group.strip() for group in compare.split(",")) if compare else ()
+    groups, only = (tuple(map(str.strip, text.split(","))) if text else () for text in (compare, measures))
+    given = {"pressure_drop": pressure_drop, "viscosity": viscosity}
+    driving = Driving(**{key: value for key, value in given.items() if value is not None})
     walker = Walker(model=walk, speed=speed, diffusivity=diffusivity)
-    tests = GroupDifferences(groups=groups, paired=paired, walker=walker, by=by, seed=seed)
+    tests = GroupDifferences(groups=groups, paired=paired, walker=walker, driving=driving, by=by, only=only, seed=seed)
     edges = None if t_threshold is None else DifferingEdges(threshold=t_threshold)
     with terminal_engine(scheduler) as engine:
         dataset = add_cohort(name, files, options, engine.stage("Reading the specimens"))

@@ -157,7 +157,7 @@ class Cohort:
         >>> brains.measures().groupby("group")["mean_weight"].mean().round(2).to_dict()
         {'control': 0.5, 'patient': 0.48}
         """
-        measures = SpecimenMeasures(walker=_walker(walk, speed, diffusivity), by=by)
+        measures = SpecimenMeasures(walker=_walker(walk, speed, diffusivity), driving=None, by=by)
         return self._table(measures).set_index(["specimen", "region"] if by else "specimen")
 
     def compare(
@@ -168,6 +168,7 @@ class Cohort:
         speed: float | None = None,
         diffusivity: float | None = None,
         by: str | None = None,
+        measures: Sequence[str] = (),
         relabellings: int = RELABELLINGS,
         seed: int = 0,
     ) -> pd.DataFrame:
@@ -181,6 +182,8 @@ class Cohort:
             By default, whether pairs were given.
         walk, speed, diffusivity, by
             As in `measures`.
+        measures : list of str, optional
+            Test only these, such as ["flow", "transit_time"]. Choose them before seeing any result.
         relabellings : int
             How many to sample where there are over 200,000. With fewer, all are tried and p is exact.
         seed : int
@@ -202,6 +205,7 @@ class Cohort:
         [-0.017, 0.004]
         """
         own: dict[str, Any] = {"walker": _walker(walk, speed, diffusivity), "by": by, "relabellings": relabellings}
+        own |= {"driving": None, "only": (measures,) if isinstance(measures, str) else tuple(measures)}
         table = self._table(GroupDifferences(groups=tuple(map(str, groups)), paired=paired, seed=seed, **own))
         return table.set_index(["measure", "region"] if by else "measure")
 

@@ -52,6 +52,10 @@ class Design:
             return f"{counted(self.sizes[0], 'pair' if len(self.names) == 2 else 'matched set')} of specimens"
         return f"{' against '.join(map(str, self.sizes))} specimens"
 
+    def tests_needed(self, tested: int) -> int:
+        """How many of these tests must have the least p at once, for their q to reach the level."""
+        return math.ceil(self.smallest_p * tested / LEVEL)
+
     def too_small(self) -> str | None:
         if self.smallest_p <= LEVEL:
             return None

@@ -8,6 +8,7 @@ from typing import Any
 from walkscope.analysis import Analysis, Engine, Result
 from walkscope.cohorts.analyses.connections import DifferingEdges, DifferingEdgesResult, DifferingNodes, SharedResult
 from walkscope.cohorts.analyses.differences import GroupDifferences, GroupDifferencesResult
+from walkscope.cohorts.analyses.measures import SpecimenMeasuresResult
 from walkscope.cohorts.picture import picture_of
 from walkscope.errors import InputError
 from walkscope.layout.analyses import positions_of
@@ -57,7 +58,9 @@ def report_html(engine: Engine, dataset: Dataset, results: list[Result[Any]]) ->
     for each in sections:  # each test repeats what was said of the reading
         each["cautions"] = [caution for caution in each["cautions"] if caution not in told]
         told.update(each["cautions"])
-    return rendered(dataset, results, sections, [" ".join(result.methods() for result in results)])
+    is_tested = any(isinstance(result, GroupDifferencesResult) for result in results)  # it says how they were measured
+    said = [result.methods() for result in results if not (is_tested and isinstance(result, SpecimenMeasuresResult))]
+    return rendered(dataset, results, sections, said)
 
 
 def default_report(engine: Engine, dataset: Dataset) -> str:
@@ -84,5 +87,5 @@ def _charts(result: Result[Any], name: str) -> Iterator[tuple[str, Any]]:
         yield name, result.chance()
     if isinstance(result, GroupDifferencesResult):
         yield "effects", result.effects()
-        yield from ((measure, result.dots(measure)) for measure in result.measured.names)
+        yield from ((measure, result.dots(measure)) for measure in result.ranked)
         yield from ((f"{each}-distribution", result.distribution(each)) for each in result.measured.value.quantiles)

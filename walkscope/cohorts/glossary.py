@@ -20,7 +20,10 @@ class Measure:
     """Whether it is divided by the area or the volume that the specimen fills."""
     is_time: bool = False
     scaled_by: str = ""
-    """What a flow or its time must be multiplied by, since it is solved for values of 1."""
+    """What a flow or its time must be multiplied by, where it is solved for values of 1."""
+    driven_unit: str = ""
+    """Its unit otherwise."""
+    needs: Literal["", "weights", "tubes", "radii", "arrows", "no arrows"] = ""
     follows: tuple[str, ...] = ("size", "density")
     """What would change it in networks that are otherwise alike."""
 
@@ -30,36 +33,61 @@ MEASURES = {
     "edges": Measure("Edges", "The number of edges.", follows=("size",)),
     "mean_degree": Measure("Mean degree", "The mean number of a node's neighbours.", follows=("size",)),
     "density": Measure("Density", "The share of the pairs of nodes that are linked.", follows=("size",)),
-    "mean_weight": Measure("Mean weight", "The mean strength of an edge.", follows=("density",)),
+    "mean_weight": Measure("Mean weight", "The mean strength of an edge.", follows=("density",), needs="weights"),
     "pieces": Measure("Pieces", "The parts that no edge joins, lone nodes included."),
     "loops": Measure("Loops", "How many edges could be cut before another piece comes loose."),
     "clustering": Measure("Clustering", "The share of a node's pairs of neighbours that are linked, over all nodes."),
     "modularity": Measure("Modularity", "How well the network divides into communities, by Leiden's method."),
-    "total_length": Measure("Total length", "The summed length of the segments.", 1),
-    "volume": Measure("Volume", "The summed volume of the segments, as tubes.", 3),
-    "mean_radius": Measure("Mean radius", "The segments' radius, each counting by its length.", 1, follows=()),
-    "tortuosity": Measure("Tortuosity", "Length over straight distance, from junction to junction.", follows=()),
-    "branch_points": Measure("Branch points", "The nodes at which three or more segments meet."),
-    "end_points": Measure("End points", "The nodes with one segment."),
-    "length_density": Measure("Length density", "Total length over the space filled.", 1, True, follows=()),
-    "volume_density": Measure("Volume density", "Volume over the space filled.", 3, True, follows=()),
-    "branch_density": Measure("Branch point density", "Branch points over the space filled.", 0, True, follows=()),
-    "end_density": Measure("End point density", "End points over the space filled.", 0, True, follows=()),
-    "flow": Measure("Flow", "What flows from end to end of the specimen.", 3, scaled_by="pressure / viscosity"),
+    "total_length": Measure("Total length", "The summed length of the segments.", 1, needs="tubes"),
+    "volume": Measure("Volume", "The summed volume of the segments, as tubes.", 3, needs="radii"),
+    "mean_radius": Measure(
+        "Mean radius", "The segments' radius, each counting by its length.", 1, follows=(), needs="radii"
+    ),
+    "tortuosity": Measure(
+        "Tortuosity", "Length over straight distance, from junction to junction.", follows=(), needs="tubes"
+    ),
+    "branch_points": Measure("Branch points", "The nodes at which three or more segments meet.", needs="tubes"),
+    "end_points": Measure("End points", "The nodes with one segment.", needs="tubes"),
+    "length_density": Measure(
+        "Length density", "Total length over the space filled.", 1, True, follows=(), needs="tubes"
+    ),
+    "volume_density": Measure("Volume density", "Volume over the space filled.", 3, True, follows=(), needs="radii"),
+    "branch_density": Measure(
+        "Branch point density", "Branch points over the space filled.", 0, True, follows=(), needs="tubes"
+    ),
+    "end_density": Measure(
+        "End point density", "End points over the space filled.", 0, True, follows=(), needs="tubes"
+    ),
+    "flow": Measure(
+        "Flow",
+        "What flows from end to end of the specimen.",
+        3,
+        scaled_by="pressure / viscosity",
+        driven_unit="nl/min",
+        needs="radii",
+    ),
     "transit_time": Measure(
-        "Transit time", "The mean time that flow takes to cross.", scaled_by="viscosity / pressure"
+        "Transit time",
+        "The mean time that flow takes to cross.",
+        scaled_by="viscosity / pressure",
+        driven_unit="s",
+        needs="radii",
     ),
     "relaxation_time": Measure("Relaxation time τ", "The time in which a walker forgets its start.", is_time=True),
     "mixing": Measure("Mixing", "The share of a diffusion community's links that leave it (Cheeger mixing)."),
     "heterogeneity": Measure("Heterogeneity", "How much communities differ in how easily a walker enters them."),
     "regional_variation": Measure(
-        "Regional variation", "How much the mean degree varies from place to place, whatever the outline."
+        "Regional variation",
+        "How much the mean degree varies from place to place, whatever the outline.",
+        needs="tubes",
     ),
     "search_time": Measure("Mean search time", "The mean time until a walker first reaches a node.", is_time=True),
-    "triangles": Measure("Triangles", "The triples of nodes that are all linked."),
-    "open_paths": Measure("Open paths", "The triples of nodes that have two links."),
+    "triangles": Measure("Triangles", "The triples of nodes that are all linked.", needs="no arrows"),
+    "open_paths": Measure("Open paths", "The triples of nodes that have two links.", needs="no arrows"),
     **{
-        f"motif_{motif.id}": Measure(f"Motif {motif.id}, {motif.name}", "Its share of the connected triples of nodes.")
+        f"motif_{motif.id}": Measure(
+            f"Motif {motif.id}, {motif.name}", "Its share of the connected triples of nodes.", needs="arrows"
+        )
         for motif in TRIADS
     },
     "local_community_links": Measure(
@@ -86,9 +114,11 @@ def length_power(measure: Measure, walk: WalkName, dimensions: int) -> int:
     )
 
 
-def unit_of(measure: Measure, unit: str, walker: Walker, dimensions: int) -> str:
+def unit_of(measure: Measure, unit: str, walker: Walker, dimensions: int, *, is_driven: bool) -> str:
     if measure.is_time:
         return "steps" if not walker.is_timed else "s" if walker.units.micrometres else ""
+    if measure.scaled_by and is_driven:
+        return measure.driven_unit
     if measure.scaled_by:
         return f"{unit + _POWERS[measure.power] if unit and measure.power else ''} × {measure.scaled_by}".strip()
     if not unit:

@@ -9,9 +9,10 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array
+from walkscope.cohorts.flows import flow_measures
 from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, WalkName, length_power
 from walkscope.cohorts.specimens import Specimens
-from walkscope.cohorts.tubes import flow_measures, tube_measures
+from walkscope.cohorts.tubes import tube_measures
 from walkscope.cohorts.walks import walk_measures
 from walkscope.communities.diffusion import default_k
 from walkscope.communities.modularity import leiden, modularity
@@ -49,6 +50,8 @@ class Method:
     are_tubes: bool
     dimensions: int
     unit: str
+    at_border: bool
+    """Whether flow enters and leaves only where the border of an image cuts a vessel."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,7 @@ class Measured:
     """A source, and why some of its measures are missing."""
 
 
-def method_for(specimens: Specimens, walk: WalkName, rate: float, seed: int) -> Method:
+def method_for(specimens: Specimens, walk: WalkName, rate: float, seed: int, by: str | None) -> Method:
     specimens.check_any_read()
     outlines = list(specimens.readable.values())
     is_sparse = np.median([2 * each.edges / each.nodes for each in outlines]) <= MOST_TUBES_AT_A_NODE
@@ -70,7 +73,17 @@ def method_for(specimens: Specimens, walk: WalkName, rate: float, seed: int) -> 
         raise InputError("A walk in real time needs lengths or coordinates, and these specimens have neither.")
     are_tubes = specimens.has_lengths and (is_sparse or any(each.has_lengths or each.has_radii for each in outlines))
     k, dimensions = max(2, default_k(min(each.nodes for each in outlines))), max(each.dimensions for each in outlines)
-    return Method(walk, rate, seed, k, specimens.is_dense, bool(are_tubes), dimensions, specimens.unit)
+    at_border = by is None and specimens.reach_border
+    return Method(walk, rate, seed, k, specimens.is_dense, bool(are_tubes), dimensions, specimens.unit, at_border)
+
+
+def likely_measures(specimens: Specimens) -> list[str]:
+    """Those that can be expected, before any is taken."""
+    method, outlines = method_for(specimens, "steps", 1, 0, None), specimens.readable.values()
+    is_directed = any(each.directed for each in outlines)
+    has = {"": True, "arrows": is_directed, "no arrows": not is_directed, "tubes": method.are_tubes}
+    has |= {"radii": any(each.has_radii for each in outlines), "weights": any(each.weighted for each in outlines)}
+    return [name for name, measure in MEASURES.items() if has[measure.needs]]
 
 
 def measure_all(specimens: Specimens, method: Method, by: str | None = None, progress: Progress = silent) -> Measured:
@@ -143,7 +156,7 @@ def _measures(network: Network, counted: Network, method: Method) -> tuple[dict[
     if network.n_edges and method.are_tubes:
         families.append(partial(tube_measures, network, method.dimensions))
         families.append(lambda: {"regional_variation": regional_variation(network)})
-        families += [] if network.segments.radii is None else [partial(flow_measures, network)]
+        families += [] if network.segments.radii is None else [partial(flow_measures, network, method.at_border)]
     values, failures = _size(network, counted, method), []
     for family in families:
         try:

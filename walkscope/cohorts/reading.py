@@ -64,7 +64,8 @@ def _outlined(
 ) -> tuple[Outline, Network | None]:
     try:
         reading = read(row)
-        return outline_of(reading.network, options, reading.report.format, reading.report.understood), reading.network
+        network, report = reading.network, reading.report
+        return outline_of(network, options, report.format, report.understood, report.method), network
     except InputError as error:
         return Outline(str(error), error.option if isinstance(error, ChoiceError) else ""), None
 

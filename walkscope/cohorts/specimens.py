@@ -17,13 +17,17 @@ from walkscope.errors import InputError
 from walkscope.network import Network
 from walkscope.readers.options import ChoiceError, ReadOptions
 from walkscope.readers.shaping import reshaped
+from walkscope.readers.units import METRES
 from walkscope.store.result import content_key
+from walkscope.walk.boundary import border_ends
 from walkscope.wording import listed, quoted
 
 NEGATIVE: Final = "drop"
 """What becomes of negative edges in the measures, unless the options say."""
 MOST_REGIONS = 40
 _TELLING_CHOICES = ("weight", "length", "radius", "diameter")
+_OF_TRACING = ("kind", "border")
+"""These node columns mark single points, and no part of the tissue."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Outline:
     option: str = ""
     """The field of ReadOptions that may settle the problem."""
     format: str = ""
+    method: str = ""
+    """How its network was derived, as from an image."""
     nodes: int = 0
     edges: int = 0
     """After shaping."""
@@ -45,6 +51,8 @@ class Outline:
     nearly_complete: bool = False
     has_lengths: bool = False
     has_radii: bool = False
+    reaches_border: bool = False
+    """Whether the border of its image cuts it at two places or more, so that flow can enter and leave."""
     unit: str = ""
     columns: dict[str, str] = field(default_factory=dict)
     """By the part that each plays."""
@@ -75,7 +83,9 @@ class Outline:
         return traits | ({"size": f"a matrix of {self.nodes:,} nodes"} if self.is_matrix else {})
 
 
-def outline_of(network: Network, options: ReadOptions, format: str = "", understood: Mapping[str, str] = {}) -> Outline:
+def outline_of(
+    network: Network, options: ReadOptions, format: str = "", understood: Mapping[str, str] = {}, method: str = ""
+) -> Outline:
     used = shaped(network, options)
     if not used.n_edges:
         raise InputError("It has no edges left.")
@@ -83,6 +93,7 @@ def outline_of(network: Network, options: ReadOptions, format: str = "", underst
     is_cut = options.min_weight is not None or options.density is not None
     return Outline(
         format=format,
+        method=method,
         nodes=used.n_nodes,
         edges=used.n_edges,
         edges_read=network.n_edges,
@@ -92,9 +103,14 @@ def outline_of(network: Network, options: ReadOptions, format: str = "", underst
         nearly_complete=used.weights is not None and not is_cut and pairs >= nearly_all_pairs(network.n_nodes),
         has_lengths=used.segments.lengths is not None,
         has_radii=used.segments.radii is not None,
+        reaches_border=used.positions is not None and len(border_ends(used)) > 1,
         unit=used.unit or "",
         columns={part: understood[part] for part in _TELLING_CHOICES if part in understood},
-        regions=tuple(str(name) for name, cells in network.attributes.items() if 1 < cells.nunique() <= MOST_REGIONS),
+        regions=tuple(
+            str(name)
+            for name, cells in network.attributes.items()
+            if 1 < cells.nunique() <= MOST_REGIONS and not (method and name in _OF_TRACING)
+        ),
         names_key=content_key(network.names[order]),
         positions_key="" if network.positions is None else content_key(network.positions[order]),
         dimensions=3 if network.positions is not None and np.ptp(network.positions, axis=0).all() else 2,
@@ -151,6 +167,14 @@ class Specimens:
     @property
     def has_lengths(self) -> bool:
         return any(outline.has_lengths or outline.positions_key for outline in self.readable.values())
+
+    @property
+    def has_flow_in_units(self) -> bool:
+        return self.unit in METRES and any(outline.has_radii for outline in self.readable.values())
+
+    @property
+    def reach_border(self) -> bool:
+        return all(outline.reaches_border for outline in self.readable.values())
 
     @property
     def is_dense(self) -> bool:

@@ -21,10 +21,10 @@ from walkscope.network import Network
 from walkscope.progress import Progress, silent
 from walkscope.readers.options import ReadOptions
 from walkscope.store import disk
-from walkscope.store.access import Store
-from walkscope.store.dataset import Dataset, Manifest, write_network
+from walkscope.store.access import MAX_NAME_LENGTH, Store
+from walkscope.store.dataset import MADE_FROM, Dataset, Manifest, write_network
 from walkscope.store.memory import MemoryDataset
-from walkscope.store.result import content_key
+from walkscope.store.result import content_key, digest
 
 JOINED = "dataset:"
 """How the source of a specimen begins that came as a network, without a file."""
@@ -102,7 +102,8 @@ def join_datasets(
     rows, outlines = [], {}
     for each, own_group, pair in zip(joining, groups, pairs, strict=True):
         rows.append(Specimen(each.name, f"{JOINED}{each.id}", own_group, pair, is_stated=bool(group)))
-        outline = outline_of(each.network, options, each.manifest.report.get("format", ""))
+        report = each.manifest.report
+        outline = outline_of(each.network, options, report.get("format", ""), method=report.get("method", ""))
         outlines[rows[-1].source] = _kept(store, dataset, outline, each.network)
         progress(len(rows) / len(joining))
     if any(each.manifest.simulated for each in joining):
@@ -111,6 +112,19 @@ def join_datasets(
         before = specimens_of(dataset)
         others = [row for row in before.rows if row.source not in outlines]
         return _write(store, dataset, [*others, *rows], {**before.outlines, **outlines}, options)
+
+
+def specimen_dataset(store: Store, cohort: Dataset, specimen: Specimen) -> Dataset:
+    """A copy of its network as it is measured, among the visitor's datasets. It is made once."""
+    specimens, mark = specimens_of(cohort), {MADE_FROM: digest([cohort.manifest.graph, specimen.source])}
+    made = (each for each in store.datasets() if store.can_change(each) and each.manifest.options == mark)
+    return next(made, None) or store.create(
+        f"{specimen.name}, {cohort.name}"[:MAX_NAME_LENGTH],
+        network=specimens.network(specimen.source),
+        options=mark,
+        description=f"A specimen of “{cohort.name}”. {specimens.outlines[specimen.source].method}".strip(),
+        **cohort.manifest.model_dump(include={"simulated", "credit"}),
+    )
 
 
 def change_sheet(store: Store, dataset: Dataset, change: Callable[[Sequence[Specimen]], Sequence[Specimen]]) -> Dataset:
@@ -139,7 +153,8 @@ def _with_edits(rows: Sequence[Specimen], earlier: Sequence[Specimen]) -> list[S
 def _outlined_again(specimens: Specimens, source: str, options: ReadOptions) -> Outline:
     before = specimens.outlines[source]
     try:
-        return replace(outline_of(specimens.load(source), options, before.format), stored=before.stored)
+        outline = outline_of(specimens.load(source), options, before.format, method=before.method)
+        return replace(outline, stored=before.stored)
     except InputError as error:
         return replace(before, problem=str(error))
 

@@ -2,17 +2,13 @@
 
 import numpy as np
 import scipy
-from scipy.sparse.csgraph import dijkstra
 
 from walkscope.arrays import Array
 from walkscope.network import Network
 from walkscope.readers.chains import chain_points, contracted
 from walkscope.readers.report import Report
-from walkscope.walk.flow import solve_flow
 from walkscope.walk.vessels import segment_lengths, segment_volumes
 
-END_SHARE = 0.05
-"""The share of the nodes that are inlets, and as many are outlets."""
 PLAUSIBLE_TORTUOSITY = (0.9, 2.0)
 """Outside this, a typical segment's length and its ends' coordinates are not in one unit."""
 
@@ -32,24 +28,6 @@ def tube_measures(network: Network, dimensions: int) -> dict[str, float]:
         ratios = segments.columns[stated[0]].to_numpy()
         found["tortuosity"] = lengths[ratios > 0].sum() / (lengths / ratios)[ratios > 0].sum()
     return found
-
-
-def flow_measures(network: Network) -> dict[str, float]:
-    """Between the two ends of the largest piece, since no two specimens share their inlets and outlets."""
-    nodes = np.flatnonzero(network.components == 0)
-    along = _place_along(network, nodes)
-    low, high = np.quantile(along, [END_SHARE, 1 - END_SHARE])
-    pressures = dict.fromkeys(nodes[along <= low].tolist(), 1.0) | dict.fromkeys(nodes[along >= high].tolist(), 0.0)
-    flow = solve_flow(network, pressures, {}, 1.0)
-    return {"flow": flow.total, "transit_time": flow.perfused_volume / flow.total}
-
-
-def _place_along(network: Network, nodes: Array) -> Array:
-    """The coordinate in which the nodes reach farthest; without coordinates, the hops from a far end."""
-    if network.positions is not None:
-        return network.positions[nodes, np.ptp(network.positions[nodes], axis=0).argmax()]
-    far_end = nodes[dijkstra(network.binary, indices=nodes[network.names[nodes].argmin()])[nodes].argmax()]
-    return dijkstra(network.binary, indices=far_end)[nodes]
 
 
 def _chords(positions: Array, ends: Array) -> Array:

@@ -1,8 +1,12 @@
 """Simulated masks whose true network is known, for tutorials and for checking what is measured."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
+from io import BytesIO
+from itertools import pairwise, product
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -150,6 +154,24 @@ def vessel_bed(
             degrees[pair] += 1
             lines.append(_line(points[pair[0]], points[pair[1]], curved * rng.normal(size=3)))
     return Phantom(size, lines, radius_factor * np.r_[4.5, 4.5, rng.uniform(2.5, 4.5, len(lines) - 2)])
+
+
+@cache
+def experiment_zip() -> bytes:
+    """The masks of eight simulated animals, each with a bed of its own. Four have 30% narrower vessels."""
+    with TemporaryDirectory() as folder, ZipFile(file := BytesIO(), "w") as archive:
+        for name, bed in experiment().items():
+            archive.write(bed.save(Path(folder, f"{name}.tif"), voxel=(1, 1, 2)), f"{name}.tif")
+    return file.getvalue()
+
+
+def experiment() -> dict[str, Phantom]:
+    """The true vessels of the animals in `experiment_zip`."""
+    animals = product({"control": 1.3, "treated": 1.3 * 0.7}.items(), range(1, 5))
+    return {
+        f"{group}_{number}": vessel_bed((200, 160, 80), seed=seed, radius_factor=factor)
+        for seed, ((group, factor), number) in enumerate(animals)
+    }
 
 
 def _line(start: Array, stop: Array, axis: Array) -> Array:

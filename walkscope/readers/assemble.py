@@ -35,6 +35,7 @@ def assemble(draft: Draft, format_title: str, options: ReadOptions, node_table: 
     check_outcome(draft, options, report)
     if options.where:
         draft = filtered(draft, options.where)
+    report.method = draft.method
     report.notes += draft.notes
     names, ends, data = _nodes(draft, node_table, options, report)
     segments, unit = listed_segments(draft, ends, data.attributes, options, report)

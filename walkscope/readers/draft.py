@@ -63,6 +63,8 @@ class Draft:
     mirrored: bool = False
     """Each pair is listed once, and stands for both of its arcs."""
     understood: dict[str, str] = field(default_factory=dict)
+    method: str = ""
+    """Sentences for a paper, where the network was derived from its file, as from an image."""
     notes: list[str] = field(default_factory=list)
     advice: list[Advice] = field(default_factory=list)
 

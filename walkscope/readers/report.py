@@ -41,7 +41,7 @@ class Report(BaseModel):
     unused_columns: list[str] = []
     method: str = ""
     verdicts: list[Verdict] = []
-    """These two are for a network that was estimated from its file, as from recordings."""
+    """These two are for a network that was estimated from its file, as from recordings or an image."""
     notes: list[str] = []
     advice: list[Advice] = []
     size_faults: dict[str, str] = {}

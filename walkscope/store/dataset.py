@@ -23,6 +23,9 @@ ADMINISTRATOR = "administrator"
 GRAPH_FIELDS = ("names", "edges", "directed", "weights", "lengths", "signs")
 NODE_FIELDS = ("positions", "labels", "attributes")
 
+MADE_FROM = "made_from"
+"""The option that holds a digest of what a dataset was derived from, by which it is found again."""
+
 
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")

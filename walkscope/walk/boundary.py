@@ -55,6 +55,14 @@ def file_boundary(network: Network) -> Boundary | None:
     )
 
 
+def border_ends(network: Network) -> Array:
+    """The open ends of the largest piece at which the border of an image cuts a vessel."""
+    if "border" not in network.attributes:
+        return np.empty(0, dtype=np.intp)
+    is_end = np.bincount(network.segments.ends.ravel(), minlength=network.n_nodes) == 1
+    return np.flatnonzero(is_end & (network.attributes["border"].to_numpy() == "yes") & (network.components == 0))
+
+
 def suggested_ends(network: Network) -> tuple[Array, Array]:
     """Inlets and outlets among the widest open ends of the largest piece: the widest, and the next few.
 
@@ -65,11 +73,8 @@ def suggested_ends(network: Network) -> tuple[Array, Array]:
     nodes = segments.ends[rows, sides]
     widths = np.ones(len(nodes)) if segments.radii is None else segments.radii[rows]
     usable = network.components[nodes] == 0
-    if (
-        "border" in network.attributes
-        and (on_border := usable & (network.attributes["border"].to_numpy()[nodes] == "yes")).sum() > 1
-    ):
-        usable = on_border
+    if len(cut := border_ends(network)) > 1:
+        usable = np.isin(nodes, cut)
     if usable.sum() < 2:
         raise InputError(
             "Flow needs inlets and outlets, and this network has no two open ends to suggest. Choose some."

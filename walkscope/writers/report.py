@@ -21,7 +21,7 @@ from walkscope.figures.theme import PLOTLY_CONFIG, template
 from walkscope.layout.analyses import Layout
 from walkscope.network import Network
 from walkscope.readers.report import Report
-from walkscope.store.dataset import Dataset
+from walkscope.store.dataset import MADE_FROM, Dataset
 from walkscope.wording import options_text
 from walkscope.writers.gathering import title_of
 from walkscope.writers.tables import to_csv
@@ -105,7 +105,8 @@ def _data_sentences(dataset: Dataset) -> str:
         f"{manifest.edges:,} {'arcs' if manifest.directed else 'edges'}, and was analysed with Walkscope."
     ]
     if manifest.report:
-        sentences += Report(**manifest.report).changes()
-    if manifest.options:
-        sentences.append(f"It was {'read' if manifest.files else 'made'} with {options_text(manifest.options)}.")
+        reading = Report(**manifest.report)
+        sentences += filter(None, [reading.method, *reading.changes()])
+    if options := {name: value for name, value in manifest.options.items() if name != MADE_FROM}:
+        sentences.append(f"It was {'read' if manifest.files else 'made'} with {options_text(options)}.")
     return " ".join(sentences)

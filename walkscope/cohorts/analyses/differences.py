@@ -1,7 +1,7 @@
 """The groups' measures, compared."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -19,14 +19,17 @@ from walkscope.cohorts.analyses.common import (
 )
 from walkscope.cohorts.analyses.measures import SpecimenMeasures, SpecimenMeasuresResult
 from walkscope.cohorts.design import Design
+from walkscope.cohorts.flows import Driving
 from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES
 from walkscope.cohorts.measuring import QUANTILES
 from walkscope.cohorts.statistics import RELABELLINGS, compare_columns, is_exact, survives_adjustment
 from walkscope.cohorts.storage import specimens_of
+from walkscope.errors import InputError
 from walkscope.monte_carlo import LEVEL
 from walkscope.verdict import Verdict
+from walkscope.walk.units import significant
 from walkscope.walk.walker import Walker
-from walkscope.wording import in_prose
+from walkscope.wording import counted, in_prose, listed, quoted
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -43,13 +46,16 @@ class GroupDifferences(BetweenGroups[pd.DataFrame]):
     title = "Differences between the groups"
 
     walker: Walker = Walker()
+    driving: Driving | None = Driving()
     by: str | None = None
+    only: tuple[str, ...] = ()
+    """The measures to test, by default all. The fewer there are, the less q has to allow for."""
     relabellings: Relabellings = RELABELLINGS
     """How many are sampled, where there are too many to try them all."""
 
     @property
     def measures(self) -> SpecimenMeasures:
-        return SpecimenMeasures(walker=self.walker, by=self.by)
+        return SpecimenMeasures(walker=self.walker, driving=self.driving, by=self.by)
 
     def needs(self, context: Context) -> Sequence[SpecimenMeasures]:
         return [self.measures]
@@ -62,25 +68,33 @@ class GroupDifferences(BetweenGroups[pd.DataFrame]):
     def run(self, context: Context) -> pd.DataFrame:
         design, sources = self.design(context), [each.source for each in specimens_of(context.dataset).usable]
         measured = context.get(self.measures)
+        if lacking := [name for name in self.only if name not in MEASURES or name not in measured.table]:
+            offered = listed(measured.table.columns[2:], len(MEASURES))
+            raise InputError(f"These specimens have no measure {quoted(lacking[0])}. They have {offered}.")
         values = measured.table.pivot(index="source", columns="region").reindex(sources)
-        tests = compare_columns(values, design, relabellings=self.relabellings, seed=self.seed)
+        compare = partial(compare_columns, design=design, relabellings=self.relabellings, seed=self.seed)
+        sizes = compare(values[list(COVARIATES.values())])
+        tests = compare(values[[name for name in MEASURES if name in self.only]] if self.only else values)
         causes = ["size"] if measured.method.is_dense else list(COVARIATES)  # dense ones are counted at one density
-        follows = [_follows(values, tests, column, design, causes) for column in values]
+        follows = [
+            _follows(values, sizes, column, p, design, causes)
+            for column, p in zip(tests.index, tests["p"], strict=True)
+        ]
         tests.insert(list(tests.columns).index("q") + 1, "follows", follows)
         return tests.rename_axis(["measure", "region"]).reset_index()
 
 
 def _follows(
-    values: pd.DataFrame, tests: pd.DataFrame, column: tuple[str, str], design: Design, causes: list[str]
+    values: pd.DataFrame, sizes: pd.DataFrame, column: tuple[str, str], p: float, design: Design, causes: list[str]
 ) -> str:
     """Size or density, if the groups differ in it, and in this measure only as far as that explains."""
     (measure, region), floor = column, design.smallest_p * 1.001
     differing = {
         cause: (COVARIATES[cause], region)
         for cause in MEASURES[measure].follows
-        if cause in causes and tests["p"][COVARIATES[cause], region] <= max(COVARIATE_LEVEL, floor)
+        if cause in causes and sizes["p"][COVARIATES[cause], region] <= max(COVARIATE_LEVEL, floor)
     }
-    if not differing or not tests["p"][column] <= max(LEVEL, floor):
+    if not differing or not p <= max(LEVEL, floor):
         return ""
     numbers = values[[column, *differing.values()]].to_numpy()
     numbers = np.log(numbers, out=numbers.copy(), where=~(numbers <= 0).any(axis=0))  # measures grow as powers of size
@@ -120,6 +134,8 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
                     f"{in_prose(self._named(tests), 12)}: it is no longer significant once {cause} is allowed for."
                 )
             )
+        if self.analysis.only:
+            found.append(Caution("p and q hold only if these measures were chosen before their results were seen."))
         return found
 
     def verdicts(self) -> list[Verdict]:
@@ -155,11 +171,12 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
         test = tests.iloc[0]
         if np.isnan(test["p"]):
             return f"{meaning} Too few specimens have it for a test."
-        size = f"η² = {test['effect']:.2g}"
+        size, unit = f"η² = {test['effect']:.2g}", f" {self.measured.unit(measure)}".rstrip()
         if "difference" in test:
+            difference, low, high = (significant(float(f"{test[key]:.3g}")) for key in ("difference", "low", "high"))
             size = (
-                f"The difference, {' − '.join(self.design.names)}, is {test['difference']:.3g} (95% interval "
-                f"{test['low']:.3g} to {test['high']:.3g}), g = {test['effect']:.3g}"
+                f"The difference, {' − '.join(self.design.names)}, is {difference}{unit} (95% interval {low} to "
+                f"{high}), g = {significant(round(test['effect'], 2))}"
             )
         follows = f" The difference in {test['follows']} alone could explain it." if test["follows"] else ""
         few = f" Only {test['specimens']} specimens have it." if test["specimens"] < len(self.design.rows) else ""
@@ -188,10 +205,14 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
             " A difference was put down to size or density where an F test no longer found it in a linear model with "
             "the logarithms of the number of nodes or of the mean degree."
         )
+        names = list(dict.fromkeys(self.value["measure"]))
+        titles = in_prose(list(map(_in_lower_case, names)), len(names))
+        chosen = f"Of {len(self.measured.names)} measures taken, the test was of {titles}. "
         return (
+            f"{self.measured.methods_of(names)} {chosen * bool(self.analysis.only)}"
             f"With the specimen as the unit, {in_prose(design.names, 20)} ({design.described}) were compared by a "
-            f"permutation test of {test}, over {self._null}. {size} q-values control the false discovery rate over the "
-            f"{tested} tests (Benjamini and Hochberg).{adjusted * bool(self.value['follows'].any())}"
+            f"permutation test of {test}, over {self._null}. {size} q-values control the false discovery rate over "
+            f"{counted(tested, 'test')} (Benjamini and Hochberg).{adjusted * bool(self.value['follows'].any())}"
         )
 
     @property
@@ -201,11 +222,15 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
 
     @staticmethod
     def _named(tests: pd.DataFrame) -> list[str]:
-        titles = [MEASURES[name].title for name in tests["measure"]]
-        lowered = [title if title[1].isupper() else title[0].lower() + title[1:] for title in titles]
+        lowered = map(_in_lower_case, tests["measure"])
         return [
             f"{title} in {region}" if region else title for title, region in zip(lowered, tests["region"], strict=True)
         ]
+
+
+def _in_lower_case(measure: str) -> str:
+    title = MEASURES[measure].title
+    return title if title[1].isupper() else title[0].lower() + title[1:]
 
 
 def measures_verdict(tests: pd.DataFrame, design: Design, names: Sequence[str], null: str) -> Verdict:
@@ -216,11 +241,17 @@ def measures_verdict(tests: pd.DataFrame, design: Design, names: Sequence[str], 
         return Verdict(question, None, None, null, None, f"Whether {groups} differ cannot be judged: {reason}.")
     best = tests.assign(size=-tests["effect"].abs()).sort_values(["q", "size"]).iloc[0]
     found = [name for name, q in zip(names, tests["q"], strict=True) if q <= LEVEL]
-    sentence = f"The groups {groups} differ in {in_prose(found)}: q ≤ {LEVEL} over {tested} tests, against {null}."
-    if not found:
-        sentence = (
-            f"No difference between {groups} holds over {tested} tests: the least q is {best['q']:.2g}, against {null}."
-        )
-        if (needed := int(np.ceil(design.smallest_p * tested / LEVEL))) > 1:
-            sentence += f" With {design.described}, q reaches {LEVEL} only if {needed} or more tests differ at once."
-    return Verdict(question, bool(found), float(best["effect"]), null, float(best["q"]), sentence)
+    over = f"over {counted(tested, 'test')}"
+    needed = design.tests_needed(tested)
+    apart = [name for name, p in zip(names, tests["p"], strict=True) if p <= design.smallest_p * 1.001]
+    limit = f"With {design.described}, q reaches {LEVEL} only if {needed} or more tests differ at once."
+    answer: bool | None = bool(found)
+    if found:
+        sentence = f"The groups {groups} differ in {in_prose(found)}: q ≤ {LEVEL} {over}, against {null}."
+    elif apart and needed > 1:  # no data could have made these any clearer
+        answer, least = None, f"p = {design.smallest_p:.2g}, the least that there can be, in {in_prose(apart)}"
+        sentence = f"Whether {groups} differ cannot be judged {over}: {least}, but q = {best['q']:.2g}. {limit}"
+    else:
+        sentence = f"No difference between {groups} holds {over}: the least q is {best['q']:.2g}, against {null}."
+        sentence += f" {limit}" * (needed > 1)
+    return Verdict(question, answer, float(best["effect"]), null, float(best["q"]), sentence)

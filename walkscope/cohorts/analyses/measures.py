@@ -1,6 +1,8 @@
 """Each specimen's measures."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cached_property
 from typing import Self
 
@@ -9,10 +11,10 @@ import pandas as pd
 
 from walkscope.analysis import Analysis, Caution, Context, Seed
 from walkscope.cohorts.analyses.common import CohortResult
+from walkscope.cohorts.flows import Driving, flow_sentence
 from walkscope.cohorts.glossary import DISTRIBUTIONS, MEASURES, unit_of
-from walkscope.cohorts.measuring import TOP_DENSITY, Measured, Method, measure_all, method_for
+from walkscope.cohorts.measuring import TOP_DENSITY, Measured, measure_all, method_for
 from walkscope.cohorts.storage import specimens_of
-from walkscope.cohorts.tubes import END_SHARE
 from walkscope.errors import InputError
 from walkscope.network import Network, numbered_names
 from walkscope.walk.analyses.spectrum import SONG
@@ -21,6 +23,10 @@ from walkscope.wording import counted, in_prose, listed, options_text
 
 QUICK_SPECIMENS, QUICK_EDGES = 8, 3_000
 MOST_FAILURES_TOLD = 3
+MOVES = {
+    "crawl": "At each node a cell picks a segment {choice}, and crosses it at that speed.",
+    "diffusion": "A segment conducts Dπr²/ℓ, and a node holds half of the volume of its segments.",
+}
 
 
 class SpecimenMeasures(Analysis[Measured]):
@@ -28,6 +34,8 @@ class SpecimenMeasures(Analysis[Measured]):
     title = "Measuring the specimens"
 
     walker: Walker = Walker()
+    driving: Driving | None = Driving()
+    """Without it, or without a unit of length, the pressure difference and the viscosity are 1."""
     by: str | None = None
     """A node column whose regions are measured apart."""
     seed: Seed = 0
@@ -35,8 +43,10 @@ class SpecimenMeasures(Analysis[Measured]):
     def resolved(self, context: Context) -> Self:
         if self.walker.direction or self.walker.turning:
             raise InputError("Specimens are measured by a walk that ignores direction, and has no turning bias.")
-        blank = Network(numbered_names(0), np.empty((0, 2)), unit=specimens_of(context.dataset).unit or None)
-        return self.model_copy(update={"walker": self.walker.settled(blank)})
+        specimens = specimens_of(context.dataset)
+        blank = Network(numbered_names(0), np.empty((0, 2)), unit=specimens.unit or None)
+        driving = self.driving if specimens.has_flow_in_units else None
+        return self.model_copy(update={"walker": self.walker.settled(blank), "driving": driving})
 
     def is_quick(self, context: Context) -> bool:
         outlines = specimens_of(context.dataset).outlines.values()
@@ -44,8 +54,12 @@ class SpecimenMeasures(Analysis[Measured]):
 
     def run(self, context: Context) -> Measured:
         specimens = specimens_of(context.dataset)
-        method = method_for(specimens, self.walker.model, self.walker.rate, self.seed)
-        return measure_all(specimens, method, self.by, context.progress)
+        method = method_for(specimens, self.walker.model, self.walker.rate, self.seed, self.by)
+        measured = measure_all(specimens, method, self.by, context.progress)
+        if self.driving and "flow" in measured.table:
+            for name, factor in self.driving.factors(method.unit).items():
+                measured.table[name] *= factor
+        return measured
 
 
 class SpecimenMeasuresResult(CohortResult[Measured]):
@@ -69,13 +83,9 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         rows = sheet.iloc[places].reset_index(drop=True).join(table.drop(columns="source"))
         return rows.iloc[np.argsort(places, kind="stable")]
 
-    @cached_property
-    def _method(self) -> Method:
-        return self.value.method
-
     def unit(self, name: str) -> str:
-        method = self._method
-        return unit_of((MEASURES | DISTRIBUTIONS)[name], method.unit, self.analysis.walker, method.dimensions)
+        measure, method, analysis = (MEASURES | DISTRIBUTIONS)[name], self.value.method, self.analysis
+        return unit_of(measure, method.unit, analysis.walker, method.dimensions, is_driven=bool(analysis.driving))
 
     def heading(self, name: str) -> str:
         title, unit = (MEASURES | DISTRIBUTIONS)[name].title, self.unit(name)
@@ -114,8 +124,11 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         return sum(each.negative for each in outlines) / sum(each.edges_read for each in outlines)
 
     def methods(self) -> str:
-        method, names = self.value.method, self.names
-        sentences = self._reading_sentences()
+        return self.methods_of(self.names)
+
+    def methods_of(self, names: Collection[str]) -> str:
+        """How the specimens were read, and how these measures were taken."""
+        method, sentences = self.value.method, self._reading_sentences()
         if self.analysis.by:
             sentences.append(f"Each region of the node column “{self.analysis.by}” was measured apart.")
         if method.is_dense:
@@ -125,20 +138,26 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
             )
         if "modularity" in names:
             sentences.append(f"Modularity is that of Leiden communities (seed {method.seed}).")
-        if "length_density" in names:
+        if any(MEASURES[name].per_space for name in names):
             space = "area" if method.dimensions == 2 else "volume"
             sentences.append(f"Densities are over the {space} of the nodes' convex hull.")
-        if "flow" in names:
-            sentences.append(
-                f"Poiseuille flow was solved between the {END_SHARE:.0%} of nodes at either end of the largest piece, "
-                "at a pressure difference and a viscosity of 1."
-            )
-        sentences.append(
-            f"Relaxation time, mean search time, and the Cheeger mixing and heterogeneity (n · SD of entry) of "
-            f"{method.k} diffusion communities are those of a random walk ({self.analysis.walker.summary()}) on the "
-            "largest piece."
-        )
-        return " ".join(sentences)
+        if any(MEASURES[name].scaled_by for name in names):
+            sentences.append(flow_sentence(method.at_border, self.analysis.driving))
+        return " ".join([*sentences, *self._walk_sentences(names)])
+
+    def _walk_sentences(self, names: Collection[str]) -> list[str]:
+        walker, communities = self.analysis.walker, f"of {self.value.method.k} diffusion communities"
+        defined = {
+            "relaxation_time": "the relaxation time τ (the time constant of its slowest mode)",
+            "search_time": "the mean search time (the global mean first-passage time, averaged over the nodes)",
+            "mixing": f"the Cheeger mixing {communities}",
+            "heterogeneity": f"the heterogeneity (n · SD of entry) {communities}",
+        }
+        if not (taken := [text for name, text in defined.items() if name in names]):
+            return []
+        found = f"A random walk ({walker.summary()}) on the largest piece gave {in_prose(taken)}."
+        choice = "in proportion to its weight" if "mean_weight" in self.names else "at random"
+        return [found, MOVES[walker.model].format(choice=choice)] if walker.is_timed else [found]
 
     def _reading_sentences(self) -> list[str]:
         usable, chosen = self.specimens.usable, self.specimens.options.chosen()
@@ -146,6 +165,8 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         groups = in_prose([f"{sizes[name]} {name}" for name in self.colour_order], 20)
         subject = counted(len(usable), "simulated specimen" if self.dataset.manifest.simulated else "specimen")
         sentences = [f"The networks of {subject}{f' ({groups})' if groups else ''} were analysed with Walkscope."]
+        derived = " ".join(outline.method for outline in self.specimens.readable.values())
+        sentences += dict.fromkeys(filter(None, re.split(r"(?<=\.) ", derived.strip())))
         if chosen:
             sentences.append(f"All were read with {options_text(chosen)}.")
         if self._negative_share and chosen.get("negative") != "absolute":

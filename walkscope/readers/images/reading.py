@@ -64,6 +64,7 @@ def read_image(
         dialect=Dialect(weights=()),
         unit=unit,
         scaled=True,
+        method=_method(mask, voxel, unit, options),
         notes=notes,
         advice=advice,
     )
@@ -105,15 +106,28 @@ def _trace(
     return traced
 
 
-def _on_the_mask(mask: Array, voxel: Array, unit: str | None, options: ReadOptions) -> str:
+def _voxels(mask: Array, voxel: Array, unit: str | None) -> str:
     axes, word = (3, "voxels") if len(mask) > 1 else (2, "pixels")
-    shape = shape_text(mask.shape[::-1][:axes])
     sides = " × ".join(f"{size:.4g}" for size in voxel[::-1][:axes])
-    size = "" if unit == "px" and (voxel == 1).all() else f" of {sides} {unit or ''}".rstrip()
+    return word if unit == "px" and (voxel == 1).all() else f"{word} of {sides} {unit or ''}".rstrip()
+
+
+def _method(mask: Array, voxel: Array, unit: str | None, options: ReadOptions) -> str:
+    """It holds no finding, so that masks which were traced alike share it."""
+    return (
+        f"Centre lines were traced by thinning a mask, in {_voxels(mask, voxel, unit)}. Dead ends shorter than "
+        f"{options.spur_length:g} radii and pieces shorter than {options.speck_length:g} radii were pruned. Lengths "
+        f"follow the smoothed lines, and radii come from the mask's {'cross-sections' if len(mask) > 1 else 'width'}."
+    )
+
+
+def _on_the_mask(mask: Array, voxel: Array, unit: str | None, options: ReadOptions) -> str:
+    shape = shape_text(mask.shape[::-1][: 3 if len(mask) > 1 else 2])
     made = ", inverted," if options.invert else ""
     if options.grey_threshold is not None:
         made = f" of the values {'up to' if options.invert else 'above'} {options.grey_threshold:g}"
-    return f"The mask{made} fills {100 * np.count_nonzero(mask) / mask.size:.3g}% of {shape} {word}{size}."
+    filled = 100 * np.count_nonzero(mask) / mask.size
+    return f"The mask{made} fills {filled:.3g}% of {shape} {_voxels(mask, voxel, unit)}."
 
 
 def _on_pruning(pruned: "Pruned", options: ReadOptions) -> str:
