@@ -6,7 +6,7 @@ from scipy.sparse import block_diag, csr_array
 from walkscope.errors import ConvergenceError, InputError, LimitError
 from walkscope.generators import voronoi
 from walkscope.readers.read import read_network
-from walkscope.walk import subspace
+from walkscope.walk import iteration
 from walkscope.walk.spectrum import DENSE_NODES, compute_spectrum
 
 # Each is too large for the dense solver: (graph, orders of magnitude that its weights span).
@@ -130,7 +130,7 @@ def test_says_when_it_cannot_converge(matrix, monkeypatch):
         compute_spectrum(matrix(nx.grid_2d_graph(28, 30), 200), 8)
     with pytest.raises(ConvergenceError, match="relaxation time"):
         compute_spectrum(matrix(nx.path_graph(40), 60))
-    monkeypatch.setattr(subspace, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(iteration, "MOST_ROUNDS", 1)
     with pytest.raises(ConvergenceError, match="worst residual"):
         compute_spectrum(matrix(nx.grid_2d_graph(28, 30)), 60)
 

@@ -1,13 +1,16 @@
 """A block of vectors held as panels, and the passes over it that subspace iteration needs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from walkscope.arrays import Array
+from walkscope.progress import Progress, silent
 from walkscope.walk.filters import Filter
 from walkscope.walk.kernels import LANES, multiply_rows, residual_sums, zero_panels
 from walkscope.walk.operator import Operator
@@ -41,12 +44,14 @@ class Stage:
 class Basis:
     """Random vectors at first, after the `known` eigenvectors (rows)."""
 
-    def __init__(self, operator: Operator, width: int, known: Array, rng: np.random.Generator, pool: Executor) -> None:
+    def __init__(
+        self, operator: Operator, width: int, known: Array, rng: np.random.Generator, pool: Executor, dtype: DTypeLike
+    ) -> None:
         self._operator, self._pool, self._rng, self.width = operator, pool, rng, width
-        self.panels = zero_panels(width // LANES, operator.size, np.float32)
+        self.panels = zero_panels(width // LANES, operator.size, dtype)
 
         def randomise(panel: Array, generator: np.random.Generator) -> None:
-            generator.random(out=panel, dtype=np.float32)
+            generator.random(out=panel, dtype=panel.dtype)
             panel -= 0.5
 
         list(pool.map(randomise, self.panels, rng.spawn(len(self.panels))))
@@ -73,7 +78,7 @@ class Basis:
         list(self._pool.map(copy, self._parts))
         return result
 
-    def filter(self, stages: Sequence[Stage], pending: Array, outliers: Array) -> None:
+    def filter(self, stages: Sequence[Stage], pending: Array, outliers: Array, progress: Progress) -> None:
         """Filter the panels that hold a pending vector. The `outliers`, largest first, stay as they are.
 
         They are kept out of the rest, where rounding errors along them would outgrow all else.
@@ -95,7 +100,7 @@ class Basis:
             if current is not panel:
                 panel[:] = current
 
-        list(self._pool.map(run, np.unique(np.flatnonzero(pending) // LANES)))
+        list(self._each(run, np.unique(np.flatnonzero(pending) // LANES).tolist(), progress))
         self.panels[outliers // LANES, :, outliers % LANES] = kept
 
     def choose_ends(self, values: Array) -> None:
@@ -104,12 +109,12 @@ class Basis:
         for panel, shift in zip(self.panels, shifts, strict=True):
             panel[:] = (self._operator.matrix @ panel / shift + panel) / 2
 
-    def rayleigh_ritz(self, fewest: int) -> Ritz:
+    def rayleigh_ritz(self, fewest: int, progress: Progress = silent) -> Ritz:
         """Rotate to the best approximate eigenvectors in the span, by falling magnitude; `fewest` of them at least.
 
         Directions that the filter has shrunk to nothing start again from random vectors, at the end of the block.
         """
-        gram, projected = reduce(np.add, self._pool.map(self._project, self._parts))
+        gram, projected = reduce(np.add, self._each(self._project, self._parts, progress))
         scales = np.divide(1, np.sqrt(gram.diagonal()), out=np.zeros(self.width), where=gram.diagonal() > 1e-40)
         lengths, axes = np.linalg.eigh(gram * np.outer(scales, scales))
         sound = lengths > SMALLEST_DIRECTION**2
@@ -125,6 +130,11 @@ class Basis:
         ritz = self._measure(np.pad(values[order], (0, lost)))
         ritz.magnitudes[len(values) :], ritz.residuals[len(values) :] = 0, 1
         return ritz
+
+    def _each(self, work: Callable[[Any], Any], items: Sequence[Any], progress: Progress) -> Iterator[Any]:
+        for done, result in enumerate(self._pool.map(work, items), start=1):
+            progress(done / len(items))
+            yield result
 
     def _chunk(self, start: int) -> Array:
         return self.panels[:, start : start + CHUNK_ROWS].transpose(1, 0, 2).reshape(-1, self.width)

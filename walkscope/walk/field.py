@@ -1,13 +1,13 @@
 """p(·, t | start): where a random walker is after t steps (Song et al.), to an L1 error under 1e-4 at every t.
 
-The field advances in stages by Chebyshev series. Once the stationary field and the stored eigenpairs are seen to
-explain it, they give all later times: the walk never enlarges an L1 difference.
+The field advances in stages by Chebyshev series: in S, or in an inverse where that is forecast to be less work. Once
+the stationary field and the stored eigenpairs are seen to explain it, they give all later times: the walk never
+enlarges an L1 difference.
 """
 
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -17,13 +17,19 @@ from walkscope.network import by_falling_size
 from walkscope.settings import settings
 from walkscope.walk.model import Start, WalkModel, relaxations_to_mix, start_field, start_nodes
 from walkscope.walk.operator import Operator, parity_classes, strengths, walk_operator
-from walkscope.walk.series import power_coefficients, sum_series
+from walkscope.walk.rational import USUAL_TERMS, WIDEST_RATIO, rational_powers
+from walkscope.walk.series import power_coefficients, power_degree, sum_series
 from walkscope.walk.spectrum import SlowModes, Spectrum, compute_spectrum
+from walkscope.walk.thin import Forecast
 
 STAGE_ERROR = 1e-8
 HANDOVER_ERROR = 2e-5
 FIRST_STAGE, STAGE_GROWTH = 64, 16
 STAGE_VALUES = 2**23
+# Factors are not thought of for fewer products, or less work in all, than it takes to plan and to compile them.
+PLANNING_PRODUCTS, PLANNING_WORK = 200, 2e8
+# With no spectrum to say when the walk has mixed, it is forecast to go on for this long, or for one more stage.
+UNMIXED_STEPS = 16_384
 MODE_FRAMES = 16
 FLICKERS_BELOW = -0.8
 
@@ -124,6 +130,10 @@ class Part:
         return walk_operator(self._adjacency, self.nodes)
 
     @cached_property
+    def _forecast(self) -> Forecast:
+        return Forecast(self.operator)
+
+    @cached_property
     def _roots(self) -> Array:
         return self.operator.roots[self.operator.rows]
 
@@ -141,29 +151,57 @@ class Part:
                     yield from self._from_modes(self._spectrum, amplitudes, limits, now, times)
                     return
 
-            end = self._stage_end(now, times)
+            end = self._stage_end(now, times, now + WIDEST_RATIO * max(1, int(times[0]) - now))
+            if not (leaps := self._favours_leap(now, end)):
+                end = self._stage_end(now, times, max(FIRST_STAGE, STAGE_GROWTH * now))
             due, times = times[times <= end], times[times > end]
-            stage = self._advance(field, np.r_[due, end] - now)
-            yield from islice(stage, len(due))
-            field, now = next(stage), end
+            steps = due if len(due) and due[-1] == end else np.r_[due, end]
+            stage = self._leap(deviation, limits, now, steps) if leaps else self._advance(field, steps - now)
+            for place, field in enumerate(stage):
+                if place < len(due):
+                    yield field
+            now = end
 
-    def _stage_end(self, now: int, times: Array) -> int:
+    def _stage_end(self, now: int, times: Array, latest: int) -> int:
         most_frames = max(8, STAGE_VALUES // len(self.nodes))
-        end = min(max(FIRST_STAGE, STAGE_GROWTH * now), times[:most_frames][-1])
+        end = min(latest, int(times[:most_frames][-1]))
         return int(min(end, self._handover) if now < self._handover else end)
+
+    def _favours_leap(self, now: int, end: int) -> bool:
+        if not now < self._handover < math.inf:
+            end = min(end, max(UNMIXED_STEPS, STAGE_GROWTH * now))
+        products = power_degree(end - now, STAGE_ERROR)
+        work = products * (self.operator.matrix.nnz + self.operator.size)
+        return (
+            products > PLANNING_PRODUCTS
+            and work > PLANNING_WORK
+            and self._forecast.favours_factors(work, solves=USUAL_TERMS, factorisations=2)
+        )
+
+    def _error_for(self, vector: Array) -> float:
+        """By Cauchy-Schwarz, an error ε in the polynomial is at most ε ‖p/√d‖ ‖√d‖ in L1."""
+        return STAGE_ERROR / max(1.0, float(np.linalg.norm(vector) * np.linalg.norm(self._roots)))
 
     def _advance(self, field: Array, steps: Array) -> Iterator[Array]:
         vector = (field / self._roots)[self.operator.places]
-        # By Cauchy-Schwarz, an error ε in the polynomial is at most ε ‖p/√d‖ ‖√d‖ in L1.
-        error = STAGE_ERROR / max(1.0, float(np.linalg.norm(vector) * np.linalg.norm(self._roots)))
+        error = self._error_for(vector)
         for result in sum_series(self.operator, vector, [power_coefficients(int(t), error) for t in steps]):
             yield result[self.operator.rows] * self._roots
+
+    def _leap(self, deviation: Array, limits: Array, now: int, times: Array) -> Iterator[Array]:
+        """Only the deviation from the limits is solved for, since rounding would not keep the walk's mass."""
+        factoriser = self._forecast.factoriser
+        vector = (deviation / self._roots)[factoriser.operator.places]
+        results = rational_powers(factoriser, vector, times - now, self._error_for(vector))
+        reachable = _reachable(limits)
+        for t, result in zip(times, results, strict=True):
+            yield (limits[t % 2] + result[factoriser.operator.rows] * self._roots) * reachable[t % 2]
 
     def _from_modes(
         self, spectrum: SlowModes, amplitudes: Array, limits: Array, now: int, times: Array
     ) -> Iterator[Array]:
         negligible = STAGE_ERROR / np.linalg.norm(self._roots)
-        reachable = (limits > 0) | ~limits.any()  # walkers who all drain away have no limit to go by
+        reachable = _reachable(limits)
         for first in range(0, len(times), MODE_FRAMES):
             batch = times[first : first + MODE_FRAMES]
             weights = amplitudes * spectrum.values ** (batch[:, None] - now)
@@ -173,3 +211,8 @@ class Part:
             deviations = weights[:, :alive].astype(np.float32) @ spectrum.vectors[:, :alive].T
             for t, deviation in zip(batch, deviations, strict=True):
                 yield (limits[t % 2] + deviation * self._roots) * reachable[t % 2]
+
+
+def _reachable(limits: Array) -> Array:
+    """Where walkers can be at even and at odd times. Those who all drain away have no limit to go by."""
+    return (limits > 0) | ~limits.any()

@@ -3,11 +3,12 @@
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import csr_array, tril, triu
 
-from walkscope.arrays import Array, Sparse
-from walkscope.walk.kernels import Triple, recur, substitute, triple, zero_panels
-from walkscope.walk.operator import Operator, factorise
+from walkscope.arrays import Array
+from walkscope.walk.kernels import recur, triple, zero_panels
+from walkscope.walk.operator import Operator
+from walkscope.walk.thin import Factoriser
+from walkscope.walk.thin_kernels import inverse_step
 
 
 class Filter(Protocol):
@@ -40,51 +41,27 @@ class PolynomialFilter:
 
 
 class InverseFilter:
-    """Shift-invert at both ends: T_m(2 (σ² − cutoff²) (σ² − S²)⁻¹ − 1), with σ as far above 1 as the cutoff is below.
+    """Shift-invert at the upper end: T_m(2 (σ − cutoff) (σ − S)⁻¹ − 1), with σ as far above 1 as the cutoff is below.
 
     Its rates do not fall as the cutoff nears 1, so it suits long thin networks, whose factors are also small.
     """
 
-    def __init__(self, operator: Operator, cutoff: float) -> None:
+    def __init__(self, factoriser: Factoriser, cutoff: float, *, rough: bool) -> None:
         self._shift = 2 - cutoff
-        self._scale = 2 * (self._shift - cutoff) * (self._shift + cutoff)
-        self._sweeps = [*_sweeps(operator.matrix, self._shift), *_sweeps(-operator.matrix, self._shift)]
+        self._scale = 2 * (self._shift - cutoff)
+        # The polynomial only bounds the eigenvalues far inside the cutoff. Plain inverses remove them.
+        self._plain_inverses = 2 if rough else 1
+        factors = factoriser.factors(self._shift, 1)
+        self._sweeps = triple(factors.upper.T.tocsr()), triple(factors.upper[::-1]), self._scale / factors.pivots
 
     def rates(self, magnitudes: Array) -> Array:
-        inverse = 1 / ((self._shift - magnitudes) * (self._shift + magnitudes))
-        return np.arccosh(np.maximum(self._scale * inverse - 1, 1))
+        return np.arccosh(np.maximum(self._scale / (self._shift - magnitudes) - 1, 1))
 
     def advance(self, current: Array, previous: Array, done: int, steps: int) -> tuple[Array, Array]:
         work = zero_panels(1, len(current), np.float64)[0]
-        if done == 0:
-            # The polynomial only bounds the eigenvalues far inside the cutoff. One plain inverse removes them.
-            self._invert(current, current)
+        for _ in range(0 if done else self._plain_inverses):
+            inverse_step(*self._sweeps, 0.5, 0.0, 0.0, (current, current, work))
         for degree in range(done, done + steps):
-            self._invert(current, work)
-            work -= current
-            if degree == 0:
-                previous[:] = work
-            else:
-                work *= 2
-                np.subtract(work, previous, out=previous)
+            inverse_step(*self._sweeps, *((2.0, -2.0, -1.0) if degree else (1.0, -1.0, 0.0)), (current, previous, work))
             current, previous = previous, current
         return current, previous
-
-    def _invert(self, panel: Array, result: Array) -> None:
-        np.multiply(panel, self._scale, out=result)
-        for sweep in self._sweeps:
-            substitute(*sweep, result)
-
-
-def _sweeps(matrix: Sparse, shift: float) -> list[tuple[Triple, Array, Array]]:
-    """The forward and the backward substitution that solve (shift · I − matrix) x = b in place."""
-    factors = factorise(matrix, shift)
-    order = np.argsort(factors.perm_c)
-
-    def in_place(triangle: Sparse) -> Triple:
-        return triple(csr_array((triangle.data, order[triangle.indices], triangle.indptr), shape=matrix.shape))
-
-    return [
-        (in_place(tril(factors.L, -1, format="csr")), order, np.ones(len(order))),
-        (in_place(triu(factors.U, 1, format="csr")[::-1]), order[::-1].copy(), factors.U.diagonal()[::-1].copy()),
-    ]

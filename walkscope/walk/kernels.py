@@ -85,7 +85,7 @@ def _combine_code(
     return types.void(indices, data, types.intp, types.intp, source, number, target, types.intp, number), generate
 
 
-_combine = intrinsic(_combine_code)
+combine = intrinsic(_combine_code)
 
 
 @compiled
@@ -102,7 +102,7 @@ def recur(matrix: Triple, tiles: Array, a: Array, b: Array, current: Array, prev
             source, target = (previous, current) if step % 2 else (current, previous)
             a_step, b_step = a[step], b[step]
             for row in range(np.uint64(tiles[wave - step]), np.uint64(tiles[wave - step + 1])):
-                _combine(indices, data, indptr[row], indptr[row + np.uint64(1)], source, a_step, target, row, b_step)
+                combine(indices, data, indptr[row], indptr[row + np.uint64(1)], source, a_step, target, row, b_step)
 
 
 @compiled
@@ -125,7 +125,7 @@ def lane_moments(
                 source, target = (previous, current) if m % 2 else (current, previous)
                 a, b = (2.0, -1.0) if m else (1.0, 0.0)
                 for row in range(np.uint64(tiles[tile]), np.uint64(tiles[tile + 1])):
-                    _combine(indices, data, indptr[row], indptr[row + np.uint64(1)], source, a, target, row, b)
+                    combine(indices, data, indptr[row], indptr[row + np.uint64(1)], source, a, target, row, b)
                 for probe in range(first_probes[tile], first_probes[tile + 1]):
                     moments[m, groups[probe]] += weights[probe] * source.flat[places[probe]]
 
@@ -143,7 +143,7 @@ def multiply_rows(matrix: Triple, panels: Array, start: int, vectors: Array, pro
             for lane in range(LANES):
                 vector_rows[place, lane] = panel[row, lane]
                 product_rows[place, lane] = 0.0
-            _combine(indices, data, indptr[row], indptr[row + 1], panel, 1.0, product_rows, place, 0.0)
+            combine(indices, data, indptr[row], indptr[row + 1], panel, 1.0, product_rows, place, 0.0)
 
 
 @compiled
@@ -152,7 +152,7 @@ def residual_sums(matrix: Triple, panel: Array, values: Array) -> Array:
     indptr, indices, data = matrix
     sums, product = np.zeros((3, LANES)), np.zeros((1, LANES))
     for row in range(len(panel)):
-        _combine(indices, data, indptr[row], indptr[row + 1], panel, 1.0, product, 0, 0.0)
+        combine(indices, data, indptr[row], indptr[row + 1], panel, 1.0, product, 0, 0.0)
         for lane in range(LANES):
             x = np.float64(panel[row, lane])
             residual = product[0, lane] - values[lane] * x
@@ -160,15 +160,6 @@ def residual_sums(matrix: Triple, panel: Array, values: Array) -> Array:
             sums[1, lane] += x * residual
             sums[2, lane] += residual * residual
     return sums
-
-
-@compiled
-def substitute(triangle: Triple, order: Array, pivots: Array, panel: Array) -> None:
-    """Solve a triangular system in place. Its i-th equation has pivots[i] for unknown order[i], and row i besides."""
-    indptr, indices, data = triangle
-    for place in range(len(order)):
-        scale = 1.0 / pivots[place]
-        _combine(indices, data, indptr[place], indptr[place + 1], panel, -scale, panel, order[place], scale)
 
 
 @compiled

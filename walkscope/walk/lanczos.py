@@ -30,18 +30,16 @@ class Lanczos:
         self._extend(FIRST_STEPS)
 
     def largest(self, count: int) -> Array:
-        """Rough estimates of the `count` largest magnitudes, falling.
-
-        The Ritz values are a Gauss quadrature of the start vector's spectrum, which on average is the whole spectrum.
-        """
+        """Rough estimates of the `count` largest magnitudes, falling."""
         while True:
-            values, vectors = eigh_tridiagonal(self._diagonal, self._beside[:-1])
-            order = np.argsort(-np.abs(values))
-            weights = vectors[0, order] ** 2 * self._operator.size
-            counts = np.cumsum(weights) - weights / 2
-            if np.searchsorted(counts, count) >= FEWEST_NODES or self._exhausted or len(values) >= MOST_SURVEY_STEPS:
-                return np.interp(np.arange(count), counts, np.minimum(np.abs(values[order]), 1))
-            self._extend(len(values) // 2)
+            counts, magnitudes = self._counts()
+            if np.searchsorted(counts, count) >= FEWEST_NODES or self._exhausted or len(counts) >= MOST_SURVEY_STEPS:
+                return np.interp(np.arange(count), counts, magnitudes)
+            self._extend(len(counts) // 2)
+
+    def glimpse(self, count: int) -> float:
+        """The `count`-th largest magnitude without any more steps. It is too low where eigenvalues crowd near ±1."""
+        return float(np.interp(count, *self._counts()))
 
     def end(self, sign: int) -> float:
         """The highest eigenvalue for sign 1, and the lowest for −1."""
@@ -56,6 +54,16 @@ class Lanczos:
     @property
     def _exhausted(self) -> bool:
         return bool(self._beside) and self._beside[-1] < 1e-12
+
+    def _counts(self) -> tuple[Array, Array]:
+        """Falling magnitudes, and before them about how many eigenvalues exceed each.
+
+        The Ritz values are a Gauss quadrature of the start vector's spectrum, which on average is the whole spectrum.
+        """
+        values, vectors = eigh_tridiagonal(self._diagonal, self._beside[:-1])
+        order = np.argsort(-np.abs(values))
+        weights = vectors[0, order] ** 2 * self._operator.size
+        return np.cumsum(weights) - weights / 2, np.minimum(np.abs(values[order]), 1)
 
     def _end_after(self, steps: int, sign: int) -> float:
         place = steps - 1 if sign > 0 else 0

@@ -61,6 +61,9 @@ class Operator:
             bounds.append(min(max(int(reach[bounds[-1] - 1]), bounds[-1] + SMALLEST_TILE), self.size))
         return np.array(bounds)
 
+    def reordered(self, order: Array) -> "Operator":
+        return Operator(self.nodes[order], self.matrix[order][:, order], self.roots[order])
+
     def depth(self, panel: Array) -> int:
         """An even number of steps that can follow one another through the tiles, within the cache."""
         tile_bytes = (2 * panel.nbytes + (4 + panel.itemsize) * self.matrix.nnz) / (len(self.tiles) - 1)

@@ -1,34 +1,35 @@
-"""The eigenpairs of largest magnitude by Chebyshev-filtered subspace iteration.
+"""The eigenpairs of largest magnitude, by whichever filter is forecast to be less work.
 
-Each round filters a block of vectors, somewhat wider than the number wanted, and rotates it by Rayleigh-Ritz. A block
-finds every copy of a repeated eigenvalue, which a single Krylov sequence does not.
+Polynomials serve most networks. On a long thin one the wanted eigenvalues crowd at ±1, and each end of the spectrum is
+found by shift-invert. The two ends of a bipartite network mirror each other, so one serves for both.
 """
 
 import math
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cached_property
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.errors import ConvergenceError
-from walkscope.progress import Progress
+from walkscope.progress import Progress, portion
 from walkscope.settings import settings
-from walkscope.walk.basis import Basis, Ritz, Stage
-from walkscope.walk.filters import Filter, InverseFilter, PolynomialFilter
+from walkscope.walk.basis import CHUNK_ROWS, Basis, Ritz
+from walkscope.walk.iteration import DOUBLE_FLOOR, ByInverses, ByPolynomials, Crowded, plain_degree
 from walkscope.walk.kernels import LANES
 from walkscope.walk.lanczos import Lanczos
-from walkscope.walk.operator import CHEAP_FACTOR_OPERATIONS, MOST_FACTOR_OPERATIONS, Operator, factor_operations
+from walkscope.walk.operator import Operator
+from walkscope.walk.thin import Factoriser, Forecast
 
-MOST_ROUNDS = 40
-MOST_DEGREE = 4_000
-LARGEST_RESIDUAL = 5e-6
-# Residuals that float32 and float64 vectors can be relied on to reach.
-SINGLE_FLOOR, DOUBLE_FLOOR = 2e-6, 1e-13
-# Logarithms of how far one vector may outgrow another before the lesser loses digits that it needs.
-SPREAD_WHEN_ROUGH, SPREAD_WHEN_EXACT, SPREAD_OF_OUTLIERS = math.log(1e5), math.log(1e7), math.log(1e5)
 INVERT_BELOW_GAP = 1e-3
+# What shift-invert needs in all: solves for each vector, and factorisations.
+SOLVES, FACTORISATIONS = 16, 12
+# The cost of an entry in one float32 lane of a panel, beside that in a lone vector; and work that is always affordable.
+LANE_WORK, FREE_WORK = 0.1, 2e9
+# 1 − |λ| grows as this power of its rank, between a chain's 2 and a mesh's 2/3.
+GAP_POWER = 1.4
+# A count of the eigenvalues within a gap may exceed the number wanted by this factor.
+SPARE = 1.04
 
 
 @dataclass(frozen=True)
@@ -47,137 +48,90 @@ def block_width(count: int) -> int:
 def largest_eigenpairs(
     operator: Operator, count: int, known: Array, lanczos: Lanczos, rng: np.random.Generator, progress: Progress
 ) -> Eigenpairs:
-    """`count` pairs of a connected network, the `known` ones (rows, for ±1) among them. Rows are in node order."""
-    with ThreadPoolExecutor(settings().threads) as pool:
-        basis = Basis(operator, block_width(count), known, rng, pool)
-        ritz = _Iteration(operator, basis, count + 1, len(known), lanczos).run(progress)
-        order = np.argsort(-np.abs(ritz.values), kind="stable")
-        kept = order[:count]
-        vectors = basis.columns(kept, operator.places)
-    return Eigenpairs(ritz.values[kept], vectors, ritz.residuals[kept], abs(float(ritz.values[order[count]])))
+    """`count` pairs, the `known` ones (rows, for 1 and then −1) among them. Rows are in node order."""
+    forecast, width, reached = Forecast(operator), block_width(count), 0.0
 
+    def is_crowded(cutoff: float) -> bool:
+        products = plain_degree(cutoff) * width * LANE_WORK * (operator.matrix.nnz + 2 * operator.size)
+        return 1 - cutoff < INVERT_BELOW_GAP and forecast.favours_factors(
+            max(products, FREE_WORK), solves=SOLVES * width * 2 * LANE_WORK, factorisations=FACTORISATIONS
+        )
 
-def _not_converged(reason: str) -> ConvergenceError:
-    return ConvergenceError(
-        f"The eigenpairs did not converge: {reason}. This happens when many parts of a network hang together by very "
-        "weak edges. Turn the weights off, or remove the weakest edges."
-    )
+    def note(fraction: float) -> None:
+        nonlocal reached
+        progress(reached := fraction)
 
-
-class _Iteration:
-    """What is known of the block's vectors, and the choice of the next filter that follows from it."""
-
-    def __init__(self, operator: Operator, basis: Basis, wanted: int, known: int, lanczos: Lanczos) -> None:
-        self._operator, self._basis, self._wanted, self._known = operator, basis, wanted, known
-        unknown = basis.width - known
+    def by_polynomials() -> Eigenpairs:
         # A cutoff a little too low lets the whole block grow, and so gives a good cutoff for the next round.
-        survey = lanczos.largest(round(1.1 * unknown))
-        self._values = self._magnitudes = np.r_[np.ones(known), survey[:unknown]]
-        self._residuals = np.r_[np.zeros(known), np.ones(unknown)]
-        self._cutoff = float(survey[-1])
+        survey = lanczos.largest(round(1.1 * (width - len(known))))
+        basis = Basis(operator, width, known, rng, pool, np.float32)
+        ritz = ByPolynomials(operator, is_crowded, basis, count + 1, len(known), survey).run(note)
+        return _first(count, np.abs(ritz.values), ritz, basis, operator)
 
-    def run(self, progress: Progress) -> Ritz:
-        best, stalls, reached = math.inf, 0, 0.0
-        separation = self._least - self._cutoff
-        for number in range(MOST_ROUNDS):
-            if stalls >= 2 or self._needs_double():
-                self._basis.make_precise()
-            self._filter(number)
-            if stalls >= 2:
-                self._basis.choose_ends(np.copysign(self._magnitudes, self._values))
-            ritz = self._basis.rayleigh_ritz(self._wanted)
-            self._values, self._magnitudes, self._residuals = ritz.values, ritz.magnitudes, ritz.residuals
-            # The block's last vectors lag behind and would put the cutoff too low, above all in the first round.
-            reached = max(reached, self._magnitudes[self._ranked[(self._wanted + 4 * self._basis.width) // 5]])
-            self._cutoff = min(max(reached, self._least - separation if number == 0 else 0), self._least)
+    with ThreadPoolExecutor(settings().threads) as pool:
+        if not is_crowded(lanczos.glimpse(width)):
+            with suppress(Crowded):
+                return by_polynomials()
+        known = known[:, operator.rows[forecast.factoriser.operator.places]]
+        return _by_inverses(forecast.factoriser, count, known, rng, pool, portion(progress, reached, 1))
 
-            shortfall = float(self._excess[self._ranked[: self._wanted]].max())
-            if shortfall <= 1 and not self._needs_double():
-                return ritz
-            stalls = stalls + 1 if shortfall > best / 2 else 0
-            best = min(best, shortfall)
-            progress(float(np.clip(1 + math.log(best) / math.log(SINGLE_FLOOR), 0.1, 0.95)))
-        raise _not_converged(f"the worst residual is still {shortfall:.2g} times its tolerance")
 
-    @property
-    def _ranked(self) -> Array:
-        return np.argsort(-self._magnitudes, kind="stable")
+def _first(count: int, scores: Array, ritz: Ritz, basis: Basis, operator: Operator) -> Eigenpairs:
+    order = np.argsort(-scores, kind="stable")
+    kept = order[:count]
+    vectors = basis.columns(kept, operator.places)
+    return Eigenpairs(ritz.values[kept], vectors, ritz.residuals[kept], float(scores[order[count]]))
 
-    @property
-    def _least(self) -> float:
-        """The least magnitude that is wanted."""
-        return float(self._magnitudes[self._ranked[self._wanted - 1]])
 
-    @property
-    def _slowest_gap(self) -> float:
-        return float(1 - self._magnitudes[self._ranked[self._known]])
+def _by_inverses(
+    factoriser: Factoriser, count: int, known: Array, rng: np.random.Generator, pool: Executor, progress: Progress
+) -> Eigenpairs:
+    operator, is_mirrored = factoriser.operator, len(known) == 2
 
-    @property
-    def _excess(self) -> Array:
-        """Residuals r over those at which an eigenvalue's error, r² / separation, is under 3e-8 and 1e-5 (1 − |λ|)."""
-        gaps = np.maximum(1 - self._magnitudes, self._slowest_gap)
-        separations = np.maximum(self._magnitudes - self._cutoff, gaps / 100)
-        tolerances = np.sqrt(separations * np.minimum(3e-8, 1e-5 * gaps))
-        floor = DOUBLE_FLOOR if self._basis.precise else SINGLE_FLOOR
-        return self._residuals / np.clip(tolerances, floor, LARGEST_RESIDUAL)
+    def upper_end(of: Factoriser, pairs: int, exact: Array, report: Progress) -> Eigenpairs:
+        if not pairs:
+            return Eigenpairs(np.empty(0), np.empty((operator.size, 0), np.float32), np.empty(0), 0)
+        basis = Basis(of.operator, block_width(pairs - 1), exact, rng, pool, np.float64)
+        gaps = gap * (np.arange(len(exact) + 1, 1.1 * basis.width) / pairs) ** GAP_POWER
+        ritz = ByInverses(of, basis, pairs, len(exact), 1 - np.minimum(gaps, 0.5)).run(report)
+        return _first(pairs, ritz.values, ritz, basis, operator)
 
-    @cached_property
-    def _factor_operations(self) -> float:
-        return factor_operations(self._operator.matrix)
+    if is_mirrored:
+        gap, _ = _gap_holding(factoriser, count // 2 + 1, [1])
+        upper = upper_end(factoriser, count // 2 + 1, known[:1], progress)
+        sides = np.sign(known[1, operator.rows, None]).astype(np.float32)
+        return _merged(count, upper, upper, sides)
 
-    @property
-    def _plain_degree(self) -> float:
-        """About the degree that polynomials need in all, on a mesh."""
-        return 15 / math.sqrt(1 - self._cutoff + 1e-16)
+    gap, (above, below) = _gap_holding(factoriser, count + 1, [1, -1])
+    above, below = np.clip([above, below], [len(known) + 1, 0], count + 1).tolist()
+    split = above / (above + below)
+    upper = upper_end(factoriser, above, known, portion(progress, 0, split))
+    negated = replace(factoriser, operator=replace(operator, matrix=-operator.matrix))
+    return _merged(count, upper, upper_end(negated, below, known[:0], portion(progress, split, 1)), None)
 
-    def _should_invert(self) -> bool:
-        if not self._basis.precise or 1 - self._cutoff > INVERT_BELOW_GAP:
-            return False
-        # Factorising does about a tenth as many operations a second as the filter's kernel.
-        filtering = self._plain_degree * 2 * self._basis.width * self._operator.matrix.nnz / 10
-        return self._factor_operations < np.clip(filtering, CHEAP_FACTOR_OPERATIONS, MOST_FACTOR_OPERATIONS)
 
-    def _needs_double(self) -> bool:
-        """Whether float32's residuals could cost τ more than a part in 10⁴."""
-        return not self._basis.precise and 1e-4 * self._slowest_gap * (1 - self._cutoff) < SINGLE_FLOOR**2
+def _gap_holding(factoriser: Factoriser, wanted: int, signs: list[int]) -> tuple[float, list[int]]:
+    """A distance from ±1 within which lie the eigenvalues wanted and few more, and their number at each end."""
+    low, high, gap, within = DOUBLE_FLOOR / 10, 1.0, INVERT_BELOW_GAP / 10, [wanted] * len(signs)
+    while high > 1.01 * low and not (high < 1 and sum(within) <= SPARE * wanted):
+        counts = [factoriser.count_beyond(1 - gap, sign) for sign in signs]
+        low, high, within = (gap, high, within) if sum(counts) < wanted else (low, gap, counts)
+        guess = gap * ((1 + SPARE) / 2 * wanted / max(sum(counts), 0.5)) ** GAP_POWER
+        # Keeping well inside the bracket shrinks it even where the count jumps.
+        margin = (high / low) ** 0.1
+        gap = guess if low * min(margin, 1.5) < guess < high / min(margin, 1.5) else math.sqrt(low * high)
+    return high, within
 
-    def _filters(self, number: int) -> list[tuple[Filter, float]]:
-        """This round's filters, each with the greatest degree that is of use."""
-        least, cutoff = self._least, self._cutoff
-        if 1 - cutoff < DOUBLE_FLOOR:
-            raise _not_converged("the slowest modes cannot be told apart")
-        if self._should_invert():
-            cutoff = min(cutoff, 1 - max(1.2 * (1 - least), DOUBLE_FLOOR))
-            return [(InverseFilter(self._operator, cutoff), 6 * 1.5**number)]
-        if self._plain_degree > MOST_DEGREE * MOST_ROUNDS / 3:
-            raise _not_converged("the slowest modes lie too close together")
 
-        most = min(MOST_DEGREE, max(200 * 1.5**number, self._plain_degree))
-        # When a repeated eigenvalue fills the rest of the block, the cutoff has to go below it.
-        lowered = max(min(cutoff, least / math.cosh(3 / most)), 1e-6)
-        filters: list[tuple[Filter, float]] = [(PolynomialFilter(self._operator, lowered), most)]
-        # Most of a random vector lies far inside the cutoff, where a lower cutoff removes it in far fewer steps.
-        rate = 3.5 * max(math.acosh(max(least / lowered, 1)), 3 / most)
-        while (number == 0 or lowered < cutoff) and rate < 1.2:
-            filters.insert(0, (PolynomialFilter(self._operator, lowered / math.cosh(rate)), 3.5 / rate))
-            rate *= 3
-        return filters
-
-    def _filter(self, number: int) -> None:
-        """Filter until the wanted vectors should converge, or until one that has not would swamp the others."""
-        excess, wanted = self._excess, self._ranked[: self._wanted]
-        pending = excess > 1
-        needed = np.log(4 * np.maximum(excess[wanted], 1))
-        # The better a vector is, the less of it the others hold, and the more it may grow.
-        errors = np.clip(self._residuals / np.maximum(self._magnitudes - self._cutoff, 1e-16), 1e-4, 1)
-        room = np.array([SPREAD_WHEN_ROUGH - np.log(errors), np.full(len(errors), SPREAD_WHEN_EXACT)])
-        stages = []
-        for growth, most in self._filters(number):
-            rates = growth.rates(self._magnitudes)
-            leads = np.maximum(rates - growth.rates(np.array([[self._cutoff], [self._least]])), 1e-9)
-            useful = (needed / np.maximum(rates[wanted], 1e-9)).max()
-            degree = max(1, math.ceil(min(most, useful, (room / leads)[:, pending].min(initial=most))))
-            room -= degree * leads
-            stages.append(Stage(growth, degree, np.maximum(SPREAD_OF_OUTLIERS // np.maximum(rates, 1e-9), 1)))
-        outliers = self._ranked[(~pending & (room < 0).any(axis=0))[self._ranked]]
-        self._basis.filter(stages, pending, outliers)
+def _merged(count: int, upper: Eigenpairs, lower: Eigenpairs, sides: Array | None) -> Eigenpairs:
+    """The pairs of largest magnitude among those of S and those of −S, whose vectors may need their `sides` negated."""
+    values = np.r_[upper.values, -lower.values]
+    magnitudes = np.abs(values)
+    order = np.argsort(-magnitudes, kind="stable")
+    kept = order[:count]
+    vectors = np.empty((len(upper.vectors), count), np.float32)
+    for start in range(0, len(vectors), CHUNK_ROWS):
+        rows = slice(start, start + CHUNK_ROWS)
+        both = np.hstack([upper.vectors[rows], lower.vectors[rows] * (1 if sides is None else sides[rows])])
+        both.take(kept, axis=1, out=vectors[rows], mode="clip")
+    return Eigenpairs(values[kept], vectors, np.r_[upper.residuals, lower.residuals][kept], magnitudes[order[count]])

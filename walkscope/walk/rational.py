@@ -1,0 +1,40 @@
+"""High powers of S on a thin network, as Chebyshev series in (σ² − S²)⁻¹.
+
+They take a few dozen solves however large t is, where a series in S takes 7√t products.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from scipy.fft import dct
+
+from walkscope.arrays import Array
+from walkscope.walk.kernels import triple
+from walkscope.walk.series import sum_terms
+from walkscope.walk.thin import Factoriser
+from walkscope.walk.thin_kernels import two_ended_terms
+
+# One shift serves times within this ratio, with about this many terms. They are fewest at t (σ² − 1) = BEST_SHIFT.
+WIDEST_RATIO, USUAL_TERMS, BEST_SHIFT = 1_000, 50, 24
+SAMPLES, SMALLEST_ERROR = 1_024, 1e-13
+
+
+def rational_powers(factoriser: Factoriser, vector: Array, steps: Array, error: float) -> Iterator[Array]:
+    """Sᵗ @ vector for each of the rising steps, with each xᵗ within the error on [−1, 1]."""
+    shift = math.sqrt(1 + BEST_SHIFT / math.sqrt(float(steps[steps > 0][0]) * float(steps[-1])))
+    excess = (shift - 1) * (shift + 1)
+    # y = (σ² − 1) / (σ² − x²) runs from `lowest` to 1, and is a sum of one fraction for each end of the spectrum.
+    lowest = excess / (1 + excess)
+    above, below = factoriser.factors(shift, 1), factoriser.factors(shift, -1)
+    weights = excess / (shift * (1 - lowest)) / np.array([above.pivots, below.pivots])
+    recur = partial(two_ended_terms, triple(above.upper), below.upper.data, weights, (1 + lowest) / (1 - lowest))
+
+    y = lowest + (1 - lowest) * np.cos(np.pi * (np.arange(SAMPLES) + 0.5) / SAMPLES / 2) ** 2
+    series = dct(np.exp(np.outer(steps // 2, np.log1p(-excess * (1 - y) / y)))) / SAMPLES
+    series[:, 0] /= 2
+    tails = np.cumsum(np.abs(series[:, ::-1]), axis=1).max(axis=0)
+    length = np.count_nonzero(tails > max(error, SMALLEST_ERROR))
+    for t, result in zip(steps, sum_terms(recur, vector, list(series[:, : max(length, 1)])), strict=True):
+        yield factoriser.operator.matrix @ result if t % 2 else result
