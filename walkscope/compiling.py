@@ -79,6 +79,21 @@ class _Intrinsic:
         return cpu_target.typing_context.resolve_value_type(defined)
 
 
+@intrinsic
+def filled(typing: Any, array: Any, value: Any) -> Any:
+    """`filled(np.empty(n), 0)`, in a kernel. `np.zeros` and `np.full` take five times as long to compile."""
+    from numba.core import cgutils, imputils
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        made = context.make_array(array)(context, builder, arguments[0])
+        item = context.get_value_as_data(builder, array.dtype, context.cast(builder, arguments[1], value, array.dtype))
+        with cgutils.for_range(builder, made.nitems) as loop:
+            builder.store(item, builder.gep(made.data, [loop.index]))
+        return imputils.impl_ret_borrowed(context, builder, array, arguments[0])
+
+    return (array(array, value), generate) if array.is_contig else None
+
+
 @cache
 def _numba() -> Any:
     import numba

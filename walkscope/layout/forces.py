@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 from walkscope.layout.shaping import drawn_in, principal_axes
 from walkscope.network import component_labels
 from walkscope.progress import Progress, silent
@@ -90,7 +90,7 @@ def _rings(radii: Array) -> Array:
 @compiled
 def _hops(matrix: Triple, start: int, stop: int, source: int) -> Array:
     indptr, indices, _ = matrix
-    hops, queue = np.full(stop - start, -1.0), np.empty(stop - start, np.int64)
+    hops, queue = filled(np.empty(stop - start), -1.0), np.empty(stop - start, np.int64)
     hops[source], queue[0], length = 0, source, 1
     for place in range(stop - start):
         node = queue[place]
@@ -110,7 +110,7 @@ def _relax(matrix: Triple, masses: Array, points: Array, start: int, stop: int, 
     count = min(size, max(FEWEST_PUSHERS, PAIR_BUDGET // size))
     rounds = min(MOST_ROUNDS, 20 * size, max(FEWEST_ROUNDS, NODE_ROUNDS // size))
     pushers = np.empty((4, count), np.float32)
-    pulls, velocities = np.empty((size, 4)), np.zeros((size, 3))
+    pulls, velocities = np.empty((size, 4)), filled(np.empty((size, 3)), 0)
     total_mass = masses[start:stop].sum()
     for number in range(rounds):
         energy, lengths = 0.0, 0.0
@@ -125,12 +125,15 @@ def _relax(matrix: Triple, masses: Array, points: Array, start: int, stop: int, 
                 tension = data[entry] * length
                 x, y, z, stiffness = x + tension * dx, y + tension * dy, z + tension * dz, stiffness + tension
                 energy, lengths = energy + tension * length * length, lengths + length
-            pulls[node - start] = x, y, z, stiffness
+            for column, pull in enumerate((x, y, z, stiffness)):
+                pulls[node - start, column] = pull
         mean_length = lengths / (indptr[stop] - indptr[start])
 
         for place in range(count):
             node = start + int((place + rng.random()) * size / count)
-            pushers[:, place] = points[node, 0], points[node, 1], points[node, 2], masses[node]
+            for axis in range(3):
+                pushers[axis, place] = points[node, axis]
+            pushers[3, place] = masses[node]
         # At this strength the piece as a whole neither grows nor shrinks.
         push = energy / (total_mass * pushers[3].sum())
         softening = np.float32(mean_length**2 * (1e-5 + 0.01 * (size / count - 1)))

@@ -47,15 +47,16 @@ class DistantPairs:
         members = np.lexsort((rng.random(len(self.kind)), self.kind))
         starts = np.concatenate(([0], self.sizes.cumsum()))
         a, b = np.divmod(groups, len(self.sizes))
-        return _find_distant(self.graph.indptr, self.graph.indices, members, starts, a, b, wanted)
+        pairs = np.empty((wanted.sum(), 2), np.int32)
+        _find_distant(self.graph.indptr, self.graph.indices, members, starts, a, b, wanted, pairs)
+        return pairs
 
 
 @compiled
 def _find_distant(
-    indptr: Array, indices: Array, members: Array, starts: Array, a: Array, b: Array, wanted: Array
-) -> Array:
+    indptr: Array, indices: Array, members: Array, starts: Array, a: Array, b: Array, wanted: Array, pairs: Array
+) -> None:
     """Strides through each group's grid of pairs with a step that visits every cell once, and spreads the visits."""
-    pairs = np.empty((wanted.sum(), 2), np.int32)
     found = 0
     for group in range(len(a)):
         width = starts[b[group] + 1] - starts[b[group]]
@@ -70,7 +71,6 @@ def _find_distant(
             if row < column and _is_distant(indptr, indices, members[row], members[column]):
                 pairs[found, 0], pairs[found, 1] = members[row], members[column]
                 found += 1
-    return pairs
 
 
 @compiled

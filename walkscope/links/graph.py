@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 
 PAIRS_PER_BLOCK = 2**18
 
@@ -83,7 +83,7 @@ class Graph:
 def _pairs_within(
     indptr: Array, indices: Array, seniority: Array, start: int, stop: int, hops: int, room: int
 ) -> tuple[Array, Array]:
-    seen_from = np.full(len(seniority), -1, np.int32)
+    seen_from = filled(np.empty(len(seniority), np.int32), -1)
     queue = np.empty(len(seniority), np.int32)
     xs, ys = np.empty(room, np.int32), np.empty(room, np.int32)
     found = 0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.compiling import compiled, intrinsic
+from walkscope.compiling import compiled, filled, intrinsic
 from walkscope.links.graph import Graph
 
 C, AA, RA, LCL, CAA, CRA, CH2, CH3 = range(8)
@@ -50,9 +50,9 @@ def three_step_terms(graph: Graph, x: Array, y: Array, *, hebb: bool) -> SimpleN
 def _two_step_sums(indptr: Array, indices: Array, xs: Array, ys: Array) -> Array:
     """Each pair's common neighbours are a bit set over the neighbours of x, so that g(s) is a count of shared bits."""
     n = len(indptr) - 1
-    sums = np.zeros((len(xs), 8))
-    pair_of, bit_of = np.full(n, -1, np.int64), np.full(n, -1, np.int32)
-    around, bits = np.zeros(n // 64 + 1, np.int64), np.empty(n, np.int64)
+    sums = filled(np.empty((len(xs), 8)), 0)
+    pair_of, bit_of = filled(np.empty(n, np.int64), -1), filled(np.empty(n, np.int32), -1)
+    around, bits = filled(np.empty(n // 64 + 1, np.int64), 0), np.empty(n, np.int64)
     reached = np.empty(len(indices) + 1, np.int64)
     first = 0
     while first < len(xs):
@@ -63,9 +63,9 @@ def _two_step_sums(indptr: Array, indices: Array, xs: Array, ys: Array) -> Array
         while last < len(xs) and xs[last] == x and pair_of[ys[last]] < 0 and (last - first) * words < BIT_WORDS:
             pair_of[ys[last]] = last
             last += 1
-        common = np.zeros((last - first, words), np.int64)
+        common = filled(np.empty((last - first, words), np.int64), 0)
         # Which paths end at a wanted node is unpredictable, so they are gathered without a branch.
-        ends, count = np.zeros(len(neighbours) + 1, np.int64), 0
+        ends, count = filled(np.empty(len(neighbours) + 1, np.int64), 0), 0
         for bit, s in enumerate(neighbours):
             bit_of[s] = bit
             for entry in range(indptr[s], indptr[s + 1]):
@@ -113,11 +113,12 @@ def _two_step_sums(indptr: Array, indices: Array, xs: Array, ys: Array) -> Array
 def _three_step_sums(indptr: Array, indices: Array, xs: Array, ys: Array, hebb: bool) -> Array:
     """Paths are x-a-b-y. For each x, the nodes a that lead to each b are listed once and serve every y."""
     n = len(indptr) - 1
-    sums = np.zeros((3, len(xs)))
-    via, via_count = np.empty(len(indices), np.int32), np.zeros(n, np.int32)  # b's list starts at indptr[b]
-    arriving = np.zeros(n)
-    inner, inner_to, beside_y = np.empty(n, np.int32), np.full(n, -1, np.int64), np.full(n, -1, np.int64)
-    beside_x, factor2, factor3 = np.full(n, -1, np.int64), np.empty(n), np.empty(n)
+    sums = filled(np.empty((3, len(xs))), 0)
+    via, via_count = np.empty(len(indices), np.int32), filled(np.empty(n, np.int32), 0)  # b's list starts at indptr[b]
+    arriving = filled(np.empty(n), 0)
+    inner, inner_to = np.empty(n, np.int32), filled(np.empty(n, np.int64), -1)
+    beside_x, beside_y = filled(np.empty(n, np.int64), -1), filled(np.empty(n, np.int64), -1)
+    factor2, factor3 = np.empty(n), np.empty(n)
     first = 0
     while first < len(xs):
         x = xs[first]

@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 from walkscope.errors import LimitError
 from walkscope.motifs.shapes import IN, MUTUAL, NONE, OUT, TRIADS, kind_matrix, reorderings
 from walkscope.settings import settings
@@ -110,11 +110,13 @@ def _triangle_effects() -> Array:
 
 @compiled
 def _orient(ends: Array, n_nodes: int) -> tuple[Array, Array, Array, Array]:
-    rank = np.arange(n_nodes)
+    rank = np.empty(n_nodes, np.int64)
+    for node in range(n_nodes):
+        rank[node] = node
     for source, target in ends:
         rank[source] += n_nodes
         rank[target] += n_nodes
-    starts = np.zeros(n_nodes + 1, dtype=np.int64)
+    starts = filled(np.empty(n_nodes + 1, np.int64), 0)
     for source, target in ends:
         starts[source if rank[source] < rank[target] else target] += 1
     for node in range(n_nodes):
@@ -126,7 +128,7 @@ def _orient(ends: Array, n_nodes: int) -> tuple[Array, Array, Array, Array]:
         heads[starts[tail]], kinds[starts[tail]] = head, kind
 
     # Merge the two arcs of each mutual pair, in place.
-    degrees, slot_of, kept = np.zeros((n_nodes, 4), dtype=np.int64), np.full(n_nodes, -1), 0
+    degrees, slot_of, kept = filled(np.empty((n_nodes, 4), np.int64), 0), filled(np.empty(n_nodes, np.int64), -1), 0
     for node in range(n_nodes):
         first = kept
         for slot in range(starts[node], starts[node + 1]):
@@ -148,9 +150,9 @@ def _orient(ends: Array, n_nodes: int) -> tuple[Array, Array, Array, Array]:
 @compiled
 def tally_triangles(starts: Array, heads: Array, kinds: Array, credit: Array) -> tuple[Array, Array]:
     """Count triangles by code, and add `credit[code, i]` to the total of each triangle's i-th link."""
-    triangles = np.zeros(CODES, dtype=np.int64)
-    totals = np.zeros((len(heads), credit.shape[2]), dtype=np.int64)
-    slot_of = np.full(len(starts), -1)
+    triangles = filled(np.empty(CODES, np.int64), 0)
+    totals = filled(np.empty((len(heads), credit.shape[2]), np.int64), 0)
+    slot_of = filled(np.empty(len(starts), np.int64), -1)
     for node in range(len(starts) - 1):
         first = starts[node]
         for slot in range(first, starts[node + 1]):

@@ -151,7 +151,7 @@ def _find(
                 seconds[n_seconds] = heads[slot]
                 n_seconds += 1
         for slot in range(starts[apex], starts[apex + 1]):
-            first = heads[slot]
+            first = np.int64(heads[slot])  # of the type of `apex`, so that `_kind` is compiled once
             if kinds[slot] != shape[0] or not allowed[first]:
                 continue
             # A triangle's last node neighbours both others, so the shorter list serves.

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 from walkscope.errors import InputError
 from walkscope.motifs.census import arc_list, census_of_list, check_work, link_lists
 from walkscope.motifs.instances import link_kinds
@@ -110,7 +110,7 @@ def _switch_in_table(
     links: Array, n_one_way: int, n_nodes: int, either_way: bool, attempts: int, state: np.uint64
 ) -> None:
     """Turn a→b, c→d into a→d, c→b unless that makes a loop or meets a link. A refusal counts as an attempt."""
-    taken = np.zeros(n_nodes * n_nodes, dtype=np.uint8)
+    taken = filled(np.empty(n_nodes * n_nodes, np.uint8), 0)
     taken[:: n_nodes + 1] = 1
     for a, b in links:
         taken[_key(a, b, n_nodes, either_way)] = 1
@@ -161,7 +161,7 @@ def _switch_hashed(
     size = 4
     while size < 3 * len(links):
         size *= 2
-    table = np.full(size, _EMPTY)
+    table = filled(np.empty(size, np.int64), _EMPTY)
     for a, b in links:
         key = int(np.int64(_key(a, b, n_nodes, either_way)))
         table[_slot(table, key)] = key
