@@ -23,6 +23,7 @@ class Graph:
         self.n_unlinked = self.n_nodes * (self.n_nodes - 1) // 2 - self.n_links
         self.degrees = np.diff(self.indptr).astype(np.float64)
         self.rows = np.repeat(np.arange(self.n_nodes, dtype=np.int32), np.diff(self.indptr))
+        self._walks = {1: self.degrees}
         self.leaves = self._summed_over_neighbours(self.degrees == 1)
         # A pair is scored from its end of lower degree, so that no hub's neighbourhood is searched for each pair.
         self.seniority = self.degrees * self.n_nodes + np.arange(self.n_nodes)
@@ -40,10 +41,9 @@ class Graph:
 
     def walks(self, steps: int) -> Array:
         """The number of walks of this many steps from each node."""
-        counts = self.degrees
-        for _ in range(steps - 1):
-            counts = self._summed_over_neighbours(counts)
-        return counts
+        if steps not in self._walks:
+            self._walks[steps] = self._summed_over_neighbours(self.walks(steps - 1))
+        return self._walks[steps]
 
     def reach(self, hops: int | None) -> Array:
         """For each node, an upper bound on the nodes from 2 to `hops` steps away; None stands for any distance."""
@@ -76,7 +76,7 @@ class Graph:
         return x[order], y[order], order
 
     def _summed_over_neighbours(self, values: Array) -> Array:
-        return np.bincount(self.rows, weights=values[self.indices], minlength=self.n_nodes)
+        return self.matrix() @ values
 
 
 @compiled

@@ -167,11 +167,16 @@ class Predictor:
     ) -> Iterator[tuple[Index, Cut, _Listed | None, _Groups | None]]:
         graph = self.graph
         kinds = {by: DistantPairs(graph, getattr(graph, by)) for by in {each.distant_by for each in indices} if by}
-        survey, blocks = partial(self._survey_block, method, indices, top, kinds, listing), graph.blocks(method.hops)
+        # Once a list is full, pairs that fall short of its end cannot enter, and later blocks need not sort them.
+        floors: dict[str, float] = {}
+        survey = partial(self._survey_block, method, indices, top, kinds, listing, floors)
+        blocks = graph.blocks(method.hops)
         parts = map(survey, blocks) if self._serial or len(blocks) == 1 else spread(survey, blocks, progress)
         seen = next(parts)
         for part in parts:
             seen.add(part)
+            if self._serial:  # threads would see the floors at times that differ from run to run
+                floors.update({each.name: seen.tallies[each.name].floor(each.blank_merit) for each in indices})
         groups = {by: pairs.groups(seen.near_counts[by]) for by, pairs in kinds.items()}
         for index in indices:
             tally, distant = seen.tallies[index.name], None
@@ -190,6 +195,7 @@ class Predictor:
         top: int,
         kinds: Mapping[str, DistantPairs],
         listing: bool,
+        floors: Mapping[str, float],
         block: tuple[int, int, int],
     ) -> _Seen:
         x, y = self.graph.unlinked_pairs(block, method.hops)
@@ -198,7 +204,7 @@ class Predictor:
         lots = draw_lots(x, y, self.seed) if listing else None
         for index in indices:
             merits = index.merits(index.score(terms))
-            rows = np.flatnonzero(merits > index.blank_merit)
+            rows = np.flatnonzero(merits > floors.get(index.name, index.blank_merit))
             merits = merits[rows]
             seen.tallies[index.name] = Tally.of(top, merits)
             if lots is not None:

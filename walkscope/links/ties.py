@@ -44,20 +44,32 @@ class Tally:
         if counts is None:
             ordered = np.sort(merits)
             if len(ordered) <= top:
-                return cls(top, ordered[::-1], np.ones(len(ordered), np.int64))
+                return cls._merged(top, ordered[::-1], np.ones(len(ordered), np.int64))
             low, high = tie_bounds(ordered[-top])
             tied_from, above_from = ordered.searchsorted(low), ordered.searchsorted(high, "right")
             counts = np.ones(len(ordered) - above_from + 1, np.int64)
             counts[-1] = above_from - tied_from
-            return cls(top, ordered[above_from - 1 :][::-1].copy(), counts)
+            return cls._merged(top, ordered[above_from - 1 :][::-1], counts)
         order = np.argsort(-merits, kind="stable")
         merits, counts = merits[order], counts[order]
         last = counts.cumsum().searchsorted(top)
         kept = np.count_nonzero(merits >= tie_bounds(merits[last])[0]) if last < len(merits) else last
-        return cls(top, merits[:kept], counts[:kept])
+        return cls._merged(top, merits[:kept], counts[:kept])
+
+    @classmethod
+    def _merged(cls, top: int, falling: Array, counts: Array) -> "Tally":
+        """With one entry for equal merits, of which most indices have few."""
+        firsts = np.flatnonzero(np.r_[len(falling) > 0, falling[1:] != falling[:-1]])
+        return cls(top, falling[firsts], np.add.reduceat(counts, firsts))
 
     def plus(self, merits: Array, counts: Array) -> "Tally":
         return Tally.of(self.top, np.concatenate((self.merits, merits)), np.concatenate((self.counts, counts)))
+
+    def floor(self, blank: float) -> float:
+        """Only merits above this can still change the tally."""
+        if self.counts.sum() < self.top:
+            return blank
+        return max(blank, math.nextafter(tie_bounds(tie_bounds(self.merits[-1])[0])[0], -math.inf))
 
     def cut(self, blank: float, n_pairs: int) -> Cut:
         """The pairs that were not tallied, of `n_pairs` in all, tie at the merit `blank` if the list gets that far."""

@@ -38,6 +38,9 @@ IndexName = Annotated[str, AfterValidator(lambda name: find_index(name).name)]
 IndexNames = Annotated[tuple[str, ...], AfterValidator(find_indices)]
 Repeats = Annotated[int, Field(ge=2, le=100_000)]
 
+_GRAPHS: WeakKeyDictionary[Network, Graph] = WeakKeyDictionary()
+"""Each forecast of work reads the graph, and a page or the pipeline makes several."""
+
 
 class LinkAnalysis(Analysis[Value]):
     """It reads the links above a threshold, without their weights and direction."""
@@ -56,7 +59,10 @@ class LinkAnalysis(Analysis[Value]):
         return thresholded(context.network, resolved_threshold(context, self.threshold))
 
     def graph(self, context: Context) -> Graph:
-        return Graph(self.network(context).binary)
+        network = self.network(context)
+        if network not in _GRAPHS:
+            _GRAPHS[network] = Graph(network.binary)
+        return _GRAPHS[network]
 
     def ranks_quickly(
         self, context: Context, indices: Iterable[str], levels: Iterable[float] = (0,), repeats: int = 1
