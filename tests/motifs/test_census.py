@@ -6,6 +6,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from walkscope.errors import InputError, LimitError
+from walkscope.motifs.adjacency import motif_matrix
 from walkscope.motifs.apex import apex_ratio
 from walkscope.motifs.census import census
 from walkscope.motifs.instances import count_disjoint, link_kinds, list_instances, whereabouts
@@ -126,3 +127,12 @@ def test_apex_needs_an_open_motif_with_instances():
 def test_links_that_tie_are_all_drawn_or_all_left_out():
     path = arcs_of(nx.path_graph(8))  # the two end links lie in one open path, and the five between in two
     assert [len(whereabouts(path, 78, most_arcs=most).arcs) for most in (9, 10, 13, 14)] == [0, 10, 10, 14]
+
+
+def test_threads_share_the_triangles_of_a_large_network_without_changing_a_count(monkeypatch):
+    arcs = nx.to_scipy_sparse_array(nx.gnp_random_graph(40, 0.3, seed=2, directed=True))
+    alone = census(arcs), motif_matrix(arcs, 38).links.toarray()
+    monkeypatch.setattr("walkscope.motifs.census.SHARED_LINKS", 0)
+    monkeypatch.setenv("WALKSCOPE_THREADS", "3")
+    assert census(arcs) == alone[0]
+    assert (motif_matrix(arcs, 38).links.toarray() == alone[1]).all()

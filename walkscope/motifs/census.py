@@ -5,7 +5,7 @@ so a hub costs no more than its links.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial, reduce
 from itertools import combinations
 
 import numpy as np
@@ -14,10 +14,13 @@ from walkscope.arrays import Array, Sparse
 from walkscope.compiling import compiled, filled
 from walkscope.errors import LimitError
 from walkscope.motifs.shapes import IN, MUTUAL, NONE, OUT, TRIADS, kind_matrix, reorderings
+from walkscope.parallel import spread
 from walkscope.settings import settings
 
 CODES = 64
 """A triple's code is the kinds of its pairs (0, 1), (0, 2) and (1, 2), as base-4 digits from the lowest."""
+SHARED_LINKS, MOST_PARTS = 500_000, 4
+"""From this many links, threads share the triangles. Each keeps totals of its own, which are whole numbers."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ def census_of_list(ends: Array, n_nodes: int) -> Array:
 
 def count_triads(links: LinkLists) -> Array:
     """The counts in the order of `TRIADS`."""
-    triangles, _ = tally_triangles(links.starts, links.heads, links.kinds, np.zeros((CODES, 3, 0), dtype=np.int64))
+    triangles, _ = tally_triangles(links, np.zeros((CODES, 3, 0), dtype=np.int64))
     counts = triangles @ _triangle_effects()
     paths = links.degrees.T @ links.degrees
     np.fill_diagonal(paths, (paths.diagonal() - links.degrees.sum(axis=0)) // 2)
@@ -79,6 +82,16 @@ def count_triads(links: LinkLists) -> Array:
         if motif.is_open:
             counts[place] += paths[motif.kinds[:2]]
     return counts
+
+
+def tally_triangles(links: LinkLists, credit: Array) -> tuple[Array, Array]:
+    """Count triangles by code, and add `credit[code, i]` to the total of each triangle's i-th link."""
+    tally = partial(_tally_triangles, links.starts, links.heads, links.kinds, credit)
+    if len(links.heads) < SHARED_LINKS:
+        return tally(1, 0)
+    parts = min(settings().threads, MOST_PARTS)
+    triangles, totals = zip(*spread(partial(tally, parts), range(parts)), strict=True)
+    return reduce(np.add, triangles), reduce(np.add, totals)
 
 
 def decode(code: int) -> Array:
@@ -148,12 +161,13 @@ def _orient(ends: Array, n_nodes: int) -> tuple[Array, Array, Array, Array]:
 
 
 @compiled
-def tally_triangles(starts: Array, heads: Array, kinds: Array, credit: Array) -> tuple[Array, Array]:
-    """Count triangles by code, and add `credit[code, i]` to the total of each triangle's i-th link."""
+def _tally_triangles(
+    starts: Array, heads: Array, kinds: Array, credit: Array, parts: int, part: int
+) -> tuple[Array, Array]:
     triangles = filled(np.empty(CODES, np.int64), 0)
     totals = filled(np.empty((len(heads), credit.shape[2]), np.int64), 0)
     slot_of = filled(np.empty(len(starts), np.int64), -1)
-    for node in range(len(starts) - 1):
+    for node in range(part, len(starts) - 1, parts):
         first = starts[node]
         for slot in range(first, starts[node + 1]):
             slot_of[heads[slot]] = slot

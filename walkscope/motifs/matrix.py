@@ -89,7 +89,7 @@ def on_links(links: LinkLists, forward: Array, backward: Array) -> Sparse:
 def closed_matrix(links: LinkLists, motif: Motif) -> MotifMatrix:
     credit = np.zeros((CODES, 3, 1), dtype=np.int64)
     credit[triad_places() == TRIADS.index(motif)] = 1
-    counts = tally_triangles(links.starts, links.heads, links.kinds, credit)[1][:, 0]
+    counts = tally_triangles(links, credit)[1][:, 0]
     return MotifMatrix.explicit(motif, on_links(links, counts, counts))
 
 
@@ -106,7 +106,7 @@ def open_matrix(links: LinkLists, motif: Motif) -> MotifMatrix:
 def spokes(links: LinkLists, motif: Motif) -> tuple[Sparse, Sparse]:
     """For an open motif: the instances by apex (row) and end (column), and the paths that each link closes."""
     one, other = motif.kinds[:2]
-    closed = tally_triangles(links.starts, links.heads, links.kinds, _closing_credit(one, other))[1]
+    closed = tally_triangles(links, _closing_credit(one, other))[1]
 
     def paths(apexes: Array, kinds: Array) -> Array:
         if one == other:
