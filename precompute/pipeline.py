@@ -1,10 +1,10 @@
-"""What every dataset gets without asking: the analyses, their order, and the sizes past which one is left out."""
+"""What every dataset gets without asking: the analyses, and their order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
+from precompute.costs import Costly, why_costly
 from walkscope.analysis import Analysis, Context, Engine, Result
 from walkscope.analysis.analysis import named_analysis
 from walkscope.centrality.analyses import Centralities, EigenvectorCentrality, Gmfpt, PathCentralities
@@ -14,122 +14,65 @@ from walkscope.cohorts.picture import picture_of
 from walkscope.communities.analyses.diffusion import Diffusion
 from walkscope.communities.analyses.measures import CommunitySummary, EntryAndExit, HeterogeneityOverSeeds
 from walkscope.communities.analyses.walktrap import Leiden, Walktrap
-from walkscope.communities.walktrap import walktrap_cost
-from walkscope.errors import InputError, NotFoundError
+from walkscope.errors import InputError, NotFoundError, WalkscopeError
 from walkscope.figures.analyses import Thumbnail
 from walkscope.layout.analyses import Layout
 from walkscope.links.analyses.paradigm import LocalCommunities
-from walkscope.links.analyses.prediction import FALLBACK_INDEX, FirstEvaluation, PredictedLinks
-from walkscope.links.defaults import quick_indices
+from walkscope.links.analyses.prediction import FirstEvaluation, PredictedLinks
 from walkscope.motifs.analyses.motifs import AcrossThresholds, ApexRatios, Census, Clusters, Instances, Overexpression
 from walkscope.motifs.analyses.thresholds import FlowLinks, Weights, is_from_recordings, needs_threshold
-from walkscope.settings import settings
 from walkscope.store.dataset import Dataset
 from walkscope.store.result import StoredValue, digest
 from walkscope.walk.analyses.spectrum import Eigenpairs
 
-RERUN_NODES, RERUN_EDGES = 20_000, 100_000
-LEIDEN_EDGES = 1_000_000
-MOTIF_NULL_NODES, MOTIF_NULL_ARCS, MOTIF_NULL_EDGES = 2_000, 6_500, 500
-ARCS_OVER_ALL_THRESHOLDS = 9_000
-MOTIF_CLUSTER_ARCS = 300_000
-
-
-def _always(context: Context) -> bool:
-    return True
-
-
-def _lacks_positions(context: Context) -> bool:
-    return not context.dataset.manifest.has_positions
-
-
-def _is_weighted(context: Context) -> bool:
-    return context.dataset.manifest.weighted
-
-
-def _is_directed(context: Context) -> bool:
-    return context.dataset.manifest.directed
-
-
-def _affords_reruns(context: Context) -> bool:
-    return context.dataset.manifest.nodes <= RERUN_NODES and context.dataset.manifest.edges <= RERUN_EDGES
-
-
-def _affords_walktrap(context: Context) -> bool:
-    return walktrap_cost(context.network.adjacency).is_affordable
-
-
-def _affords_leiden(context: Context) -> bool:
-    return context.dataset.manifest.edges <= LEIDEN_EDGES
-
-
-def _affords_centralities(context: Context) -> bool:
-    return context.dataset.manifest.nodes <= settings().centrality_default_nodes
-
-
-def _affords_index(index: str) -> Callable[[Context], bool]:
-    return lambda context: index in quick_indices(PredictedLinks().graph(context))
-
-
-def _affords_motif_nulls(context: Context) -> bool:
-    manifest = context.dataset.manifest
-    most_links = MOTIF_NULL_ARCS if manifest.directed else MOTIF_NULL_EDGES
-    return manifest.nodes <= MOTIF_NULL_NODES and manifest.edges <= most_links
-
-
-def _affords_motif_clusters(context: Context) -> bool:
-    return _is_directed(context) and context.dataset.manifest.edges <= MOTIF_CLUSTER_ARCS
-
-
-def _affords_every_threshold(context: Context) -> bool:
-    if not needs_threshold(context):
-        return False
-    weights = context.get(Weights())
-    return np.interp(weights.interval.samples, weights.bin_edges, weights.arcs).sum() <= ARCS_OVER_ALL_THRESHOLDS
-
-
-PIPELINE: dict[str, dict[type[Analysis[Any]], Callable[[Context], bool]]] = {
-    "walk": {Layout: _lacks_positions, Eigenpairs: _always},
+FIRST, WALK, SHORT, MEDIUM, LONG = range(5)
+"""Turns: single passes over the edges, what the Walk page shows, and the rest by the time that they can take."""
+PIPELINE: dict[str, dict[type[Analysis[Any]], int]] = {
+    "walk": {Layout: FIRST, Eigenpairs: WALK},
     "communities": {
-        Diffusion: _always,
-        Thumbnail: _always,
-        CommunitySummary: _always,
-        EntryAndExit: _always,
-        HeterogeneityOverSeeds: _affords_reruns,
+        Diffusion: WALK,
+        Thumbnail: WALK,
+        CommunitySummary: WALK,
+        EntryAndExit: MEDIUM,
+        HeterogeneityOverSeeds: LONG,
     },
-    "modules": {Walktrap: _affords_walktrap, Leiden: _affords_leiden},
-    "centralities": {
-        PathCentralities: _affords_centralities,
-        EigenvectorCentrality: _always,
-        Gmfpt: _affords_centralities,
-        Centralities: _affords_centralities,
-    },
-    "links": {
-        Weights: _is_weighted,
-        FirstEvaluation: _always,
-        PredictedLinks: _affords_index(FALLBACK_INDEX),
-        LocalCommunities: _affords_index("CAR"),
-    },
+    "modules": {Walktrap: LONG, Leiden: SHORT},
+    "centralities": {PathCentralities: MEDIUM, EigenvectorCentrality: SHORT, Gmfpt: MEDIUM, Centralities: MEDIUM},
+    "links": {Weights: FIRST, FirstEvaluation: SHORT, PredictedLinks: SHORT, LocalCommunities: SHORT},
     "motifs": {
-        FlowLinks: is_from_recordings,
-        Census: _always,
-        Instances: _always,
-        Overexpression: _affords_motif_nulls,
-        ApexRatios: _is_directed,
-        Clusters: _affords_motif_clusters,
-        AcrossThresholds: _affords_every_threshold,
+        FlowLinks: FIRST,
+        Census: FIRST,
+        Instances: SHORT,
+        Overexpression: LONG,
+        ApexRatios: SHORT,
+        Clusters: MEDIUM,
+        AcrossThresholds: LONG,
     },
 }
-"""By the page that shows them, in order: each analysis, and whether a dataset gets it."""
-_CONDITIONS = {kind: condition for section in PIPELINE.values() for kind, condition in section.items()}
+"""By the page that shows them: each step, and its turn."""
+_TURNS = {kind: turn for section in PIPELINE.values() for kind, turn in section.items()}
+_ONLY_IF: dict[type[Analysis[Any]], Callable[[Context], bool]] = {
+    Layout: lambda context: not context.dataset.manifest.has_positions,
+    FlowLinks: is_from_recordings,
+    Weights: lambda context: context.dataset.manifest.weighted,
+    ApexRatios: lambda context: context.dataset.manifest.directed,
+    Clusters: lambda context: context.dataset.manifest.directed,
+    AcrossThresholds: needs_threshold,
+}
+OnCostly = Callable[[Analysis[Any], Costly], None]
 
 
 def default_steps() -> list[Analysis[Any]]:
-    return [kind() for kind in _CONDITIONS]
+    return [kind() for kind in sorted(_TURNS, key=_TURNS.__getitem__)]
+
+
+def suits(analysis: Analysis[Any], context: Context) -> bool:
+    """Whether the step means anything for this kind of network."""
+    return type(analysis) not in _ONLY_IF or _ONLY_IF[type(analysis)](context)
 
 
 def applies(analysis: Analysis[Any], context: Context) -> bool:
-    return _CONDITIONS[type(analysis)](context)
+    return suits(analysis, context) and not why_costly(analysis, context)
 
 
 def named_steps(names: str | None) -> list[Analysis[Any]] | None:
@@ -142,17 +85,18 @@ def precompute(
     dataset: Dataset,
     steps: Sequence[Analysis[Any]] | None = None,
     on_result: Callable[[Result[Any]], None] = lambda result: None,
+    on_costly: OnCostly = lambda analysis, costly: None,
 ) -> list[str]:
-    """Run these analyses, or else the pipeline, and return why any of the pipeline's did not suit the network.
+    """Run these analyses, or else the pipeline, and return why any of the pipeline's could not take the network.
 
     One that fails does not hold up the others; its error is raised at the end.
     """
     if steps is None and dataset.manifest.kind == "cohort":
         return _precompute_cohort(engine, dataset, on_result)
     unsuited, failures = [], []
-    for analysis in default_steps() if steps is None else steps:
+    for analysis in _quick_first(engine, dataset) if steps is None else steps:
         try:
-            if steps is not None or applies(analysis, engine.context(dataset)):
+            if steps is not None or _is_wanted(engine, dataset, analysis, on_costly):
                 on_result(engine.result(engine.placed(analysis, dataset)))
         except NotFoundError:
             raise
@@ -166,6 +110,51 @@ def precompute(
     if steps is None:
         _pipeline_mark(dataset).write(None)
     return unsuited
+
+
+def _is_wanted(engine: Engine, dataset: Dataset, analysis: Analysis[Any], on_costly: OnCostly) -> bool:
+    context = engine.context(dataset)
+    if not suits(analysis, context):
+        return False
+    costly = why_costly(analysis, context)
+    if costly and not _is_stored(engine, analysis.on(dataset)):
+        on_costly(analysis, costly)
+    return not costly
+
+
+def _is_stored(engine: Engine, analysis: Analysis[Any]) -> bool:
+    with suppress(InputError):
+        return engine.has(analysis)
+    return False
+
+
+def _quick_first(engine: Engine, dataset: Dataset) -> Iterator[Analysis[Any]]:
+    """The steps in their turns, except that a slow one waits for all that are quick, given what is stored by then."""
+    waiting, slow = default_steps(), set[str]()
+
+    def is_quick(analysis: Analysis[Any]) -> bool:
+        result = engine.locate(analysis)
+        if result.stored.is_whole:
+            return True
+        if result.key in slow or not all(map(is_quick, result.needs.values())):
+            return False
+        if not result.analysis.is_quick(result.context):
+            slow.add(result.key)
+        return result.key not in slow
+
+    def goes_now(analysis: Analysis[Any]) -> bool:
+        if isinstance(analysis, Thumbnail) and Diffusion() in waiting:  # it would be drawn without their colours
+            return False
+        with suppress(WalkscopeError):  # a value is still missing, or the step meets the error again in its turn
+            return suits(analysis, engine.context(dataset)) and is_quick(engine.placed(analysis, dataset))
+        return False
+
+    while waiting:
+        for analysis in filter(goes_now, waiting.copy()):
+            waiting.remove(analysis)
+            yield analysis
+        if waiting:
+            yield waiting.pop(0)
 
 
 def _precompute_cohort(engine: Engine, dataset: Dataset, on_result: Callable[[Result[Any]], None]) -> list[str]:
@@ -190,4 +179,4 @@ def is_precomputed(dataset: Dataset) -> bool:
 
 
 def _pipeline_mark(dataset: Dataset) -> StoredValue:
-    return dataset.result(digest([dataset.manifest.graph, [(kind.name, kind.version) for kind in _CONDITIONS]]))
+    return dataset.result(digest([dataset.manifest.graph, [(kind.name, kind.version) for kind in _TURNS]]))

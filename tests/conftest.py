@@ -35,16 +35,17 @@ def data_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def walkscope(capsysbinary):
-    """Runs a command line in this process, and returns its output. A refusal raises SystemExit with the message."""
+    """Runs a command line in this process, and returns its output or remarks. A refusal raises SystemExit."""
 
-    def run(*arguments):
+    def run(*arguments, remarks=False):
         capsysbinary.readouterr()
         try:
             main([str(argument) for argument in arguments])
         except SystemExit as stop:
             if stop.code:
                 raise
-        return capsysbinary.readouterr().out.decode()
+        written = capsysbinary.readouterr()
+        return (written.err if remarks else written.out).decode()
 
     return run
 

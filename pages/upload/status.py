@@ -1,25 +1,26 @@
 """The third stage: each step's progress, and what can be done with an imported network."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import dash_mantine_components as dmc
 from dash import dcc, html
 
 from pages.kit.addresses import link
 from pages.kit.controls import ENCODINGS, Choice, Text
-from pages.kit.jobs import job_progress, start_job
+from pages.kit.jobs import job_control, job_progress, start_job
 from pages.kit.page import PAGES, Children, Reply
 from pages.kit.parts import card, field, form, more, note, notice, row, stack
 from pages.kit.visit import Visit
 from pages.upload.choices import state_of
 from pages.upload.common import address, delete, own_dataset, page, watched_dataset
 from pages.upload.review import report_parts
-from precompute.action import Action, Precompute
+from precompute.action import Action, Compute, Precompute
 from precompute.actions.importing import NODE_TABLE, AddNodeTable, Import, RemoveNodeTable
+from precompute.costs import why_costly
 from precompute.jobs import queue
 from precompute.jobs.record import Job
-from precompute.pipeline import PIPELINE, applies
+from precompute.pipeline import PIPELINE, suits
 from walkscope.analysis import Analysis, Engine, NotComputed
 from walkscope.errors import InputError
 from walkscope.figures.analyses import Thumbnail
@@ -33,6 +34,13 @@ QUICK_NODES = 100_000
 JOIN_ON = Text("join_on", "Column of node names", placeholder="the one that matches most")
 SHOW_AS = Text("show_as", "Column of display names", placeholder="found by its name")
 SAVED_AS = Choice("table_encoding", "Encoding", ENCODINGS)
+
+
+class StepState(NamedTuple):
+    analysis: Analysis[Any]
+    word: Literal["waiting", "running", "done", "left out"]
+    reason: str = ""
+    can_ask: bool = False
 
 
 def status() -> Children:
@@ -52,23 +60,29 @@ def steps(visit: Visit) -> Children:
     visit.watch(*filter(None, [job]))
     # Until an import has stored its network, the results at hand are those of the reading before.
     is_read = job is None or job.action["name"] != Import.name or _has_read(job, dataset)
-    rows = []
-    for name, kinds in PIPELINE.items():
-        # The card's picture belongs to no page here, and is drawn again by itself after a new node table.
-        analyses = [kind() for kind in kinds if kind is not Thumbnail]
-        states = [(each, _state(visit, dataset, each, job) if is_read else "waiting") for each in analyses]
-        if states := [(analysis, state) for analysis, state in states if state]:
-            rows.append(_row(dataset, name, states))
+    # The card's picture belongs to no page here, and is drawn again by itself after a new node table.
+    every = [(name, kind()) for name, kinds in PIPELINE.items() for kind in kinds if kind is not Thumbnail]
+    states = [_state(visit, dataset, each, job) if is_read else StepState(each, "waiting") for _, each in every]
+    pages: dict[str, list[StepState]] = {}
+    for (name, _), state in zip(every, states, strict=True):
+        if state:
+            pages.setdefault(name, []).append(state)
     if job and job.is_active:
         control = job_progress(visit, job)
-    elif all(state in ("done", "left out") for _, state in states):
-        control = note("Everything is computed. Open a page to explore the network.")
+    elif all(state.word != "waiting" for state in states if state):
+        skipped = " that runs unasked" if any(state and state.can_ask for state in states) else ""
+        control = note(f"Everything{skipped} is computed. Open a page to explore the network.")
     else:
         action = Precompute(dataset=dataset.id) if is_read or job is None else Action.parse(job.action)
         control = _resume(action, job)
-    unsuited = job.outcome if job and job.state == "done" and is_read else []
-    left_out = more("Why some steps were left out", *map(note, unsuited)) if unsuited else None
-    return card(dataset.name, control, html.Ul(rows, className="upload-steps"), left_out)
+    rows = html.Ul([_row(dataset, name, own) for name, own in pages.items()], className="upload-steps")
+    reasons = [_left_out(visit, dataset, state) for state in states if state and state.reason]
+    return card(dataset.name, control, rows, more("Why some steps were left out", *reasons) if reasons else None)
+
+
+def _left_out(visit: Visit, dataset: Dataset, state: StepState) -> Children:
+    reason, asking = note(f"{state.analysis.title}: {state.reason}"), Compute.of(state.analysis.on(dataset))
+    return stack(reason, job_control(visit, asking, "Compute", primary=False)) if state.can_ask else reason
 
 
 def _has_read(job: Job, dataset: Dataset) -> bool:
@@ -92,27 +106,32 @@ def _resume(action: Action, job: Job | None) -> Children:
     return stack(reason, row(start_job.button(label, primary=True, action=action.describe())))
 
 
-def _state(visit: Visit, dataset: Dataset, analysis: Analysis[Any], job: Job | None) -> str:
-    """Empty for a step that this network does not get."""
+def _state(visit: Visit, dataset: Dataset, analysis: Analysis[Any], job: Job | None) -> StepState | None:
+    """None for a step that means nothing for this network."""
+    context = visit.engine.context(dataset)
     with suppress(NotComputed, InputError):
-        if not applies(analysis, visit.engine.context(dataset)):
-            return ""
+        if not suits(analysis, context):
+            return None
         if visit.engine.has(analysis.on(dataset)):
-            return "done"
+            return StepState(analysis, "done")
+    with suppress(NotComputed, InputError):
+        if costly := why_costly(analysis, context):
+            return StepState(analysis, "left out", costly.reason, costly.can_ask)
     if job and job.state == "running" and job.stage == analysis.title:
-        return "running"
-    if job and job.state == "done" and any(reason.startswith(f"{analysis.title}: ") for reason in job.outcome):
-        return "left out"
-    return "waiting"
+        return StepState(analysis, "running")
+    for sentence in job.outcome if job and job.state == "done" else ():
+        if sentence.startswith(title := f"{analysis.title}: "):
+            return StepState(analysis, "left out", sentence.removeprefix(title))
+    return StepState(analysis, "waiting")
 
 
-def _row(dataset: Dataset, name: str, states: list[tuple[Analysis[Any], str]]) -> Children:
+def _row(dataset: Dataset, name: str, states: list[StepState]) -> Children:
     opening: Children = html.Span(name.capitalize())
-    if any(state == "done" for _, state in states) and name in PAGES:
+    if any(state.word == "done" for state in states) and name in PAGES:
         opening = dcc.Link(f"{PAGES[name].title} →", href=link(PAGES[name].path, dataset=dataset.id))
     marks = [
-        html.Span(analysis.title, className=f"upload-step is-{state.replace(' ', '-')}", title=state)
-        for analysis, state in states
+        html.Span(state.analysis.title, className=f"upload-step is-{state.word.replace(' ', '-')}", title=state.word)
+        for state in states
     ]
     return html.Li([opening, row(*marks)])
 

@@ -1,8 +1,9 @@
 """Adding, listing and removing datasets."""
 
 import json
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,6 +20,10 @@ from precompute.terminal import (
     with_options,
 )
 from walkscope.readers.options import DEFAULTS, Encoding, ReadOptions
+
+if TYPE_CHECKING:
+    from walkscope.analysis import Analysis, Engine
+    from walkscope.store.dataset import Dataset
 
 commands = typer.Typer()
 Only = Annotated[str | None, typer.Option(metavar="STEP,...", help="Run just these steps, and those that they need.")]
@@ -44,7 +49,7 @@ def add(
     """Read a network, store it and precompute it. Run it again to resume."""
     with importing():
         from precompute.adding import add_network, attach_file
-        from precompute.pipeline import named_steps, precompute
+        from precompute.pipeline import named_steps
         from walkscope.annotations.read import read_annotations
         from walkscope.readers.read import read_network
 
@@ -62,9 +67,7 @@ def add(
     ]:
         say(sentence)
     with terminal_engine(scheduler) as engine:
-        left_out = precompute(engine, dataset, steps, say_cautions)
-    for reason in left_out:
-        say(f"Left out. {reason}")
+        _precompute(engine, dataset, steps)
     print(f"{dataset.name} is ready. See it with: walkscope serve")
 
 
@@ -80,7 +83,7 @@ def get(
     """Build or download catalogue entries, and precompute them."""
     with importing():
         from precompute.entry import Get, catalogue, demos, find_entry, install
-        from precompute.pipeline import named_steps, precompute
+        from precompute.pipeline import named_steps
 
     names = [*(names or ()), *(demos() if with_demos else ())]
     if not names:
@@ -93,7 +96,7 @@ def get(
             if steps is None:
                 Get(entry=entry.name).perform(engine)
             else:
-                precompute(engine, install(entry, engine), steps, say_cautions)
+                _precompute(engine, install(entry, engine), steps)
 
 
 @commands.command()
@@ -105,14 +108,29 @@ def compute(
 ) -> None:
     """Resume a dataset's pipeline, or run one step with other parameters."""
     with importing():
-        from precompute.pipeline import precompute
         from walkscope.analysis.analysis import named_analysis
         from walkscope.store.access import WHOLE_STORE
 
     dataset = WHOLE_STORE.open(name)
     steps = [named_analysis(analysis, keywords(parameters))] if analysis else None
     with terminal_engine(scheduler) as engine:
-        precompute(engine, dataset, steps, say_cautions)
+        _precompute(engine, dataset, steps)
+
+
+def _precompute(engine: "Engine", dataset: "Dataset", steps: "list[Analysis[Any]] | None") -> None:
+    """Also says which steps were left out, why, and how to ask for them."""
+    from precompute.costs import Costly
+    from precompute.pipeline import precompute
+
+    # A name that a shell would take apart is given as the id, since shells quote in different ways.
+    name, skipped = dataset.name if re.fullmatch(r"\w[\w.-]*", dataset.name) else dataset.id, []
+
+    def note(analysis: "Analysis[Any]", costly: Costly) -> None:
+        asking = f" To run it: walkscope compute {name} {analysis.name}" if costly.can_ask else ""
+        skipped.append(f"{analysis.title}: {costly.reason}{asking}")
+
+    for sentence in precompute(engine, dataset, steps, say_cautions, note) + skipped:
+        say(f"Left out. {sentence}")
 
 
 @commands.command("list")

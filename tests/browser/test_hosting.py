@@ -39,7 +39,7 @@ def test_an_upload_is_private_until_it_is_shared_and_again_once_revoked(hosted, 
         show(owner, f"{front}upload")
         drop(owner, "network", tmp_path / "unpublished.csv")
         owner.get_by_role("button", name="Import", exact=True).click()
-        expect(owner.locator("main")).to_contain_text("Everything is computed", timeout=300_000)
+        expect(owner.locator("main")).to_contain_text("is computed. Open a page", timeout=300_000)
         (uploaded,) = [each for each in WHOLE_STORE.datasets() if each.name == "unpublished"]
         overview = f"{front}overview?dataset={uploaded.id}"
 
