@@ -16,13 +16,14 @@ from pages.kit.addresses import link
 from pages.kit.controls import Choice
 from pages.kit.jobs import job_progress
 from pages.kit.page import PAGES, PANELS, SHELL, Children, Page
-from pages.kit.parts import badge, counted, expiry, note, sets, stack
+from pages.kit.parts import badge, expiry, note, sets, stack
 from pages.kit.selection_bar import selection_bar
 from pages.kit.visit import Visit
 from pages.server.manual import help_address, help_for
 from walkscope.compiling import FIRST_USE
 from walkscope.errors import WalkscopeError
 from walkscope.figures.theme import FONT
+from walkscope.wording import counted
 
 GROUP_FROM_PAGE = {"datasets": "Data", "walk": "Walks", "links": "Wiring", "compare": "Side by side"}
 """The title of each group in the navigation, by its first page."""

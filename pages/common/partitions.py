@@ -24,7 +24,7 @@ from walkscope.communities.analyses.measures import CommunitySummary, OfPartitio
 from walkscope.communities.analyses.node2vec import Node2vec
 from walkscope.communities.analyses.partition import Partitioning, as_partition, groups
 from walkscope.communities.analyses.timed import TimedDiffusion
-from walkscope.communities.analyses.walktrap import Leiden, Louvain, Walktrap
+from walkscope.communities.analyses.walktrap import RESOLUTION, Leiden, Louvain, Walktrap
 from walkscope.communities.partition import Partition, Summary
 from walkscope.communities.walktrap import DEFAULT_STEPS, Cost, walktrap_cost
 from walkscope.errors import InputError
@@ -129,7 +129,9 @@ class Chooser:
         self.steps = Whole(f"{prefix}steps", "Walk length", DEFAULT_STEPS)
         self.cut: Whole[int | None] = Whole(f"{prefix}cut", "Cut, in communities", None, placeholder="at the maximum")
         self.weighted = Toggle(f"{prefix}weights", "Use edge weights", True)
-        self.resolution = Number(f"{prefix}resolution", "Resolution", 1.0, minimum=0.001, maximum=10_000, step=0.1)
+        self.resolution = Number(
+            f"{prefix}resolution", "Resolution", RESOLUTION, minimum=0.001, maximum=10_000, step=0.1
+        )
         self.p = Number(f"{prefix}p", "Return p", _USUAL.p)
         self.q = Number(f"{prefix}q", "In-out q", _USUAL.q, step=0.1)
         self.length = Whole(f"{prefix}length", "Walk length", _USUAL.walk_length)

@@ -67,9 +67,7 @@ def attach_list(visit: Visit, uploads: list[str]) -> Reply:
 
 @page.command
 def remove_list(visit: Visit, upload: str) -> Reply:
-    for each in visit.store.attachments(visit.dataset, ROLE):
-        if each.id == upload:
-            visit.store.remove(each)
+    visit.store.remove(visit.store.attachment(visit.dataset, ROLE, upload))
     return Reply(state={"list": None})
 
 

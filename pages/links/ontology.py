@@ -27,8 +27,10 @@ from walkscope.annotations.analyses import ROLE
 from walkscope.errors import InputError
 from walkscope.links.analyses.validation import OntologyPrecision, OntologySparsification
 from walkscope.links.analyses.verdicts import SupportedByOntology
+from walkscope.links.defaults import SPARSIFICATIONS
 from walkscope.links.figures.evaluation import REMOVED, index_bars, index_curves, precision_curves, with_chance
 from walkscope.links.go_support import QUESTION
+from walkscope.links.similarity import SIMILAR
 from walkscope.links.validation import Sparsification, Validation
 from walkscope.store.dataset import Dataset
 
@@ -37,7 +39,7 @@ OFFER = (
     "Hubs are well studied, so their terms are alike in any network, and the figures below can be high for that reason "
     "alone. This sets them beside rewirings that keep each node's degree, in each branch of the ontology."
 )
-REPEATS = Whole("sparsified", "Repeats of sparsification", 10, minimum=2, maximum=1_000)
+REPEATS = Whole("sparsified", "Repeats of sparsification", SPARSIFICATIONS, minimum=2, maximum=1_000)
 
 
 def layout() -> Children:
@@ -65,7 +67,7 @@ def _precision(visit: Visit) -> tuple[Validation, Analysis[Sparsification]]:
 def go_tab(visit: Visit) -> Children:
     how = note(
         "A predicted pair counts as right when the two proteins' GO terms are similar: a Wang similarity of at least "
-        "0.5 for biological process, molecular function or cellular component."
+        f"{SIMILAR} for biological process, molecular function or cellular component."
     )
     if not visit.store.attachments(visit.dataset, ROLE):
         demo = dcc.Link(

@@ -40,7 +40,7 @@ from walkscope.links.figures.local_communities import MAX_DRAWN_NODES, pair_diag
 from walkscope.links.graph import Graph
 from walkscope.links.indices import INDICES, MAIN_INDICES
 from walkscope.links.ranking import Ranking
-from walkscope.wording import counted
+from walkscope.wording import some_of
 
 SCOPE = Choice("scope", "Rank", {"network": "Network", "node": "One node"}, look="segments")
 MAX_NAMED = 60
@@ -252,9 +252,7 @@ def reasons(visit: Visit) -> Children:
         "Paths of three steps": len(why.bridges),
         "Degrees": " and ".join(f"{network.degrees[node]:,}" for node in pair),
     }
-    listed = ", ".join(names[why.common[:MAX_NAMED]])
-    if len(why.common) > MAX_NAMED:
-        listed += f" and {counted(len(why.common) - MAX_NAMED, 'other')}"
+    listed = some_of(names[why.common].tolist(), MAX_NAMED)
     others = " · ".join(f"{name} {number(scores[name][0])}" for name in compared if name != index.name)
     return card(
         f"{names[pair[0]]} and {names[pair[1]]}",

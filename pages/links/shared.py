@@ -12,10 +12,10 @@ from pages.kit.visit import Visit
 from walkscope.analysis import Analysis, Value
 from walkscope.arrays import Array
 from walkscope.dense import thresholded
-from walkscope.errors import InputError
 from walkscope.figures.scene import Scene
 from walkscope.links.analyses.validation import MAX_JUDGED
-from walkscope.links.explanation import nothing_to_predict
+from walkscope.links.defaults import JUDGED_LINKS
+from walkscope.links.explanation import check_predictable
 from walkscope.links.graph import Graph
 from walkscope.links.indices import INDICES, by_method, find_indices
 from walkscope.links.methods import TWO_STEPS
@@ -34,7 +34,7 @@ page = Page(
 _METHODS = {group[0].name: [index.name for index in group] for group in by_method(INDICES).values()}
 NEIGHBOURHOOD_INDICES = tuple(name for name, index in INDICES.items() if index.method is TWO_STEPS)
 SEED = seed_control()
-JUDGED = Whole("judged", "Predictions to judge", 100, minimum=2, maximum=MAX_JUDGED, step=50)
+JUDGED = Whole("judged", "Predictions to judge", JUDGED_LINKS, minimum=2, maximum=MAX_JUDGED, step=50)
 THRESHOLD: Number[float | None] = Number("tau", "Weight threshold", None, minimum=0)
 REWIRE = "Test against rewirings"
 
@@ -82,11 +82,11 @@ def result_for(
     *,
     predicts: bool = True,
 ) -> Value:
-    """The task's value. Where it cannot be had, the reason comes at once, and no job is offered that would fail."""
+    """The analysis's value. Where it cannot be had, the reason comes at once, and no job is offered that would fail."""
     if not visit.engine.has(analysis):
         graph = Graph(linked(visit).binary)
-        if predicts and (reason := nothing_to_predict(graph)):
-            raise InputError(reason)
+        if predicts:
+            check_predictable(graph)
         for method in by_method(indices):
             method.check(graph)
         if check:

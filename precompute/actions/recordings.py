@@ -15,7 +15,7 @@ from precompute.pipeline import precompute
 from walkscope.analysis import Analysis, Context, Engine, Seed
 from walkscope.arrays import Array
 from walkscope.errors import InputError
-from walkscope.motifs.flow import cut_epochs, estimate_flow, shared_channels
+from walkscope.motifs.flow import DEFAULT_ESTIMATOR, cut_epochs, estimate_flow, shared_channels
 from walkscope.motifs.phases import default_epoch
 from walkscope.motifs.recording import PAPER_BANDS, Band, Recording
 from walkscope.readers.options import DEFAULTS, ReadOptions
@@ -99,7 +99,7 @@ class ImportRecordings(Action):
     bands: tuple[Word, ...] = Field(PAPER_BANDS, min_length=1, max_length=MOST_BANDS)
     channels: tuple[Word, ...] | None = None
     epoch: float | None = None
-    estimator: Literal["corrected", "paper"] = "corrected"
+    estimator: Literal["corrected", "paper"] = DEFAULT_ESTIMATOR
     seed: Seed = 0
 
     def dataset_ids(self) -> tuple[str, ...]:

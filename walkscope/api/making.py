@@ -12,7 +12,7 @@ from walkscope.api.base import Base, warn
 from walkscope.api.keywords import with_reading_keywords
 from walkscope.errors import InputError
 from walkscope.generators.nulls import matched_null
-from walkscope.motifs.flow import estimate_flow
+from walkscope.motifs.flow import DEFAULT_ESTIMATOR, estimate_flow
 from walkscope.network import subnetwork
 from walkscope.readers import read
 from walkscope.readers.options import DEFAULTS, Encoding, ReadOptions
@@ -215,7 +215,7 @@ class Making(Base):
         montage: str | None = None,
         channels: Sequence[str] | None = None,
         epoch: float | None = None,
-        estimator: str = "corrected",
+        estimator: str = DEFAULT_ESTIMATOR,
         seed: int = 0,
     ) -> Self:
         """Make the network of information flow between channels in one band, by phase transfer entropy.

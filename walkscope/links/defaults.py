@@ -14,6 +14,8 @@ TWO_STEP_WORK = 1e9
 REPEATED_WORK = 1e8
 HIDDEN_LINKS = 1_500
 """Hiding this many links in all puts the standard error of a precision near one percentage point."""
+JUDGED_LINKS, SPARSIFICATIONS = 100, 10
+"""How many predictions outside knowledge judges, and how often that is repeated with fewer links."""
 FEWEST_REPEATS, MOST_REPEATS, LATER_REPEATS = 3, 50, 10
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from walkscope.annotations.terms import GO_BRANCHES
 from walkscope.arrays import Array, Sparse
+from walkscope.links.defaults import JUDGED_LINKS
 from walkscope.links.indices import MAIN_INDICES, find_indices
 from walkscope.links.predictor import Predictor
 from walkscope.links.ranking import Ranking
@@ -99,7 +100,7 @@ def judge_go_support(
     similarity: WangSimilarity,
     *,
     indices: Iterable[str] = MAIN_INDICES,
-    top: int = 100,
+    top: int = JUDGED_LINKS,
     seed: int = 0,
     names: Array | None = None,
     progress: Progress = silent,

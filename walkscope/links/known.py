@@ -10,6 +10,7 @@ import pandas as pd
 from walkscope.annotations.names import NodeFinder, finder_of
 from walkscope.arrays import Array
 from walkscope.errors import InputError
+from walkscope.links.defaults import JUDGED_LINKS
 from walkscope.links.explanation import check_predictable
 from walkscope.links.indices import INDICES, MAIN_INDICES, by_method, find_indices
 from walkscope.links.predictor import Predictor
@@ -122,7 +123,7 @@ def overlap(
     known: KnownLinks,
     *,
     indices: Iterable[str] = MAIN_INDICES,
-    top: int = 100,
+    top: int = JUDGED_LINKS,
     progress: Progress = silent,
 ) -> Overlap:
     indices = find_indices(indices)

@@ -18,6 +18,7 @@ from walkscope.parallel import spread
 from walkscope.progress import Progress, silent
 from walkscope.settings import settings
 
+MAX_NODES, REPEATS = 200, 20
 PROBABILITIES = tuple(percent / 100 for percent in range(1, 100, 2))
 
 
@@ -37,9 +38,9 @@ class RandomMaps:
 
 def erdos_renyi_maps(
     *,
-    max_nodes: int = 200,
+    max_nodes: int = MAX_NODES,
     probabilities: Sequence[float] = PROBABILITIES,
-    repeats: int = 20,
+    repeats: int = REPEATS,
     seed: int = 0,
     progress: Progress = silent,
 ) -> RandomMaps:

@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import InputError
+from walkscope.links.defaults import JUDGED_LINKS, SPARSIFICATIONS
 from walkscope.links.explanation import check_predictable
 from walkscope.links.graph import Graph
 from walkscope.links.indices import MAIN_INDICES, find_indices
@@ -62,7 +63,7 @@ def validate(
     similarity: WangSimilarity,
     *,
     indices: Iterable[str] = MAIN_INDICES,
-    top: int = 100,
+    top: int = JUDGED_LINKS,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Validation:
@@ -86,8 +87,8 @@ def sparsify(
     similarity: WangSimilarity,
     *,
     indices: Iterable[str] = MAIN_INDICES,
-    top: int = 100,
-    repeats: int = 10,
+    top: int = JUDGED_LINKS,
+    repeats: int = SPARSIFICATIONS,
     seed: int = 0,
     names: Array | None = None,
     progress: Progress = silent,

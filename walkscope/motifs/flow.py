@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,7 @@ from walkscope.settings import settings
 from walkscope.verdict import Verdict
 
 ESTIMATORS = {"corrected": "surrogate-corrected PTE", "paper": "the paper's PTE, epoch by epoch"}
+DEFAULT_ESTIMATOR: Final = "corrected"
 EPOCHS_TO_STAND_ALONE = 10
 FORMAT, MEAN_DPTE = "Phase transfer entropy", "mean dPTE"
 _PAPER_BIAS = "the paper's estimator gives mostly its own bias, and on short epochs it can rank links backwards"
@@ -194,7 +195,7 @@ def estimate_flow(
     *,
     channels: Sequence[str] | None = None,
     epoch: float | None = None,
-    estimator: str = "corrected",
+    estimator: str = DEFAULT_ESTIMATOR,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Flow:

@@ -11,7 +11,7 @@ from walkscope.analysis import Analysis, Context, Figures, Result, Seed
 from walkscope.arrays import Array
 from walkscope.links.analyses.prediction import LinkAnalysis, LinkResult, Repeats
 from walkscope.links.lcp import Decomposition, decompose
-from walkscope.links.random_maps import RandomMaps, erdos_renyi_maps
+from walkscope.links.random_maps import MAX_NODES, REPEATS, RandomMaps, erdos_renyi_maps
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,8 @@ class ErdosRenyiMaps(Analysis[RandomMaps]):
     title = "LCP-correlation of random networks"
     uses_network = False
 
-    max_nodes: Annotated[int, Field(ge=20, le=2_000)] = 200
-    repeats: Repeats = 20
+    max_nodes: Annotated[int, Field(ge=20, le=2_000)] = MAX_NODES
+    repeats: Repeats = REPEATS
     seed: Seed = 0
 
     def run(self, context: Context) -> RandomMaps:

@@ -22,11 +22,12 @@ from walkscope.links.analyses.prediction import (
     Prediction,
     Repeats,
 )
+from walkscope.links.defaults import JUDGED_LINKS, SPARSIFICATIONS
 from walkscope.links.indices import MAIN_INDICES
 from walkscope.links.known import KnownLinks, Overlap, match_known_links, overlap, read_known_links
 from walkscope.links.predictor import Predictor
 from walkscope.links.ranking import Ranking
-from walkscope.links.similarity import WangSimilarity
+from walkscope.links.similarity import IS_A, PART_OF, SIMILAR, WangSimilarity
 from walkscope.links.validation import Sparsification, Validation, sparsify, validate, worst_case
 
 MAX_JUDGED = 10_000
@@ -38,7 +39,7 @@ class ByOntology(LinkAnalysis[Value]):
     reads_attached = ROLE
 
     indices: IndexNames = MAIN_INDICES
-    top: Judged = 100
+    top: Judged = JUDGED_LINKS
     seed: Seed = 0
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
@@ -80,11 +81,11 @@ class OntologyPrecisionResult(LinkResult[Validation]):
 
     def methods(self) -> str:
         return (
-            f"A pair predicted on {self.what_was_read()} counted as right when its Wang semantic similarity (is_a 0.8, "
-            "part_of 0.6, best-match average) was at least 0.5 in one of the three branches of the Gene Ontology. AUP "
-            f"is the area under the precision curve of the first {self.analysis.top:,} predictions, scaled to 1, in "
-            f"expectation over ties (seed {self.analysis.seed}); {self.value.chance:.1%} of random unlinked pairs "
-            "counted as right."
+            f"A pair predicted on {self.what_was_read()} counted as right when its Wang semantic similarity (is_a "
+            f"{IS_A}, part_of {PART_OF}, best-match average) was at least {SIMILAR} in one of the three branches of "
+            f"the Gene Ontology. AUP is the area under the precision curve of the first {self.analysis.top:,} "
+            f"predictions, scaled to 1, in expectation over ties (seed {self.analysis.seed}); "
+            f"{self.value.chance:.1%} of random unlinked pairs counted as right."
         )
 
 
@@ -92,7 +93,7 @@ class OntologySparsification(ByOntology[Sparsification]):
     name = "link-vup"
     title = "Precision under sparsification"
 
-    repeats: Repeats = 10
+    repeats: Repeats = SPARSIFICATIONS
 
     def run(self, context: Context) -> Sparsification:
         network = self.network(context)
@@ -138,7 +139,7 @@ class KnownLinkOverlap(LinkAnalysis[KnownOverlap]):
     uses_node_table = True
 
     indices: IndexNames = MAIN_INDICES
-    top: Judged = 100
+    top: Judged = JUDGED_LINKS
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
         """The list may name the nodes as their annotations do."""
@@ -182,7 +183,7 @@ class ConfirmedLinks(PredictedLinks):
     title = "Confirmed predictions"
     reads_attached = ROLE
 
-    top: Judged = 100
+    top: Judged = JUDGED_LINKS
 
     def needs(self, context: Context) -> Sequence[Analysis[Any]]:
         return [KnownLinkOverlap(threshold=self.threshold, top=self.top).on(*context.datasets)]

@@ -27,6 +27,9 @@ from walkscope.motifs.instances import Whereabouts, whereabouts
 from walkscope.motifs.nulls import ATTEMPTS_PER_LINK, NETWORKS, NULLS
 from walkscope.motifs.overexpression import (
     FEWEST_NETWORKS,
+    MAX_P,
+    MIN_DISJOINT,
+    MIN_RATIO,
     MOST_NETWORKS,
     motif_table,
     overexpression,
@@ -94,8 +97,8 @@ class AgainstNullResult(MotifResult[pd.DataFrame]):
         return (
             f"compared with {self.analysis.networks:,} random networks in which {NULLS[self.analysis.null]} "
             f"({ATTEMPTS_PER_LINK} switch attempts per link, seed {self.analysis.seed}). A motif was called "
-            "overexpressed when p < 0.01, four of its instances shared no node, and its count was at least 1.1 times "
-            "the random mean."
+            f"overexpressed when p < {MAX_P}, {MIN_DISJOINT} of its instances shared no node, and its count was at "
+            f"least {MIN_RATIO} times the random mean."
         )
 
 
@@ -268,12 +271,11 @@ class Clusters(OfMotifOverThresholds[MotifClusters]):
 class ClustersResult(MotifResult[MotifClusters]):
     analysis: Clusters
     table_name = "motif-clusters"
+    cites = (BENSON, MAERTENS)
 
     def table(self) -> pd.DataFrame:
         (clusters,) = self.node_columns().values()
         return pd.DataFrame({"name": self.network.names, "cluster": clusters, "instances": self.value.participation})
-
-    cites = (BENSON, MAERTENS)
 
     def node_columns(self) -> dict[str, Array]:
         numbers = (
