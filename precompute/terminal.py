@@ -64,8 +64,8 @@ def terminal_engine(scheduler: str | None = None) -> Iterator["Engine"]:
 
     def stage(title: str) -> "Progress":
         bars.start()
-        bar = bars.add_task(title, total=1)
-        return lambda fraction: bars.update(bar, completed=fraction)
+        bar = bars.add_task(title, total=None)  # it pulses until the step can say how far it is
+        return lambda fraction: bars.update(bar, total=1, completed=fraction)
 
     try:
         with on_cluster(scheduler or settings().scheduler), on_first_use(lambda: say(FIRST_USE)):

@@ -82,7 +82,7 @@ def job_progress(visit: Visit, job: Job) -> Component:
     if queue.can_cancel(visit.store, job):
         cancel = cancel_job.text_button("Cancel", job=job.id)
     attributes: dict[str, Any] = {"data-job": job.id, "aria-label": job.label}
-    bar = html.Progress(value=f"{job.progress:.3f}", max="1", **attributes)
+    bar = html.Progress(value=f"{job.progress:.3g}", max="1", **attributes)
     stalled = _no_worker(visit) if is_waiting and not queue.worker_is_running() else None
     first_use = html.Span(FIRST_USE, className="hint") if job.is_first_use else None
     stage = html.Span("Waiting in the queue" if is_waiting else f"{job.stage}…", className="hint")

@@ -11,6 +11,7 @@ from walkscope.arrays import Array, Sparse
 from walkscope.communities.ordered_graph import in_node_order, ordered_graph
 from walkscope.errors import InputError
 from walkscope.network import by_falling_size
+from walkscope.progress import Progress, silent
 
 _LEIDEN_ROUNDS = 4
 _generator_in_use = Lock()
@@ -37,15 +38,25 @@ def louvain(adjacency: Sparse, *, resolution: float = 1.0, seed: int = 0, names:
     return in_node_order(by_falling_size(np.array(found.membership)), ordered.order)
 
 
-def leiden(adjacency: Sparse, *, resolution: float = 1.0, seed: int = 0, names: Array | None = None) -> Array:
+def leiden(
+    adjacency: Sparse,
+    *,
+    resolution: float = 1.0,
+    seed: int = 0,
+    names: Array | None = None,
+    progress: Progress = silent,
+) -> Array:
     """Like `louvain`, but every community is connected (Traag, Waltman and van Eck, 2019)."""
     _check_resolution(resolution)
     ordered = ordered_graph(adjacency, names)
+    labels = None
     with seeded_igraph(seed):
-        found = ordered.graph.community_leiden(
-            "modularity", ordered.weights, resolution=resolution, n_iterations=_LEIDEN_ROUNDS
-        )
-    return in_node_order(by_falling_size(np.array(found.membership)), ordered.order)
+        for done in range(1, _LEIDEN_ROUNDS + 1):
+            labels = ordered.graph.community_leiden(
+                "modularity", ordered.weights, resolution=resolution, initial_membership=labels, n_iterations=1
+            ).membership
+            progress(done / _LEIDEN_ROUNDS)
+    return in_node_order(by_falling_size(np.array(labels)), ordered.order)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from walkscope.arrays import Array, Sparse
 from walkscope.compiling import compiled, filled
 from walkscope.layout.shaping import drawn_in, principal_axes
 from walkscope.network import component_labels
-from walkscope.progress import Progress, silent
+from walkscope.progress import Progress, portion, silent
 from walkscope.walk.kernels import Triple, triple
 from walkscope.walk.operator import strengths
 
@@ -25,6 +25,7 @@ RANDOM_START_NODES = 30
 # Every node pushes every other while a round's pairs fit the budget. Beyond it, a new sample pushes in each round.
 PAIR_BUDGET, FEWEST_PUSHERS = 16_000_000, 128
 MOST_ROUNDS, FEWEST_ROUNDS, NODE_ROUNDS = 300, 30, 12_000_000
+PAIRS_PER_REPORT = 100_000_000
 MOMENTUM = 0.8
 PIECE_SPACING = 1.25
 
@@ -47,10 +48,9 @@ def compute_layout(adjacency: Sparse, *, seed: int = 0, progress: Progress = sil
             piece = points[start:stop]
             if len(piece) > RANDOM_START_NODES:
                 piece[:] = _pivot_mds(matrix, start, stop) + 0.1 * piece
-            _relax(matrix, masses, points, start, stop, rng)
+            _relax(matrix, masses, points, start, stop, rng, portion(progress, start / len(order), stop / len(order)))
             if len(piece) > 3:
                 piece[:] = drawn_in(principal_axes(piece))
-            progress(stop / len(order))
 
     points -= (np.add.reduceat(points, bounds[:-1]) / sizes[:, None]).repeat(sizes, axis=0)
     reach = np.maximum.reduceat(np.linalg.norm(points, axis=1), bounds[:-1])
@@ -102,17 +102,37 @@ def _hops(matrix: Triple, start: int, stop: int, source: int) -> Array:
     return hops
 
 
-@compiled(fastmath=True, error_model="numpy")
-def _relax(matrix: Triple, masses: Array, points: Array, start: int, stop: int, rng: np.random.Generator) -> None:
-    """Move one piece's points towards the balance of forces, each by its force over its springs' stiffness."""
-    indptr, indices, data = matrix
-    size = stop - start
+def _relax(
+    matrix: Triple, masses: Array, points: Array, start: int, stop: int, rng: np.random.Generator, progress: Progress
+) -> None:
+    """Move one piece's points towards the balance of forces."""
+    size = int(stop - start)
     count = min(size, max(FEWEST_PUSHERS, PAIR_BUDGET // size))
     rounds = min(MOST_ROUNDS, 20 * size, max(FEWEST_ROUNDS, NODE_ROUNDS // size))
-    pushers = np.empty((4, count), np.float32)
-    pulls, velocities = np.empty((size, 4)), filled(np.empty((size, 3)), 0)
+    work = np.empty((4, count), np.float32), np.empty((size, 4)), np.zeros((size, 3))
+    for first, last in pairwise([*range(0, rounds, max(1, PAIRS_PER_REPORT // (size * count))), rounds]):
+        _move(matrix, masses, points, start, stop, rng, (first, last, rounds), work)
+        progress(last / rounds)
+
+
+@compiled(fastmath=True, error_model="numpy")
+def _move(
+    matrix: Triple,
+    masses: Array,
+    points: Array,
+    start: int,
+    stop: int,
+    rng: np.random.Generator,
+    which_rounds: tuple[int, int, int],
+    work: tuple[Array, Array, Array],
+) -> None:
+    """Some of the rounds, in each of which a point moves by its force over its springs' stiffness."""
+    indptr, indices, data = matrix
+    first, last, rounds = which_rounds
+    pushers, pulls, velocities = work
+    size, count = stop - start, pushers.shape[1]
     total_mass = masses[start:stop].sum()
-    for number in range(rounds):
+    for number in range(first, last):
         energy, lengths = 0.0, 0.0
         for node in range(start, stop):
             x = y = z = stiffness = 0.0
@@ -151,7 +171,7 @@ def _relax(matrix: Triple, masses: Array, points: Array, start: int, stop: int, 
                 move = step * (pulls[row, axis] + push * masses[node] * away)
                 velocities[row, axis] = MOMENTUM * velocities[row, axis] + min(max(move, -mean_length), mean_length)
                 points[node, axis] += velocities[row, axis]
-    if count < size:
+    if last == rounds and count < size:
         # A sample's push is too soft to part nodes with the same neighbours, and one would hide the other.
         for node in range(start, stop):
             for axis in range(3):

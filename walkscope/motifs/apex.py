@@ -10,6 +10,7 @@ from walkscope.motifs.census import link_lists
 from walkscope.motifs.matrix import spokes
 from walkscope.motifs.shapes import PAPER_MOTIF, TRIADS, find_motif
 from walkscope.motifs.thresholds import Interval, Thresholds, above, correlation
+from walkscope.progress import Progress, silent
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,9 @@ class Apex:
         return correlation(self.ratios[positive], self.degrees[positive])
 
 
-def apex_ratio(weights: Sparse, thresholds: Thresholds = 0.0, *, motif: int | str = PAPER_MOTIF) -> Apex:
+def apex_ratio(
+    weights: Sparse, thresholds: Thresholds = 0.0, *, motif: int | str = PAPER_MOTIF, progress: Progress = silent
+) -> Apex:
     """At one threshold, or the means over an interval's samples. A ratio counts only where its node has an instance."""
     shape = find_motif(motif)
     if not shape.is_open:
@@ -39,7 +42,7 @@ def apex_ratio(weights: Sparse, thresholds: Thresholds = 0.0, *, motif: int | st
         raise InputError(f"There is no apex in {shape.title}. Choose a path of two links: {choices}.")
     samples = thresholds.samples if isinstance(thresholds, Interval) else [thresholds]
     sums, defined, degrees = np.zeros((3, weights.shape[0]))
-    for threshold in samples:
+    for done, threshold in enumerate(samples, start=1):
         links = link_lists(above(weights, threshold))
         from_apex, _ = spokes(links, shape)
         as_apex = from_apex.sum(axis=1) / 2
@@ -47,6 +50,7 @@ def apex_ratio(weights: Sparse, thresholds: Thresholds = 0.0, *, motif: int | st
         sums += as_apex / np.maximum(in_all, 1)
         defined += in_all > 0
         degrees += links.degrees @ [0, 1, 1, 2]
+        progress(done / len(samples))
     if not defined.any():
         raise shape.absent()
     return Apex(sums / np.where(defined > 0, defined, np.nan), degrees / len(samples))

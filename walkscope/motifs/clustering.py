@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from scipy.linalg import eigh
@@ -13,6 +14,7 @@ from walkscope.motifs.adjacency import aggregated_matrix, motif_matrix
 from walkscope.motifs.matrix import MotifMatrix
 from walkscope.motifs.thresholds import Interval, Thresholds, above
 from walkscope.network import by_falling_size, component_labels
+from walkscope.progress import Progress, silent
 
 MOST_CLUSTERS = 20
 _DENSE_NODES = 1_000
@@ -42,7 +44,13 @@ class MotifClusters:
 
 
 def motif_clusters(
-    weights: Sparse, motif: int | str, *, thresholds: Thresholds = 0.0, k: int = 2, seed: int = 0
+    weights: Sparse,
+    motif: int | str,
+    *,
+    thresholds: Thresholds = 0.0,
+    k: int = 2,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> MotifClusters:
     """Cluster at one threshold, or on the sum over an interval of them.
 
@@ -63,7 +71,7 @@ def motif_clusters(
     if k > len(nodes):
         raise InputError(f"Instances of {whole.motif.title} join only {len(nodes)} nodes, too few for {k} clusters.")
     matrix = whole.among(nodes)
-    vectors, converged = _leading_vectors(matrix, k, seed)
+    vectors, converged = _leading_vectors(matrix, k, seed, progress)
     order = np.argsort(vectors[:, 1] / vectors[:, 0], kind="stable")
     sweep = _sweep(matrix.among(order))
     if k == 2:
@@ -89,7 +97,7 @@ def _sweep(ordered: MotifMatrix) -> Array:
     return cuts[:-1] / np.minimum(volumes[:-1], volumes[-1] - volumes[:-1])
 
 
-def _leading_vectors(matrix: MotifMatrix, k: int, seed: int) -> tuple[Array, bool]:
+def _leading_vectors(matrix: MotifMatrix, k: int, seed: int, progress: Progress) -> tuple[Array, bool]:
     """The first k eigenvectors of D^-½ W D^-½ for a connected W, and whether they reached the tolerance."""
     root = np.sqrt(matrix.degrees)[:, None]
     n_nodes, first = len(root), root / np.linalg.norm(root)
@@ -97,10 +105,15 @@ def _leading_vectors(matrix: MotifMatrix, k: int, seed: int) -> tuple[Array, boo
         others = eigh(matrix.toarray() / root / root.T, subset_by_index=(n_nodes - k, n_nodes - 2))[1][:, ::-1]
         converged = True
     else:
-        start = np.random.default_rng(seed).standard_normal((n_nodes, k - 1))
+        start, products = np.random.default_rng(seed).standard_normal((n_nodes, k - 1)), count(1)
+
+        def times(block: Array) -> Array:
+            progress(min(next(products) / _ITERATIONS, 1) ** 0.5)  # it usually ends long before the limit
+            return (matrix @ (block / root)) / root
+
         with warnings.catch_warnings(action="ignore"):  # it warns when it stops early, which `converged` reports
             values, others, residuals = lobpcg(
-                lambda block: (matrix @ (block / root)) / root,
+                times,
                 start,
                 Y=first,
                 tol=_TOLERANCE,

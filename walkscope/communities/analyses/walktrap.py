@@ -168,7 +168,15 @@ class Leiden(ModularityMethod):
 
     def run(self, context: Context) -> Partition:
         network = context.network
-        return Partition(leiden(self.matrix(network), resolution=self.resolution, seed=self.seed, names=network.names))
+        return Partition(
+            leiden(
+                self.matrix(network),
+                resolution=self.resolution,
+                seed=self.seed,
+                names=network.names,
+                progress=context.progress,
+            )
+        )
 
 
 class LeidenResult(ModularityResult):

@@ -224,7 +224,7 @@ class ApexRatios(OfMotifOverThresholds[Apex]):
         return motif.is_open
 
     def run(self, context: Context) -> Apex:
-        apex = apex_ratio(context.network.arcs, self.thresholds, motif=self.shape.id)
+        apex = apex_ratio(context.network.arcs, self.thresholds, motif=self.shape.id, progress=context.progress)
         return apex if context.network.directed else replace(apex, degrees=apex.degrees / 2)
 
 
@@ -265,7 +265,14 @@ class Clusters(OfMotifOverThresholds[MotifClusters]):
         return context.dataset.manifest.nodes <= most_nodes and super().is_quick(context)
 
     def run(self, context: Context) -> MotifClusters:
-        return motif_clusters(context.network.arcs, self.shape.id, thresholds=self.thresholds, k=self.k, seed=self.seed)
+        return motif_clusters(
+            context.network.arcs,
+            self.shape.id,
+            thresholds=self.thresholds,
+            k=self.k,
+            seed=self.seed,
+            progress=context.progress,
+        )
 
 
 class ClustersResult(MotifResult[MotifClusters]):
