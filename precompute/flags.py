@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from walkscope.readers.options import answers_to
 
-_TOGETHER = {"source": ("source", "target", "two_mode"), "voxel_z": ("voxel_x", "voxel_y", "voxel_z")}
+_TOGETHER = {"source": ("source", "target", "two_mode"), "voxel_z": ("voxel_x", "voxel_y", "voxel_z", "unit")}
 _SPELLED_OUT = {"is_similarity": "-s or --costs"}
 
 

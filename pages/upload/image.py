@@ -26,6 +26,8 @@ def image_remedies(seen: Preview) -> dict[str, dict[str, object]]:
         return {f"Use {image.histogram.suggested:g}": {option: image.histogram.suggested}}
     if option == "invert":
         return {"Invert it": {option: "true"}, "Keep it as it is": {option: "false"}}
+    if option == "voxel_z" and not image.voxel:
+        return {"They are cubes: measure in voxels": {"unit": "px"} | dict.fromkeys(size.key for size in VOXEL)}
     numbers = range(1, min(image.choices.get(option, 0), MOST_OFFERS) + 1)
     answers: dict[str, dict[str, object]] = {f"{FIELDS[option].title} {each}": {option: each} for each in numbers}
     return answers | ({"They are slices": {"as_slices": "true"}} if answers and image.may_be_slices else {})

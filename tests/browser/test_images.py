@@ -24,11 +24,12 @@ def test_from_a_grey_stack_to_a_network_in_micrometres(dashboard, page, tmp_path
     expect(main).to_contain_text("is a grey image")
     expect(main.locator(".chart")).to_contain_text("suggested")
     main.get_by_role("button", name="Use 1").click()
-    expect(fact(page, "Edges")).to_have_text("15")
     expect(main).to_contain_text("does not say how large its voxels are")
+    expect(main.get_by_role("button", name="Import")).to_have_count(0)
     assert main.get_by_role("img", name="From above (x, y)").evaluate("picture => picture.naturalWidth") > 0
 
     page.get_by_label("Voxel size z").fill("2")
+    expect(fact(page, "Edges")).to_have_text("15")
     expect(main).to_contain_text("has no unit yet")
     choose(page, "Unit", "µm")
     expect(fact(page, "Lengths")).to_have_text("in µm")

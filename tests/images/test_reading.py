@@ -111,9 +111,18 @@ def test_the_file_gives_its_voxel_size(name, tmp_path):
 
 @pytest.mark.parametrize("name", WITHOUT_SIZES)
 def test_a_missing_voxel_size_is_asked_for(name, tmp_path):
-    reading = read(path := WITHOUT_SIZES[name](tmp_path / name))
-    assert (reading.network.unit, [advice.option for advice in reading.report.advice]) == ("px", ["voxel_z"])
+    path = WITHOUT_SIZES[name](tmp_path / name)
+    assert question(path)[0] == "voxel_z"
     assert_is_the_fork(read(path, **SIZES).network)
+
+
+def test_no_depth_is_assumed_unless_the_voxels_are_called_cubes(tmp_path):
+    path = tiff(tmp_path / "a.tif")
+    assert question(path, unit="um")[0] == question(path, voxel_x=0.5, voxel_y=0.5)[0] == "voxel_z"
+    assert_is_the_fork(read(path, voxel_x=0.5, voxel_z=1.5, unit="um").network)
+    cubes = read(tiff(tmp_path / "b.tif", FORK.mask((0.5, 0.5, 0.5)).astype(np.uint8)), unit="px")
+    assert (cubes.network.unit, cubes.report.advice) == ("px", [])
+    assert cubes.network.segments.lengths.sum() == pytest.approx(2 * FORK.lengths.sum(), rel=0.03)
 
 
 def test_given_sizes_replace_the_files(tmp_path):
@@ -259,7 +268,7 @@ def test_the_preview_draws_the_lines_on_the_mask(tmp_path):
     ("name", "pieces", "loops"), [("Binary_000.tif", 10, 6), ("Cube.nii", 33, 5), ("356.png", 4, 66)]
 )
 def test_real_masks_keep_their_pieces_and_loops(name, pieces, loops, shared):
-    network = read(shared / "images" / name, spur_length=0, speck_length=0).network
+    network = read(shared / "images" / name, unit="px", spur_length=0, speck_length=0).network
     assert connected_components(network.adjacency)[0] == pieces
     assert len(network.segments) - network.n_nodes + pieces == loops
     assert f"it has {pieces} pieces and {loops} loops" in " ".join(read(shared / "images" / name).report.notes)

@@ -230,7 +230,7 @@ class Specimens:
         problems = [(each.name, self.outlines[each.source].problem) for each in meant]
         remarks = [f"{quoted(name)} is left out. {problem}" for name, problem in problems if problem]
         if self.unit == "px":
-            remarks.append("No voxel size is known, so lengths count voxels, and are wrong unless those are cubes.")
+            remarks.append("No voxel size is known, so lengths count voxels, and compare only at one magnification.")
         oddities = self.oddities()
         for oddity in dict.fromkeys(oddities.values()):
             if names := [each.name for each in meant if oddities.get(each.source) == oddity]:

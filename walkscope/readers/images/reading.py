@@ -14,7 +14,7 @@ from walkscope.readers.dialects import Dialect
 from walkscope.readers.draft import Draft
 from walkscope.readers.images.files import unpacked_but_for_slices
 from walkscope.readers.images.masks import are_labels, check_not_inverted, mask_of
-from walkscope.readers.images.volumes import open_volume, voxel_size
+from walkscope.readers.images.volumes import check_depth, open_volume, voxel_size
 from walkscope.readers.limits import check_size
 from walkscope.readers.options import ChoiceError, ReadOptions
 from walkscope.readers.table import Table
@@ -39,6 +39,7 @@ def read_image(
     try:
         mask, has_labels = mask_of(path.name, stack.values, options, learnt)
         check_not_inverted(path.name, mask, options)
+        check_depth(path.name, stack, options)
     except ChoiceError:
         learnt.projections = projections(stack.values, voxel) if seen else []
         raise

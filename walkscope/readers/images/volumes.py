@@ -71,29 +71,39 @@ def _only_colour(values: Array, axis: int) -> Array | None:
 
 
 def voxel_size(name: str, stack: Stack, options: ReadOptions) -> tuple[Array, str | None, list[Advice]]:
-    """The sizes along z, y and x, and their unit. The user's replace the file's."""
+    """The sizes along z, y and x, and their unit. The user's replace the file's; `check_depth` asks for a missing z."""
     is_flat, unit = len(stack.values) == 1, options.unit or stack.unit
     given = {axis: size for axis in "xyz" if (size := getattr(options, f"voxel_{axis}"))}
     sizes = {axis: size * conversion(stack.unit, unit) for axis, size in stack.voxel.items()} | given
-    if stack.voxel and "z" not in sizes and not is_flat:
-        raise ChoiceError(
-            f"{name} gives the width of its pixels, but not the distance between its slices. "
-            f"Give the voxel depth{f', in {unit}' if unit else ''}.",
-            "voxel_z",
-        )
-    width = sizes.get("x", 1.0)
-    height = sizes.get("y", 1.0)
-    voxel = np.array([min(width, height) if is_flat else sizes.get("z", 1.0), height, width])
+    width = sizes.get("x", sizes.get("y", 1.0))
+    height = sizes.get("y", width)
+    voxel = np.array([min(width, height) if is_flat else sizes.get("z", width), height, width])
     if voxel.max() > _MOST_UNEVEN * voxel.min():
         raise ChoiceError(
             f"The voxels of {name} would be {' × '.join(f'{size:g}' for size in voxel[::-1])}. "
             "Give their three sizes in the same unit.",
             "voxel_z",
         )
-    if not sizes:
-        text = (
-            f"{name} does not say how large its voxels are, so they count as cubes of side 1. Give their size and "
-            "unit. If they are deeper than they are wide, lengths and radii are wrong until then."
-        )
-        return voxel, unit or "px", [Advice(option="voxel_z", text=text)]
+    if not sizes and unit in (None, "px"):
+        text = f"{name} does not say how large its pixels are, so lengths count pixels. Give their size and unit."
+        return voxel, "px", [] if unit else [Advice(option="voxel_z", text=text)]
     return voxel, unit, [] if unit else [Advice(option="unit", text="The voxel size has no unit yet. Choose one.")]
+
+
+def check_depth(name: str, stack: Stack, options: ReadOptions) -> None:
+    """Slices are often thicker than pixels are wide, and taking them for cubes would spoil every length and radius."""
+    if len(stack.values) == 1 or "z" in stack.voxel or options.voxel_z:
+        return
+    if stack.voxel or options.voxel_x or options.voxel_y:
+        unit = options.unit or stack.unit
+        raise ChoiceError(
+            f"The width of the pixels of {name} is known, but not the distance between its slices. "
+            f"Give the voxel depth{f', in {unit}' if unit else ''}.",
+            "voxel_z",
+        )
+    if options.unit != "px":
+        raise ChoiceError(
+            f"{name} does not say how large its voxels are. Give their size and unit. If they are cubes of an unknown "
+            'size, choose the unit "px".',
+            "voxel_z",
+        )
