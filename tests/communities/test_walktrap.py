@@ -5,6 +5,7 @@ import pytest
 
 from walkscope.communities.dendrogram import dendrogram
 from walkscope.communities.modularity import leiden, louvain, modularity
+from walkscope.communities.partition import Partition
 from walkscope.communities.walktrap import walktrap, walktrap_cost
 from walkscope.errors import InputError, LimitError
 
@@ -111,3 +112,8 @@ def test_hubs_make_the_memory_quadratic_and_past_the_limit_leiden_is_offered(mon
     assert not walktrap_cost(ring).too_large
     with pytest.raises(LimitError, match="Leiden"):
         walktrap(hubs)
+
+
+def test_the_methods_do_not_pass_single_nodes_off_as_groups():
+    assert Partition(np.array([0, 0, 1, 1])).counted() == "2 communities"
+    assert Partition(np.array([0, 0, 0, 1, 2, -1])).counted() == "3 communities, 2 of them of a single node"

@@ -34,6 +34,11 @@ class Partition:
         """Whether one community holds most nodes. Two communities are often unequal, so they get more room."""
         return self.largest_share > (2 / 3 if self.count > 2 else 0.9)
 
+    def counted(self) -> str:
+        """For a methods paragraph, in which a node on its own should not pass for a group."""
+        single = int((community_sizes(self.labels) == 1).sum())
+        return f"{self.count:,} communities" + (f", {single:,} of them of a single node" if single else "")
+
     def shown(self, labels: Array | None = None) -> Array:
         """The numbers or names by which people know these communities; by default all of them."""
         labels = np.arange(self.count) if labels is None else labels

@@ -88,7 +88,7 @@ class WalktrapResult(WeightedPartitionResult):
         where = "at the highest modularity" if self.value.count == hierarchy.best_count else "by choice"
         return (
             f"WalkTrap was run in igraph {self.on_which_network()} with walks of {self.analysis.steps} steps, and its "
-            f"hierarchy was cut {where}, at {self.value.count:,} communities (modularity "
+            f"hierarchy was cut {where}, at {self.value.counted()} (modularity "
             f"{hierarchy.modularity[hierarchy.merges_before(self.value.count)]:.4f})."
         )
 
@@ -143,7 +143,7 @@ class ModularityResult(WeightedPartitionResult):
     def methods(self) -> str:
         return (
             f"The {self.analysis.name.capitalize()} method, run in igraph {self.on_which_network()} with resolution "
-            f"{self.analysis.resolution:g} and seed {self.analysis.seed}, gave {self.value.count:,} communities."
+            f"{self.analysis.resolution:g} and seed {self.analysis.seed}, gave {self.value.counted()}."
         )
 
 
