@@ -81,6 +81,19 @@ def test_a_two_mode_matrix_that_lacks_names_is_a_question(read, text):
     assert (network.n_nodes, network.n_edges, network.weights.sum()) == (7, 7, 14)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,b,c\nALB,3,0,1\nGFAP,0,2,2\nMYH6,1,1,0\nINS,0,4,0\n",
+        ",Liver,Frontal cortex,Gut\nAlb,3,0,1\nGfap,0,2,2\nMyh6,1,1,0\nIns1,0,4,0\n",
+        ",day 1,day 2,day 3\nAlb,2.5,0,1.5\nGfap,0,2,2\nMyh6,1,1,0\nIns1,0,4,0\n",
+    ],
+)
+def test_sparse_expression_levels_under_a_blank_corner_are_a_question(read, text):
+    assert asked(read, text) == "two_mode"
+    assert read(text, two_mode=True).network.weights.sum() == 14
+
+
 def test_two_columns_of_numbers_are_edges_also_between_two_kinds(read):
     assert described(read("1 1\n1 2\n2 2\n", two_mode=True).network) == "left 1-right 1 left 1-right 2 left 2-right 2"
 

@@ -203,6 +203,21 @@ def test_the_examples_of_a_walk_s_members_hold(kind):
     )
 
 
+def test_no_size_is_made_up_where_all_are_zero():
+    edges = pd.DataFrame({"source": list("ab"), "target": list("bc"), "length": 2.0, "r": 0.0})
+    g = GraphObject.read(edges, radius="r")
+    assert g.network.segments.radii is None and "Every radius is 0, so none is used." in g.report.sentences()
+
+
+def test_a_crawl_through_tracing_points_is_cautioned(tmp_path):
+    points = "".join(f"{n} 3 {n / 2} 0 0 1 {n - 1 or -1}\n" for n in range(1, 202))
+    (path := tmp_path / "branch.swc").write_text(points)
+    traced = GraphObject.read(path)
+    with pytest.warns(WalkscopeWarning, match="far too long until the chains are contracted"):
+        assert traced.walk("crawl", speed=1).time_to("201")[0] == pytest.approx(200 * 100)
+    assert GraphObject.read(path, contract_chains=True).walk("crawl", speed=1).time_to("201")[0] == pytest.approx(100)
+
+
 @pytest.mark.parametrize("column", ["length", "radius"])
 @pytest.mark.parametrize(("value", "cause"), [(0, "Gave 1 edge of {} 0"), (np.nan, "not used as the {}. Row 2")])
 def test_a_zero_or_missing_size_in_the_file_is_named(column, value, cause):

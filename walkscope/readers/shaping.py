@@ -142,8 +142,15 @@ def finished(segments: Segments, options: ReadOptions, report: Report) -> Segmen
     if segments.weights is not None and (options.unweighted or (segments.strengths(report.directed) == 1).all()):
         segments = replace(segments, weights=None, repeats="strongest")
     for part, word in (("lengths", "length"), ("radii", "radius")):
-        if (values := getattr(segments, part)) is not None and (zero := values == 0).any():
-            least = 1.0 if zero.all() else values[~zero].min() / (1000 if part == "lengths" else 1)
+        if (values := getattr(segments, part)) is None or not (zero := values == 0).any():
+            continue
+        if zero.all():
+            report.note_size_fault(word, f"Every {word} is 0, so none is used.")
+            report.understood.pop(word, None)
+            values = None
+        else:
+            least = values[~zero].min() / (1000 if part == "lengths" else 1)
             report.note_size_fault(word, f"Gave {counted(int(zero.sum()), 'edge')} of {word} 0 the {word} {least:.3g}.")
-            segments = replace(segments, **{part: np.where(zero, least, values)})  # type: ignore[arg-type]
+            values = np.where(zero, least, values)
+        segments = replace(segments, **{part: values})
     return segments

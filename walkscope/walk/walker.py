@@ -32,12 +32,16 @@ def direction_cautions(network: Network) -> list[Caution]:
 
 
 def size_cautions(dataset: Dataset, model: str) -> list[Caution]:
-    """What was done about lengths and radii that the file had as zero or not at all, where this model uses them."""
+    """What the reading found amiss with the lengths and radii, where this model uses them."""
     roles = {"steps": (), "crawl": ("length",)}.get(model, ("length", "radius", "diameter"))
-    faults = dataset.manifest.report.get("size_faults", {})
-    return [
-        Caution(f"This model rests on the segments' sizes. {faults[role]}", SIZES) for role in roles if role in faults
-    ]
+    report = dataset.manifest.report
+    faults = [report["size_faults"][role] for role in roles if role in report.get("size_faults", {})]
+    if model == "crawl" and any(advice["option"] == "contract_chains" for advice in report.get("advice", ())):
+        faults.append(
+            "Most nodes are points along a chain, and a cell may turn back at each. If they come from a tracing, its "
+            "times are far too long until the chains are contracted."
+        )
+    return [Caution(f"This model rests on the segments' sizes. {fault}", SIZES) for fault in faults]
 
 
 class Walker(Parameters):

@@ -5,6 +5,7 @@ import re
 import numpy as np
 from scipy import sparse
 
+from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.network import numbered_names
 from walkscope.readers.check import SAMPLE_TABLE
@@ -21,6 +22,11 @@ _SAMPLED = re.compile(
     r"(?:s|otu|asv|gsm|[sed]rr|ens\w+|.*(?:sample|ctrl|control|treated|rep|patient|cell|wt|ko))\d+"
     r"|.*[acgt]{14}\d*|[kd](?:bacteria|archaea|fungi).*"  # cells' barcodes, sequence variants and lineages
 )
+_GENE = re.compile(r"[A-Z][A-Z0-9-]{2,}")
+_TISSUE = re.compile(
+    r"liver|brain|heart|lung|kidney|spleen|muscle|skin|blood|testis|ovary|colon|pancreas|thymus|cortex|adipose"
+    r"|leaf|root|shoot|embryo|tumou?r|neuron|macrophage"
+)
 _FEWEST_GAPS = 0.1
 
 
@@ -35,10 +41,7 @@ def draft_of_two_modes(matrix: Matrix, name: str, *, asked: bool) -> Draft:
         notes.append(f"Counted {counted(gaps, 'cell')} without a value as no edge.")
     entries = sparse.csr_array(values if sparse.issparse(values) else np.where(np.isnan(values), 0, values))
     entries, sides = entries[rows][:, columns].tocoo(), [sides[0][rows], sides[1][columns]]
-    is_full = entries.nnz > (1 - _FEWEST_GAPS) * len(rows) * len(columns) or (entries.data < 0).any()
-    is_sampled = any(all(_SAMPLED.fullmatch(plain(each)) for each in side[:50]) for side in sides)
-    is_symmetric = len(rows) == len(columns) > 2 and not (entries != entries.T).nnz
-    if not asked and (is_full or is_symmetric or is_sampled or _MEASURED.fullmatch(plain(matrix.corner))):
+    if not asked and _may_be_samples(entries, sides, matrix.corner):
         raise ChoiceError(
             f"{name} is not a network: its rows ({listed(sides[0], 3)}) and its columns ({listed(sides[1], 3)}) name "
             f"different things. It looks like {SAMPLE_TABLE}. It may also hold the similarities between two networks. "
@@ -54,3 +57,18 @@ def draft_of_two_modes(matrix: Matrix, name: str, *, asked: bool) -> Draft:
     draft = Draft(names, ends, Table.of(name, {"weight": entries.data.astype(np.float64)}, "Entry"), notes=notes)
     mark_sides(draft, np.arange(len(names)) >= len(rows), ("row", "column"))
     return draft
+
+
+def _may_be_samples(entries: sparse.coo_array, sides: list[Array], corner: str) -> bool:
+    """Only sparse counts between names that suggest neither genes nor samples plainly link two kinds of node."""
+    rows, columns = entries.shape
+    is_full = entries.nnz > (1 - _FEWEST_GAPS) * rows * columns
+    are_counts = (entries.data >= 0).all() and not (entries.data % 1).any()
+    is_symmetric = rows == columns > 2 and not (entries != entries.T).nnz
+    is_measured = bool(_MEASURED.fullmatch(plain(corner))) or any(_are_measured(side[:50]) for side in sides)
+    return is_full or not are_counts or is_symmetric or is_measured
+
+
+def _are_measured(names: Array) -> bool:
+    like_data = sum(bool(_GENE.fullmatch(each) or _TISSUE.search(plain(each))) for each in names)
+    return 2 * like_data >= len(names) or all(_SAMPLED.fullmatch(plain(each)) for each in names)
