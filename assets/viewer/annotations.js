@@ -88,12 +88,13 @@ function drawDiagramNames(context, picture) {
 }
 
 /** The projection is orthographic, so one bar holds for every depth. Returns its text. */
-function drawScaleBar(context, { geometry, view, theme }) {
-  const pixelsPerUnit = view.scale / geometry.radius;
+function drawScaleBar(context, { geometry, view, theme, micrometres }) {
+  const pixelsPerUnit = view.scale / geometry.radius / (micrometres ?? 1);
+  const unit = micrometres ? "µm" : (geometry.unit ?? "units");
   const most = Math.min(160, 0.3 * view.width) / pixelsPerUnit;
   const decade = 10 ** Math.floor(Math.log10(most));
   const length = decade * [5, 2, 1].find((factor) => factor * decade <= most * 1.001);
-  const [width, text] = [length * pixelsPerUnit, `${formatNumber(length)} ${geometry.unit ?? "units"}`];
+  const [width, text] = [length * pixelsPerUnit, `${formatNumber(length)} ${unit}`];
   const [left, top] = [view.width - 18 - width, view.height - 20];
   Object.assign(context, { fillStyle: theme.paper, font: font(12), textAlign: "center" });
   context.fillRect(left - 1, top - 1, width + 2, 5);

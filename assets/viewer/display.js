@@ -20,7 +20,7 @@ export class Display {
     return {
       edges: Boolean(scene.colouredEdges) || (scene.showEdges && areFew),
       tubes: true,
-      ruler: Boolean(geometry.unit),
+      ruler: Boolean(geometry.unit || scene.micrometres),
       names: (scene.inFocus <= NAMES_BY_DEFAULT && !geometry.hasTubes) || Boolean(geometry.diagram),
       naming: 0,
       most: isRanked ? FEW_NAMES : (geometry.diagram?.nodes.length ?? MOST_NAMES),

@@ -217,6 +217,7 @@ export class Viewer {
       caption: caption ?? this.caption,
       size: nodeSize,
       sizes: scene.sizes,
+      micrometres: scene.micrometres,
       style: nodeStyle(geometry, scene.inFocus, view, nodeSize * (stepsBack ? 0.3 : 1)),
       type: geometry.diagram ? Math.min(13, geometry.diagram.em * view.scale) : 13,
       tubes: this.showsTubes ? geometry.tubes : null,

@@ -9,6 +9,7 @@ from pages.kit.addresses import link
 from pages.kit.controls import Choice, Number
 from pages.kit.page import Children
 from pages.kit.parts import note, notice, row, sets
+from pages.kit.units import MICRONS
 from pages.kit.visit import Visit
 from walkscope.errors import InputError
 from walkscope.walk.boundary import VISCOSITY
@@ -18,9 +19,6 @@ from walkscope.walk.vessels import has_lengths, segment_lengths
 from walkscope.walk.walker import DIFFUSIVITY, DIRECTION, MODELS, SPEED, Walker, size_cautions
 
 REVERSIBLE = ("steps", "crawl", "diffusion")
-MICRONS = Number[float | None](
-    "microns", "One unit of length, in µm", None, minimum=1e-6, maximum=1e12, placeholder="such as 1"
-)
 CELL_SPEED = Number("speed", "Speed (µm/min)", SPEED, minimum=1e-9, maximum=1e12, hint="A T cell crawls at about 13.")
 SPREADING = Number(
     "diffusivity",

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 
 from pages.kit.addresses import link
+from pages.kit.units import typed_unit
 from pages.kit.visit import Visit
 from pages.viewer.packets import encode_diagram, encode_scene
 from walkscope.annotations.analyses import applied_files
@@ -34,6 +35,7 @@ class Shown:
     alone: Array | None
     diagram: Placement | None
     problem: str
+    micrometres: float | None
 
     @property
     def focused(self) -> Scene:
@@ -55,7 +57,7 @@ def shown(visit: Visit, scene: Scene, dataset: Dataset, select: str) -> Shown:
     except InputError as error:
         style, problem, scene = Style(), str(error), styled(scene, Style(), columns.network, columns)
     diagram = None if nodes is None else Placement.diagram(columns.network, nodes)
-    return Shown(columns, scene, style, alone, diagram, problem)
+    return Shown(columns, scene, style, alone, diagram, problem, typed_unit(visit, dataset))
 
 
 def scene_payload(visit: Visit, scene: Scene, dataset: Dataset, select: str = OWN_SELECT_KEY) -> dict[str, Any]:
@@ -76,6 +78,7 @@ def scene_payload(visit: Visit, scene: Scene, dataset: Dataset, select: str = OW
         "isRecoloured": bool(style.colour),
         "frameBar": {"stops": SCALES.get(style.scale or ""), "low": style.low, "high": style.high},
         "problem": seen.problem,
+        "micrometres": seen.micrometres,
     }
 
 

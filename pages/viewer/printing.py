@@ -83,7 +83,9 @@ def ordered_figure(packet: bytes) -> Printed:
         raise InputError(UNREADABLE)
 
     options = order.model_dump(include=set(View.__dataclass_fields__) - {"axes", "named"})
-    view = View(axes=np.array(order.axes), named=np.array(order.named, dtype=int), **options)
+    view = View(
+        axes=np.array(order.axes), named=np.array(order.named, dtype=int), micrometres=seen.micrometres, **options
+    )
     scene = _with_selection(seen.focused, order, network.edges, network.directed)
     shots = [
         Shot(

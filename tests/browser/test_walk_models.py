@@ -45,6 +45,18 @@ def grid():
     return tubes(list(graph.edges), positions=10.0 * np.array([(node // 4, node % 4, 0) for node in graph]))
 
 
+@pytest.mark.slow
+def test_a_typed_unit_gives_a_scale_bar_on_screen_and_in_the_figure(page, dashboard):
+    dataset = add_dataset(grid(), steps="spectrum")
+    page.goto(dashboard.address("/walk", dataset=dataset.id, model="crawl", microns=1000))
+    drawn(page)
+    page.get_by_label("Export", exact=True).click()
+    figure = download(page, page.get_by_role("button", name="Save figure")).read_text()
+    for text in (legend(page).partition("scale bar")[2], figure):
+        length = float(re.search(r"([\d,]+) µm", text)[1].replace(",", ""))
+        assert 2_000 <= length <= 50_000  # the grid is 50 mm wide
+
+
 def test_a_crawl_asks_once_for_the_unit_and_then_speaks_in_it(page, dashboard):
     dataset = add_dataset(grid(), steps="spectrum")
     crawl = GraphObject(dataset.network).walk("crawl", speed=13, unit="µm")
@@ -58,6 +70,9 @@ def test_a_crawl_asks_once_for_the_unit_and_then_speaks_in_it(page, dashboard):
     expect(fact(page, "Relaxation time τ")).to_have_text(f"{crawl.relaxation_time() / 60:.4g} min")
     drawn(page)
 
+    page.get_by_label("Time and its unit").fill("1,500 s")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("“1,500 s” may mean 1.5 or 1500. Type which.")).to_be_visible()
     page.get_by_label("Time and its unit").fill("1,5 min")
     page.keyboard.press("Enter")
     await_state(page, "t", "^90$")

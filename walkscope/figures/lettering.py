@@ -72,11 +72,12 @@ def draw_caption(axes: Axes, panel: Panel) -> None:
 def draw_foot(axes: Axes, panel: Panel) -> None:
     """Beneath the panel: the scale bar, and for a volume the directions of its axes."""
     shot, (right, bottom) = panel.shot, panel.corner + panel.size
-    points_per_unit = panel.scale / shot.placement.radius
+    points_per_unit = panel.scale / shot.placement.radius / (shot.view.micrometres or 1)
+    unit = "µm" if shot.view.micrometres else shot.network.unit or "units"
     length = round_length(0.22 * panel.size[0] / points_per_unit)
     ends = np.array([right - 6 - length * points_per_unit, right - 6])
     axes.plot(ends, [bottom + 4] * 2, color=INK, linewidth=1.6, solid_capstyle="butt", gid="scale-bar")
-    write(axes, ends.mean(), bottom + 11, f"{number_text(length)} {shot.network.unit or 'units'}", ha="center")
+    write(axes, ends.mean(), bottom + 11, f"{number_text(length)} {unit}", ha="center")
     if shot.placement.is_flat:
         return
     origin = np.array([panel.corner[0] + 18, bottom + 6])

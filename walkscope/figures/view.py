@@ -41,6 +41,8 @@ class View:
     edges: bool | None = None
     tubes: bool | None = None
     scale_bar: bool | None = None
+    micrometres: float | None = None
+    """In one unit of the coordinates, where the network does not say."""
     node_size: float = 1
     depth: float = 1
     hide: float = 0

@@ -17,12 +17,19 @@ function duration(seconds, digits = 3) {
   return `${formatNumber(seconds / length, digits)} ${unit}`;
 }
 
-export const timeText = (t, { inSteps }, digits) => (inSteps ? t.toLocaleString("en") : duration(t, digits));
+/** As `parseTime` reads it back. */
+export const timeText = (t, { inSteps }, digits) => (inSteps ? t.toLocaleString("en") : duration(t, digits).replaceAll(",", ""));
 
-/** "1200", "1,200" and "1.2e3" are all 1,200 steps. In real time a unit may follow, as in "1.5 h" or "0,5 min". */
+/**
+ * "1200", "1,200" and "1.2e3" are all 1,200 steps. In real time a unit may follow, as in "1.5 h" or "0,5 min".
+ * A mark that may or may not group thousands is a question, as in pages/kit/typed.py.
+ */
 export function parseTime(text, { inSteps, mostSteps }) {
   const plain = text.trim().replace(/(?<=^[1-9][\d,\s]*)[,\s](?=\d{3}(\D|$))/g, "");
   const quoted = `“${text.trim().slice(0, 30)}”`;
+  const [, whole, mark, rest] = /^([1-9]\d{0,2})([.,])(\d{3})\s*[a-z]*$/i.exec(text.trim()) ?? [];
+  if (mark === (inSteps ? "." : ","))
+    throw new Error(`${quoted} may mean ${Number(`${whole}.${rest}`)} or ${whole}${rest}. Type which.`);
   if (inSteps) {
     const t = plain ? Number(plain) : NaN;
     if (Number.isInteger(t) && t >= 0 && t <= mostSteps) return t;
