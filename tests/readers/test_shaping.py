@@ -49,6 +49,27 @@ def test_voxel_size_scales_contracted_lengths(read):
     assert (network.names.tolist(), network.lengths.tolist(), network.weights.tolist()) == (["a", "c"], [6], [2])
 
 
+def test_contracting_is_advised_without_coordinates_and_can_be_followed(read):
+    star = "".join(f"{f'{arm}{n - 1}' if n else 'soma'},{arm}{n}\n" for arm in "abc" for n in range(10))
+    (advice,) = read(star).report.advice
+    assert (advice.option, advice.text[:16]) == ("contract_chains", "87% of the nodes")
+    followed = read(star, **{advice.option: True})
+    assert (followed.network.n_nodes, followed.network.lengths.tolist(), followed.report.advice) == (4, [10] * 3, [])
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.cycle_graph(30),
+        nx.compose(nx.cycle_graph(15), nx.cycle_graph(range(14, 30))),
+        nx.Graph((end, str(e)) for e in nx.complete_graph(7).edges for end in e),
+    ],
+    ids=["a ring stays whole", "two loops leave no edge", "reactions of two reagents"],
+)
+def test_contracting_is_not_advised_where_it_is_of_no_use(graph):
+    assert not from_networkx(graph).report.advice
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_contraction_keeps_distances_between_junctions(seed):
     graph = nx.gnm_random_graph(40, 42, seed=seed, directed=seed % 2 == 1)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from walkscope.network import Network
-from walkscope.readers.chains import chain_points
+from walkscope.readers.chains import chain_points, open_chain_sizes
 from walkscope.readers.draft import Draft
 from walkscope.readers.options import ReadOptions
 from walkscope.readers.report import Report
@@ -23,15 +23,12 @@ def advise(network: Network, draft: Draft, options: ReadOptions, report: Report)
     _on_columns(draft, options, report)
     if options.min_weight is None and options.density is None:
         _on_threshold(network, report)
-    if network.positions is None or network.n_nodes < _FEW_NODES:
+    if network.n_nodes < _FEW_NODES:
         return
-    share = chain_points(network.edges, network.n_nodes, network.directed).mean()
-    if share > MOSTLY_CHAINS and not options.contract_chains:
-        report.advise(
-            "contract_chains",
-            f"{share:.0%} of the nodes are points along a chain, as in a tracing. To walk from junction to junction, "
-            "contract the chains.",
-        )
+    if not options.contract_chains:
+        _on_chains(network, report)
+    if network.positions is None:
+        return
     unscaled = options.voxel == (1, 1, 1) and not draft.scaled
     if unscaled and np.ptp(network.positions[:, 2]) and np.mean(network.positions % 1 == 0) > 0.95:
         report.advise(
@@ -50,6 +47,20 @@ def string_levels(report: Report) -> dict[str, float]:
     if not (named or (150 <= lowest < highest and 900 <= highest <= 1000)):
         return {}
     return {name: level / (1000 if highest <= 1 else 1) for name, level in _STRING_LEVELS.items()}
+
+
+def _on_chains(network: Network, report: Report) -> None:
+    inner = chain_points(network.edges, network.n_nodes, network.directed)
+    if inner.mean() <= MOSTLY_CHAINS:
+        return
+    sizes = open_chain_sizes(network.edges, inner)
+    # Without coordinates, lone points between junctions are no sign of a tracing: reactions join their reagents so.
+    if len(sizes) and (network.positions is not None or sizes.mean() >= 2):
+        report.advise(
+            "contract_chains",
+            f"{inner.mean():.0%} of the nodes are points along a chain, as in a tracing. To walk from junction to "
+            "junction, contract the chains.",
+        )
 
 
 def _on_threshold(network: Network, report: Report) -> None:

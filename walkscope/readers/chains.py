@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from walkscope.arrays import Array
-from walkscope.edge_lists import edge_matrix
+from walkscope.edge_lists import edge_matrix, edges_among, piece_labels
 from walkscope.readers.options import ChoiceError
 from walkscope.readers.report import Report
 from walkscope.readers.vocabulary import plain
@@ -25,6 +25,17 @@ def chain_points(ends: Array, n_nodes: int, directed: bool) -> Array:
     np.minimum.at(lowest, ends.ravel(), ends[:, ::-1].ravel().astype(np.int64))
     np.maximum.at(highest, ends.ravel(), ends[:, ::-1].ravel().astype(np.int64))
     return (leaving + arriving == 2) & (lowest != highest) & ((leaving == 1) | (not directed))
+
+
+def open_chain_sizes(ends: Array, inner: Array) -> Array:
+    """The number of `inner` points in each chain that leads from one junction to another."""
+    chains = np.zeros(len(inner), np.int64)
+    chains[inner] = piece_labels(int(inner.sum()), edges_among(inner, ends))
+    both_ways = np.vstack([ends, ends[:, ::-1]])
+    points, junctions = both_ways[inner[both_ways[:, 0]] & ~inner[both_ways[:, 1]]].T
+    reached = np.unique(chains[points] * len(inner) + junctions) // len(inner)
+    sizes = np.bincount(chains[inner])
+    return sizes[np.bincount(reached, minlength=len(sizes)) == 2]
 
 
 def contracted(segments: Segments, positions: Array | None, n_nodes: int, report: Report) -> tuple[Segments, Array]:
