@@ -91,3 +91,13 @@ def test_every_setting_and_command_is_described():
 def test_ci_runs_the_readmes_test_command():
     (command,) = re.findall(r"^python3 .*pytest.*$", (ROOT / "README.md").read_text(), re.MULTILINE)
     assert command in (ROOT / ".ci" / "run").read_text()
+
+
+def test_the_guide_calls_controls_by_their_names():
+    """In the guide, what is bold is on screen, unless it is a sentence."""
+    folders = [("pages", "*.py"), ("assets", "*.js"), ("walkscope", "*.py")]
+    source = " ".join(path.read_text() for folder, ending in folders for path in (ROOT / folder).rglob(ending))
+    guide = " ".join(" ".join(page.read_text().split()) for page in (ROOT / "docs" / "guide").glob("*.md"))
+    names = {name for name in re.findall(r"\*\*(.+?)\*\*", guide) if name[-1] not in ".?"}
+    assert len(names) > 100
+    assert {name for name in names if f'"{name}' not in source} == set()
