@@ -213,6 +213,25 @@ def test_entry_and_exit_match_matrix_powers(matrix, transition, graph):
     assert np.isnan(entering[:, 20]).all()
 
 
+@pytest.mark.parametrize(("seed", "loops"), [(0, 0), (1, 6), (2, 25)])
+def test_entry_and_exit_on_a_thin_network_match_matrix_powers(matrix, transition, monkeypatch, seed, loops):
+    monkeypatch.setattr("walkscope.communities.crossing.PLANNING_WORK", 0)
+    monkeypatch.setattr("walkscope.communities.crossing.PANEL_WORK", 1e4)
+    rng = np.random.default_rng(seed)
+    graph = nx.Graph((node, node - 1 if rng.random() < 0.95 else rng.integers(node)) for node in range(1, 300))
+    graph.add_edges_from(rng.choice(300, (loops, 2), replace=False))
+    adjacency, labels = matrix(graph, 2), (np.arange(300) + 20 * rng.integers(2, size=300)) // 40 - 1
+    crossing = compute_crossing(adjacency, compute_spectrum(adjacency, 6), labels)
+    times = [1, 64, 65, 66, 301, 1_000, int(crossing.scales[1]), int(crossing.scales[1]) + 1]
+    assert crossing.poles is not None
+    members = labels[:, None] == np.arange(7)
+    pairs = members.sum(axis=0) * (~members).sum(axis=0)
+    for t, entering, leaving in zip(times, *crossing.at(times), strict=True):
+        power = np.linalg.matrix_power(transition(adjacency), t)
+        np.testing.assert_allclose(entering, (power @ members * ~members).sum(axis=0) / pairs, rtol=1e-4)
+        np.testing.assert_allclose(leaving, (power @ ~members * members).sum(axis=0) / pairs, rtol=1e-4)
+
+
 def test_the_papers_identities(matrix):
     labels = np.arange(90) ** 2 // 2_000
     regular = matrix(nx.random_regular_graph(3, 90, seed=1))

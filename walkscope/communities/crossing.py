@@ -2,7 +2,7 @@
 
 ⟨p_in⟩ is the mean of p(l, t | m) over l in C and m outside it, and ⟨p_out⟩ that of p(m, t | l). Both follow from two
 sums: staying = 1_Cᵀ Tᵗ 1_C, and arriving = 1ᵀ Tᵗ 1_C. Their Chebyshev moments give early times exactly, and the stored
-eigenpairs give the rest.
+eigenpairs give the rest. On a thin network, the long span between the two comes from `resolvent`.
 """
 
 import math
@@ -15,9 +15,10 @@ from scipy.sparse import csr_array
 
 from walkscope.arrays import Array, Sparse
 from walkscope.communities.measures import checked_labels
+from walkscope.communities.resolvent import cheaper_factoriser, contour, resolvent_sums
 from walkscope.errors import InputError, LimitError
 from walkscope.parallel import spread
-from walkscope.progress import Progress, silent
+from walkscope.progress import Progress, portion, silent
 from walkscope.settings import settings
 from walkscope.walk.field import log_times, mixing_steps
 from walkscope.walk.kernels import LANES, lane_moments, zero_panels
@@ -30,6 +31,8 @@ EARLIEST_HANDOVER = 64
 MOST_MOMENTS = 200_000
 CURVE_POINTS = 80
 CHUNK_ROWS = 16_384
+PANEL_WORK, PLANNING_WORK = 2, 2e9
+"""A panel's product counts as this many of one vector. Factors are not thought of below this work in all."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,10 @@ class Crossing:
     """(2, eigenpairs, k): each mode's part in staying and arriving."""
     values: Array
     scales: Array
-    """The nodes in the largest component, the last time that the moments serve, and τ."""
+    """The nodes in the largest component, the last time before the eigenpairs serve, and τ."""
+    poles: Array | None = None
+    """If there are any, the moments serve only until EARLIEST_HANDOVER, and Re Σ residue · poleᵗ after that."""
+    residues: Array | None = None
 
     def at(self, times: ArrayLike) -> tuple[Array, Array]:
         """⟨p_in⟩ and ⟨p_out⟩, each (times, k). NaN for a community that holds none of the component, or all of it."""
@@ -70,6 +76,9 @@ class Crossing:
         steps = checked_times(times)
         staying, arriving = self.values ** steps[:, None] @ self.modes
         for row in np.flatnonzero(steps <= handover):
+            if self.poles is not None and steps[row] > EARLIEST_HANDOVER:
+                staying[row], arriving[row] = (self.poles ** steps[row] @ self.residues).real
+                continue
             coefficients = power_coefficients(int(steps[row]), ERROR)
             staying[row], arriving[row] = coefficients @ self.moments[:, : len(coefficients)]
         entering, leaving = mean_probabilities(staying, arriving, self.sizes, n_nodes)
@@ -117,23 +126,29 @@ def compute_crossing(adjacency: Sparse, spectrum: Spectrum, labels: Array, *, pr
     # Unequal strengths magnify the omitted modes, by ‖1/√d‖ ‖√d‖ / n.
     unevenness = np.linalg.norm(operator.roots) * np.linalg.norm(1 / operator.roots) / operator.size
     handover = max(EARLIEST_HANDOVER, spectrum.steps_until_omitted(ERROR / unevenness))
-    if math.sqrt(2 * handover * math.log(4 / ERROR)) > MOST_MOMENTS:
+    groups = [present[first : first + LANES] for first in range(0, len(present), LANES)]
+    products = math.sqrt(2 * handover * math.log(4 / ERROR))
+    work = products * (len(groups) + 1) * PANEL_WORK * (operator.matrix.nnz + operator.size)
+    poles = residues = None
+    if work > PLANNING_WORK and (thin := cheaper_factoriser(operator, work, EARLIEST_HANDOVER, handover)):
+        poles, weights = contour(EARLIEST_HANDOVER, handover)
+        sums = resolvent_sums(thin, labels[thin.operator.nodes], count, poles, portion(progress, 0, 0.7))
+        residues, progress = weights[:, None] * sums, portion(progress, 0.7, 1)
+    elif products > MOST_MOMENTS:
         raise LimitError(
             f"The {len(spectrum.values):,} stored eigenpairs leave out modes that hardly fade, so entry and exit "
             "probabilities would take too long. Compute more eigenpairs, or turn the weights off."
         )
-    length = len(power_coefficients(int(handover), ERROR))
+    length = len(power_coefficients(int(handover) if poles is None else EARLIEST_HANDOVER, ERROR))
 
-    groups = [present[first : first + LANES] for first in range(0, len(present), LANES)]
     moments = np.zeros((2, length, count))
     found = spread(partial(_moments, operator, labels[operator.nodes], count, length), [None, *groups], progress)
     moments[1] = next(found)
     for staying in found:
         moments[0] += staying
     modes = _modes(spectrum, operator.roots[operator.rows], labels[spectrum.nodes], count)
-    return Crossing(
-        sizes, moments, modes, spectrum.values, np.array([operator.size, handover, spectrum.relaxation_time])
-    )
+    scales = np.array([operator.size, handover, spectrum.relaxation_time])
+    return Crossing(sizes, moments, modes, spectrum.values, scales, poles, residues)
 
 
 def _moments(operator: Operator, labels: Array, count: int, length: int, group: Array | None) -> Array:

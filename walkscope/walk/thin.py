@@ -37,7 +37,7 @@ class Factoriser:
     fill: Array
     """The entries in each row of the factors."""
 
-    def factors(self, shift: float, sign: int) -> Factors:
+    def factors(self, shift: complex, sign: int) -> Factors:
         """Of shift · I − sign · S."""
         starts = np.r_[0, np.cumsum(self.fill)].astype(np.int32)
         columns, entries, pivots = factorise_rows(self.operator.double, starts, shift, float(sign))

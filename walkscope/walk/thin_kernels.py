@@ -30,7 +30,7 @@ def peel_leaves(matrix: Triple) -> tuple[Array, Array]:
 
 
 @compiled(error_model="numpy")
-def factorise_rows(matrix: Triple, starts: Array, shift: float, sign: float) -> tuple[Array, Array, Array]:
+def factorise_rows(matrix: Triple, starts: Array, shift: complex, sign: float) -> tuple[Array, Array, Array]:
     """The columns and entries of U, in rows that begin at `starts`, and the pivots, of shift · I − sign · matrix.
 
     Each column of U solves a triangular system with the columns before it. Its entries lie on the paths that lead up
@@ -38,8 +38,10 @@ def factorise_rows(matrix: Triple, starts: Array, shift: float, sign: float) -> 
     """
     indptr, indices, data = matrix
     size = len(starts) - 1
-    columns, entries, pivots = np.empty(starts[size], np.int32), np.empty(starts[size]), np.empty(size)
-    ends, seen, stack, work = starts.copy(), np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size)
+    kind = type(shift)
+    entries, pivots, work = np.empty(starts[size], kind), np.empty(size, kind), np.empty(size, kind)
+    columns, ends = np.empty(starts[size], np.int32), starts.copy()
+    seen, stack = np.empty(size, np.int32), np.empty(size, np.int32)
     for column in range(size):
         seen[column], work[column], pivot, top = column, 0.0, shift, size
         for entry in range(indptr[column], indptr[column + 1]):

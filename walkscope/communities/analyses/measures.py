@@ -112,9 +112,10 @@ class EntryAndExitResult(Result[Crossing]):
         return {f"Mean entry probability of each community ({self.analysis.partition.label()})": curves}
 
     def methods(self) -> str:
+        between = "" if self.value.poles is None else ", by a contour integral of its resolvent at middle ones,"
         return (
             "Each community's mean entry and exit probabilities were computed within the largest component, by a "
-            "Chebyshev expansion of the walk at early times and from the eigenpairs at later ones."
+            f"Chebyshev expansion of the walk at early times{between} and from the eigenpairs at later ones."
         )
 
 
