@@ -18,7 +18,7 @@ from benchmarks import peers
 from benchmarks.harness import Measurement, memory, run_process, slow_down, speed_up, timed
 from precompute.launch import walkscope_command
 from walkscope.arrays import Array, Sparse
-from walkscope.centrality.paths import SOURCES, path_centralities
+from walkscope.centrality.paths.measures import SOURCES, path_centralities
 from walkscope.generators.voronoi import conduit
 
 PEER_SOURCES, CHECKED_NODES = 100, 9

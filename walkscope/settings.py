@@ -111,6 +111,10 @@ class Settings(BaseSettings):
     stream_seconds: PositiveFloat = 120
     plotly_max_nodes: PositiveInt = 20_000
 
+    def exact_by_size(self, nodes: int) -> bool | None:
+        """Whether centralities are exact, if `exact_centrality_nodes` has been set. Otherwise their work decides."""
+        return nodes <= self.exact_centrality_nodes if "exact_centrality_nodes" in self.model_fields_set else None
+
     def for_visitors(self) -> "Settings":
         """These settings, with each limit lowered to its hosted value."""
         lowered = {

@@ -7,11 +7,10 @@ import pytest
 
 from walkscope.centrality.eigenvector import nodes_holding_most
 from walkscope.centrality.measures import MEASURES, centrality, min_max
-from walkscope.centrality.paths import path_centralities
 from walkscope.errors import InputError
 from walkscope.generators.building import numbered_network
 from walkscope.generators.classics import karate, les_miserables
-from walkscope.generators.voronoi import conduit, hvor
+from walkscope.generators.voronoi import hvor
 
 
 def network_of(graph):
@@ -60,44 +59,6 @@ def test_path_measures_match_networkx_on_networks_in_pieces(seed, with_lengths):
     }
     for name, values in expected.items():
         np.testing.assert_allclose(centrality(network, name).values, values, atol=1e-9, err_msg=name)
-
-
-def test_more_shortest_paths_than_a_float_can_count():
-    """In a chain of 1,100 diamonds there are 2^1100 between the ends."""
-    joints = 3 * np.arange(1100)
-    edges = np.concatenate([np.column_stack([joints + a, joints + b]) for a, b in [(0, 1), (0, 2), (1, 3), (2, 3)]])
-    betweenness = centrality(numbered_network(3301, edges), "betweenness").values
-    assert betweenness[1650] == pytest.approx(1650**2 + 1)
-    assert betweenness[1651] == pytest.approx(1651 * 1648 / 2)
-
-
-@pytest.mark.parametrize("with_lengths", [False, True])
-def test_estimates_are_as_good_as_they_say(monkeypatch, with_lengths):
-    mesh = conduit(1500)
-    edges = np.vstack([mesh.edges, [[1500, 1501], [1501, 1502]]])
-    lengths = np.random.default_rng(0).uniform(1, 2, len(edges)) if with_lengths else None
-    network = replace(numbered_network(1504, edges), lengths=lengths)
-    monkeypatch.setenv("WALKSCOPE_EXACT_CENTRALITY_NODES", "1000")
-    exact = path_centralities(network.adjacency, lengths=network.length_matrix, exact=True, sources=200)
-    runs = [path_centralities(network.adjacency, lengths=network.length_matrix, sources=200, seed=s) for s in range(4)]
-    for name, truth in exact.items():
-        assert truth.accuracy is None
-        estimates = np.array([run[name].values for run in runs])
-        positive = truth.values > 0
-        errors = np.abs(estimates[:, positive] / truth.values[positive] - 1)
-        accuracy = runs[0][name].accuracy
-        assert np.median(errors) == pytest.approx(accuracy.median, rel=0.3, abs=1e-3), name
-        assert np.mean(errors <= accuracy.most + 1e-9) > 0.85, name
-        np.testing.assert_allclose(estimates[0, 1500:], truth.values[1500:])
-    assert (runs[0]["remoteness"].values <= exact["remoteness"].values + 1e-9).all()
-
-
-def test_the_number_of_threads_changes_nothing(monkeypatch):
-    adjacency, runs = hvor(3000).adjacency, []
-    for threads in "1", "3":
-        monkeypatch.setenv("WALKSCOPE_THREADS", threads)
-        runs.append(path_centralities(adjacency)["betweenness"].values)
-    np.testing.assert_array_equal(*runs)
 
 
 @pytest.mark.parametrize("network", [karate(), les_miserables(), network_of(nx.grid_2d_graph(12, 15)), hvor(400)])

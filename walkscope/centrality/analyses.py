@@ -85,10 +85,21 @@ class PathCentralities(Estimable):
     """Count edges, as Song et al. do, although the network has lengths."""
 
     def resolved(self, context: Context) -> Self:
-        return super().resolved(context).model_copy(update={"hops": self.hops and context.network.lengths is not None})
+        from walkscope.centrality.paths.measures import is_surely_exact
+
+        nodes, edges = context.dataset.manifest.nodes, context.dataset.manifest.edges
+        has_lengths = context.network.lengths is not None
+        asked = self.model_copy(update={"hops": self.hops and has_lengths})
+        exact = asked.model_copy(update={"exact": True, "seed": 0})
+        if self.exact or settings().exact_by_size(nodes):
+            return exact
+        if nodes > settings().exact_centrality_nodes:
+            return asked
+        is_cheap = is_surely_exact(nodes, edges, by_length=has_lengths and not self.hops)
+        return exact if is_cheap or context.has(exact) else asked
 
     def run(self, context: Context) -> Found:
-        from walkscope.centrality.paths import path_centralities
+        from walkscope.centrality.paths.measures import path_centralities
 
         adjacency, lengths = context.network.adjacency, None if self.hops else context.network.length_matrix
         return path_centralities(

@@ -41,7 +41,7 @@ def centrality(
     """
     from walkscope.centrality.eigenvector import leading_eigenvector
     from walkscope.centrality.gmfpt import gmfpt
-    from walkscope.centrality.paths import path_centralities
+    from walkscope.centrality.paths.measures import path_centralities
 
     check_measure(name)
     if name == "degree":

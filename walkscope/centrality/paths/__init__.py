@@ -1,0 +1,1 @@
+"""Betweenness, closeness and maximal remoteness, all from one search per source."""
