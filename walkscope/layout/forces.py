@@ -24,7 +24,7 @@ PIVOTS = 32
 RANDOM_START_NODES = 30
 # Every node pushes every other while a round's pairs fit the budget. Beyond it, a new sample pushes in each round.
 PAIR_BUDGET, FEWEST_PUSHERS = 16_000_000, 128
-MOST_ROUNDS, FEWEST_ROUNDS, NODE_ROUNDS = 300, 30, 12_000_000
+MOST_ROUNDS, FEWEST_ROUNDS, NODE_ROUNDS, ENTRY_ROUNDS = 300, 30, 12_000_000, 800_000_000
 PAIRS_PER_REPORT = 100_000_000
 MOMENTUM = 0.8
 PIECE_SPACING = 1.25
@@ -108,7 +108,8 @@ def _relax(
     """Move one piece's points towards the balance of forces."""
     size = int(stop - start)
     count = min(size, max(FEWEST_PUSHERS, PAIR_BUDGET // size))
-    rounds = min(MOST_ROUNDS, 20 * size, max(FEWEST_ROUNDS, NODE_ROUNDS // size))
+    affordable = min(NODE_ROUNDS // size, ENTRY_ROUNDS // int(matrix[0][stop] - matrix[0][start]))
+    rounds = min(MOST_ROUNDS, 20 * size, max(FEWEST_ROUNDS, affordable))
     work = np.empty((4, count), np.float32), np.empty((size, 4)), np.zeros((size, 3))
     for first, last in pairwise([*range(0, rounds, max(1, PAIRS_PER_REPORT // (size * count))), rounds]):
         _move(matrix, masses, points, start, stop, rng, (first, last, rounds), work)
