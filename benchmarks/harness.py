@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 import psutil
 
@@ -45,10 +45,12 @@ def memory(work: str, peak_bytes: float, *, under_gb: float) -> Measurement:
     return Measurement(work, f"{peak_bytes / 1e9:.2f} GB", f"under {under_gb:g} GB", peak_bytes < under_gb * 1e9)
 
 
-def run_process(command: Sequence[str], env: Mapping[str, str] | None = None) -> tuple[float, int]:
+def run_process(
+    command: Sequence[str], env: Mapping[str, str] | None = None, stderr: TextIO | None = None
+) -> tuple[float, int]:
     """The wall time and the peak resident bytes, sampled every 20 ms, of a command and its children."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL)
+    process = psutil.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=stderr)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))

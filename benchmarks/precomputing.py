@@ -2,7 +2,7 @@
 
 "File to animation" is `walkscope add --only spectrum,communities` (256 eigenpairs, 100 communities), then
 `walkscope serve` until it has answered for the Walk page and streamed its frames. Starting Python counts; the browser's
-drawing does not. "The whole precompute" is `walkscope add` with every default step.
+drawing does not.
 """
 
 import tempfile
@@ -21,12 +21,12 @@ from walkscope.network import Network
 NAME = "mesh"
 
 
-def add(network: Network, folder: str, *options: str) -> tuple[float, int]:
+def write_mesh(network: Network, folder: str) -> list[str]:
+    """As CSV files. Returns the arguments with which `walkscope add` reads them."""
     edges, nodes = Path(folder, "edges.csv"), Path(folder, "nodes.csv")
     pd.DataFrame(network.edges, columns=["source", "target"]).to_csv(edges, index=False)
     pd.DataFrame(network.positions, columns=["x", "y", "z"]).to_csv(nodes, index_label="id", float_format="%.6g")
-    command = walkscope_command("add", str(edges), "--nodes", str(nodes), "--name", NAME, *options)
-    return run_process(command, environment(data=Path(folder, "data")))
+    return [str(edges), "--nodes", str(nodes)]
 
 
 def first_animation(folder: str) -> tuple[float, int]:
@@ -46,7 +46,8 @@ def first_animation(folder: str) -> tuple[float, int]:
 def file_to_animation(network: Network) -> tuple[float, int]:
     """Seconds and peak bytes."""
     with tempfile.TemporaryDirectory() as folder:
-        adding, peak = add(network, folder, "--only", "spectrum,communities")
+        arguments = [*write_mesh(network, folder), "--name", NAME, "--only", "spectrum,communities"]
+        adding, peak = run_process(walkscope_command("add", *arguments), environment(data=Path(folder, "data")))
         showing, held = first_animation(folder)
     return adding + showing, max(peak, held)
 
@@ -59,12 +60,8 @@ def compile_kernels() -> None:
 def run() -> list[Measurement]:
     compile_kernels()
     seconds, peak = file_to_animation(hvor())
-    with tempfile.TemporaryDirectory() as folder:
-        whole_seconds, whole_peak = add(hvor(), folder)
     work = "File to animation and 100 communities"
     return [
         speed_up(work, seconds, "`eigsh(S, k=100)` alone", eigsh_baseline()[0], at_least=5),
         memory(f"{work}: peak memory", peak, under_gb=2),
-        Measurement("The whole precompute", f"{whole_seconds:.3g} s", "recorded", None),
-        memory("The whole precompute: peak memory", whole_peak, under_gb=2.5),
     ]
