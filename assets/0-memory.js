@@ -2,8 +2,9 @@
 // Dash loads these scripts in the order of their names, and 0-state.js builds on this one.
 (() => {
   const prefix = JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix;
-  // By page, what its settings belong to: "dataset" or "page". The other pages remember nothing.
-  const SCOPES = JSON.parse(document.querySelector("meta[name=remembers]").content);
+  // By page, what its settings belong to: "dataset" or "page"; and those that last through a change of dataset.
+  // The other pages remember nothing.
+  const PAGES = JSON.parse(document.querySelector("meta[name=remembers]").content);
   const TRAVELLING = ["node", "selection", "selection-name", "alone", "microns"];
   const EXPORTING_PAGE = "overview";
   const OF_THE_SHELL = ["page", "theme", "dataset", "study", "stop"];
@@ -36,9 +37,11 @@
   const datasetOf = (values) => read(aliasEntry(values)).id ?? values.dataset;
 
   function settingsEntry(values) {
-    const owner = { dataset: datasetOf(values), page: "all" }[SCOPES[values.page]];
+    const owner = { dataset: datasetOf(values), page: "all" }[PAGES[values.page]?.scope];
     return owner && entry(owner, "page", values.page);
   }
+  const lastingEntry = ({ page }) => entry("all", "lasting", page);
+  const lasts = ({ page }, key) => PAGES[page]?.lasting.includes(key);
   const selectionEntry = (values) => datasetOf(values) && entry(datasetOf(values), "selection");
   const resultsEntry = (values) => datasetOf(values) && entry(datasetOf(values), "results");
 
@@ -47,17 +50,18 @@
     settingsIn,
     selectionIn,
     datasetOf,
-    settings: (values) => read(settingsEntry(values)),
+    settings: (values) => ({ ...read(settingsEntry(values)), ...read(lastingEntry(values)) }),
     selection: (values) => read(selectionEntry(values)),
 
     note(values) {
-      write(settingsEntry(values), settingsIn(values));
-      if (SCOPES[values.page] === "dataset") write(selectionEntry(values), selectionIn(values));
+      write(settingsEntry(values), only(settingsIn(values), (key) => !lasts(values, key)));
+      write(lastingEntry(values), only(values, (key) => lasts(values, key)));
+      if (PAGES[values.page]?.scope === "dataset") write(selectionEntry(values), selectionIn(values));
     },
 
     // Each of `byPanel` has the keys of a panel's results, by kind. Kinds that are not on screen stay as they were.
     noteResults(values, byPanel) {
-      if (SCOPES[values.page] !== "dataset" || values.page === EXPORTING_PAGE) return;
+      if (PAGES[values.page]?.scope !== "dataset" || values.page === EXPORTING_PAGE) return;
       const [byPage, now] = [read(resultsEntry(values)), {}];
       for (const [kind, keys] of byPanel.flatMap(Object.entries)) now[kind] = [...new Set([...(now[kind] ?? []), ...keys])];
       write(resultsEntry(values), { ...byPage, [values.page]: { ...byPage[values.page], ...now } });

@@ -23,6 +23,10 @@ page = Page(
     "Do groups of specimens differ? And is one network coherent or uneven, beside others?",
     order=95,
     is_beside_datasets=lambda visit: (visit.get("tab") or first_tab(visit)) == "cohort",
+    settings_beside_datasets=(
+        *("cohort", "first", "second", "paired", "view", "only", "measure", "specimen"),
+        *("model", "speed", "diffusivity", "drop", "viscosity", "by", "stronger", "t_above", "node_measure", "top"),
+    ),
 )
 
 K = Whole("k", "Communities k, for all", None, minimum=2)

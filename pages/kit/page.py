@@ -149,6 +149,8 @@ class Page:
     """Whether its datasets are among its settings, which the browser then remembers as one."""
     is_beside_datasets: Callable[[Visit], bool] | None = None
     """Whether the view in this visit is one that the picker has no say in."""
+    settings_beside_datasets: tuple[str, ...] = ()
+    """The keys of that view's settings, which stay when another dataset is picked."""
 
     def shows_dataset(self, visit: Visit) -> bool:
         return self.uses_dataset and not (self.is_beside_datasets and self.is_beside_datasets(visit))
@@ -200,10 +202,13 @@ class Page:
         return panel
 
 
-def remembering() -> dict[str, str]:
+def remembering() -> dict[str, dict[str, object]]:
     """By page, what the settings that the browser remembers belong to. assets/0-memory.js reads it."""
     remembered = [page for page in PAGES.values() if page.uses_dataset or page.has_own_datasets]
-    return {page.name: "dataset" if page.uses_dataset else "page" for page in remembered}
+    return {
+        page.name: {"scope": "dataset" if page.uses_dataset else "page", "lasting": page.settings_beside_datasets}
+        for page in remembered
+    }
 
 
 SHELL = Page("/shell", "", "", order=None)

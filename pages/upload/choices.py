@@ -61,13 +61,15 @@ def filter_card(visit: Visit, seen: Preview | None) -> Children:
 
 def shaping_card(visit: Visit, seen: Preview | None, *, asks: bool = True) -> Children:
     negative = {AUTOMATIC: "Ask" if asks else "Automatic", "drop": "Drop", "absolute": "Absolute"}
+    may_have_places = not (seen and seen.report) or "x" in seen.report.understood or not asks
+    may_have_places |= any(visit.get_for_control(each.key) for each in VOXEL)
     return card(
         "Shape",
         *(_filter(visit, seen) if seen and (seen.columns or WHERE(visit)) else []),
         row(MIN_WEIGHT.control(visit), PERCENT.control(visit), fill=True),
         Choice("negative", "Negative weights", negative, look="segments").control(visit),
         _toggle(visit, "unweighted"),
-        row(*(control.control(visit) for control in VOXEL), fill=True),
+        row(*(control.control(visit) for control in VOXEL), fill=True) if may_have_places else None,
         _toggle(visit, "contract_chains"),
     )
 

@@ -4,15 +4,15 @@ import numpy as np
 import scipy
 
 from walkscope.arrays import Array
-from walkscope.figures.layers import Layers
+from walkscope.figures.layers import MOST_VECTOR_MARKS, Layers
 from walkscope.figures.painting import FAINT, FAINT_COLOUR, FIRST, rgb
 from walkscope.figures.panel import Panel
 from walkscope.figures.tubes import tubes_of
 from walkscope.figures.view import Shot
 
 MOST_SHADED_PIECES, WANTED_PIECES = 60_000, 20_000
-TUBE_COATS = ((1, 0.55, 0), (0.84, 0.8, 0), (0.62, 1, 0), (0.2, 1, 0.22))
-"""From the rim inwards: the share of the tube's width, its brightness, and how much white it reflects."""
+USUAL_COATS, MOST_COATS, SPARE_STROKES = 4, 8, 0.9 * MOST_VECTOR_MARKS
+"""Few tubes are drawn large, so they get as many coats as still leave them vectors."""
 
 
 def draw_tubes(layers: Layers, panel: Panel) -> None:
@@ -35,9 +35,10 @@ def draw_tubes(layers: Layers, panel: Panel) -> None:
     faint, rows = drawn & ~solid, np.flatnonzero(drawn & solid)
     pale = panel.hazed(np.tile(0.45 * rgb(FAINT_COLOUR) + 0.55, (faint.sum(), 1)), middles[faint])
     layers.strokes(-2, ends[faint], pale, widths[faint], capstyle="round")
-    coats = TUBE_COATS if len(rows) <= MOST_SHADED_PIECES else ((1, 0.65, 0), (0.6, 1, 0))
-    lift = np.quantile(np.ptp(seen[..., 2], axis=1), 0.95) + 0.55 * tubes.radii[first[rows]]
-    depths = np.concatenate([middles[rows, 2] + 1.1 * lift * number for number in range(len(coats))])
+    count = int(np.clip(SPARE_STROKES // max(len(rows), 1), USUAL_COATS, MOST_COATS))
+    coats = _coats(count if len(rows) <= MOST_SHADED_PIECES else 2)
+    lift = np.maximum(np.quantile(np.ptp(seen[..., 2], axis=1), 0.95), 1.8 * tubes.radii[first[rows]] / len(coats))
+    depths = np.concatenate([middles[rows, 2] + lift * number for number in range(len(coats))])
     shades = [panel.hazed(colours[rows] * bright * (1 - white) + white, middles[rows]) for _, bright, white in coats]
     shifts = [(0.17 * (1 - share) * widths[rows])[:, None, None] for share, _, _ in coats]
     order = np.argsort(depths, kind="stable")
@@ -45,6 +46,12 @@ def draw_tubes(layers: Layers, panel: Panel) -> None:
     thickness = np.concatenate([share * widths[rows] for share, _, _ in coats])[order]
     layers.strokes(0, strokes, np.concatenate(shades)[order], thickness, capstyle="round", gid="tubes")
     _draw_heads(layers, tubes.owners[first][rows], shares[rows], ends[rows], widths[rows], middles[rows, 2])
+
+
+def _coats(count: int) -> list[tuple[float, float, float]]:
+    """From the rim inwards: the share of the tube's width, its brightness, and how much white it reflects."""
+    turns = np.arange(count) / (count - 0.5) * np.pi / 2
+    return [(np.cos(turn), min(0.55 + 0.55 * np.sin(turn), 1), 0.25 * np.sin(turn) ** 16) for turn in turns]
 
 
 def _colours(shot: Shot, owners: Array, shares: Array) -> tuple[Array, Array]:

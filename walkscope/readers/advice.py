@@ -39,14 +39,15 @@ def advise(network: Network, draft: Draft, options: ReadOptions, report: Report)
 
 
 def string_levels(report: Report) -> dict[str, float]:
-    """STRING's confidence levels on the scale of this file, if its weights look like STRING's scores."""
+    """STRING's confidence levels that would cut some edges, if the file's weights look like STRING's scores."""
     if report.weight_range is None:
         return {}
     lowest, highest = report.weight_range
     named = plain(report.understood.get("weight", "")) == "combinedscore"
     if not (named or (150 <= lowest < highest and 900 <= highest <= 1000)):
         return {}
-    return {name: level / (1000 if highest <= 1 else 1) for name, level in _STRING_LEVELS.items()}
+    levels = {name: level / (1000 if highest <= 1 else 1) for name, level in _STRING_LEVELS.items()}
+    return {name: level for name, level in levels.items() if level > lowest}
 
 
 def _on_chains(network: Network, report: Report) -> None:
@@ -67,7 +68,7 @@ def _on_threshold(network: Network, report: Report) -> None:
     if report.weight_range is None or report.weight_range[0] == report.weight_range[1]:
         return
     density = network.n_edges / possible_edges(network.n_nodes, network.directed)
-    if cuts := {name: level for name, level in string_levels(report).items() if level > report.weight_range[0]}:
+    if cuts := string_levels(report):
         levels = ", ".join(f"{level:g} for {name}" for name, level in cuts.items())
         report.advise(
             "min_weight",
