@@ -21,6 +21,9 @@ export function asDiagram(whole, diagram, moved) {
   return geometry;
 }
 
+/** It tells the cameras of diagrams apart in the address, and is 0 for the whole network. */
+export const diagramNumber = ({ diagram }) => (diagram ? 1 + parseInt(diagram.key.slice(0, 4), 36) : 0);
+
 export function moveNode(geometry, node, [x, y]) {
   geometry.moved.set(node, [x, y].map((part) => Number(part.toFixed(3))));
   geometry.positions = geometry.positions.slice(); // the GPU's copy goes by the array's identity

@@ -3,7 +3,7 @@
 import { isOnScreen, nodesToName } from "./annotations.js";
 import { Camera, clamp } from "./camera.js";
 import { extremes, paint } from "./colouring.js";
-import { asDiagram, readMoved } from "./diagram.js";
+import { asDiagram, diagramNumber, readMoved } from "./diagram.js";
 import { Display, slabOf } from "./display.js";
 import { make } from "./dom.js";
 import { aboutEdge, edgeAt, paintEdges } from "./edges.js";
@@ -302,7 +302,9 @@ export class Viewer {
     this.#settling = setTimeout(() => {
       this.#settling = 0;
       this.requestFrame();
-      this.memory.write({ ...(this.camera.atHome ? {} : this.camera.state), ...this.#display.chosen });
+      const flat = diagramNumber(this.geometry);
+      const camera = this.camera.atHome ? {} : { ...this.camera.state, ...(flat && { flat }) };
+      this.memory.write({ ...camera, ...this.#display.chosen });
     }, SETTLE_MS);
   }
 
@@ -311,12 +313,13 @@ export class Viewer {
     // Each dataset has its own view in the state. Another network under the same dataset starts afresh.
     const dataset = window.walkscope.state.get("dataset");
     if (this.geometry && dataset === this.#dataset) this.memory.write({});
-    const { yaw, pitch, zoom, x, y, z, ...chosen } = this.memory.read();
+    const { yaw, pitch, zoom, x, y, z, flat = 0, ...chosen } = this.memory.read();
     this.#dataset = dataset;
     this.selection.forgetNodes();
     Object.assign(this, { whole, scene: null });
     this.#arrange();
-    if (![yaw, pitch, zoom, x, y, z].includes(undefined)) this.camera.state = { yaw, pitch, zoom, x, y, z };
+    const fits = flat === diagramNumber(this.geometry) && ![yaw, pitch, zoom, x, y, z].includes(undefined);
+    if (fits) this.camera.state = { yaw, pitch, zoom, x, y, z };
     this.#pace = new Pace(whole.nodes);
     this.#display = new Display(chosen);
     this.stage.say("");

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pages.kit.addresses import link
 from pages.kit.controls import Choice, Choices
-from pages.kit.page import Reply
+from pages.kit.page import Children, Reply
 from pages.kit.visit import Visit
 from precompute.actions.cohorts import ReadCohort
 from precompute.jobs import queue
@@ -34,8 +34,13 @@ def specimen_choice(specimens: Sequence[Specimen]) -> Choice:
 
 
 def tested_measures(names: Collection[str]) -> Choices:
-    hint = "Choose before you look. q allows for every measure tested, so a small experiment can afford only a few."
+    hint = "Choose before you look. q allows for every measure tested, so the fewer, the more sensitive."
     return Choices("only", "Measures to test", {name: MEASURES[name].title for name in names}, hint=hint)
+
+
+def measures_control(visit: Visit, names: Collection[str]) -> Children:
+    control = tested_measures(names)
+    return control.control(visit, placeholder="" if control(visit) else "All of them")
 
 
 def files_by_name(uploads: Sequence[Dataset]) -> dict[str, Path]:

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import pandas as pd
 
-from pages.common.cohorts import tested_measures
+from pages.common.cohorts import measures_control
 from pages.compare import experiment
 from pages.compare.shared import page
 from pages.compare.specimen import one_specimen
@@ -53,8 +53,7 @@ def finding(visit: Visit) -> Children:
 @page.panel
 def choosing(visit: Visit) -> Children:
     with suppress(Awaited, InputError):  # the finding says why there are none
-        control = tested_measures(experiment.measured(visit).names)
-        return card(None, control.control(visit, placeholder="" if control(visit) else "All of them"))
+        return card(None, measures_control(visit, experiment.measured(visit).names))
     return None
 
 

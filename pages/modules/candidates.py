@@ -11,6 +11,7 @@ from pages.kit.charts import chart
 from pages.kit.controls import Choice, Choices, Number, Text, Toggle, Whole
 from pages.kit.page import Children
 from pages.kit.parts import card, facts, more, note, notice, number, row, sets, stack, wide, workspace
+from pages.kit.selection import selecting
 from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
@@ -52,7 +53,7 @@ BALANCED = Toggle(
     hint="Well-linked hits send more walkers, and hubs count theirs for less. On yeast it ranks better.",
 )
 SHOWN = Whole("shown", "Candidates in the picture", SHOWN_CANDIDATES, minimum=1, maximum=40)
-VIEW = Choice("view", "Show", {"close": "Hits and candidates", "whole": "Whole network"}, look="segments")
+VIEW = Choice("view", "Show", {"close": "Hits and candidates", "whole": "In the network"}, look="segments")
 OTHER = Text("other", "A second list", rows=2, hint="Such as the hits of another screen.")
 HEADINGS = {"score": "Score", "p": "p-value", "q": "q-value"}
 EXAMPLE_HITS, FEW_ATTRIBUTES = 6, 6
@@ -92,11 +93,12 @@ def close_up(visit: Visit) -> Children:
     if not has_hits(visit):
         return _introduction(visit)
     result, count = propagated(visit), SHOWN(visit)
+    pictured = selecting(np.concatenate(result.shown(count)), "Hits and candidates")
     explanation = html.Span(
         [
             result.summary(),
             " Click a node to see where its score comes from. ",
-            sets("Show the whole network", view="whole"),
+            sets("Arrange and export this subnetwork", view="whole", alone="true", node=None, **pictured),
         ]
     )
     return chart(
@@ -114,7 +116,8 @@ def whole_network(visit: Visit) -> Scene:
     if not has_hits(visit):
         return Scene()
     scores = propagated(visit).value.scores
-    limits = max(scores[scores > 0].min(), 1e-3 / len(scores)), scores.max()
+    shown = scores[visit.selection.nodes] if visit.get("alone") and scores[visit.selection.nodes].any() else scores
+    limits = min(max(shown[shown > 0].min(), 1e-3 / len(scores)), shown.max()), shown.max()
     return Scene(Values(scores, "Score", log=True, limits=limits), scores >= limits[0], marks=subject.marks(visit))
 
 
@@ -190,6 +193,7 @@ def _rows(visit: Visit, *, of_the_hits: bool) -> pd.DataFrame:
     result, network = propagated(visit), visit.named_network
     rows = result.table().query("hit" if of_the_hits else "not hit")
     nodes, measures = rows.index.to_numpy(), rows[result.measures().columns].rename(columns=HEADINGS)
+    measures = measures.dropna(axis="columns", how="all") if len(rows) else measures
     attributes = network.attributes.iloc[:, list(map(int, _attributes(visit)(visit)))].reindex(nodes)
     attributes = attributes.drop(columns=measures.columns, errors="ignore")
     table = node_table(

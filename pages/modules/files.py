@@ -53,7 +53,8 @@ def known(visit: Visit) -> Children:
     }
     own = visit.network.attributes.columns
     from_import = note(f"The dataset's own node table has {listed(own, 20)}.") if len(own) else None
-    return card("What is known", facts(values), from_import, simulated_note(visit))
+    roots = note("A term that only names a branch, such as biological_process, is not counted.") if terms else None
+    return card("What is known", facts(values), roots, from_import, simulated_note(visit))
 
 
 @page.panel

@@ -8,9 +8,10 @@ import pandas as pd
 from pages.kit.charts import chart
 from pages.kit.controls import Choice
 from pages.kit.page import Children, Picture
-from pages.kit.parts import card, facts, note, stack, wide, workspace
+from pages.kit.parts import card, facts, note, notice, stack, wide, workspace
 from pages.kit.visit import Visit
 from pages.modules import hits, subject
+from pages.modules.candidates import propagated, spreading
 from pages.modules.page import page
 from pages.modules.subject import METHOD, opened
 from walkscope.annotations.analyses import TermEnrichment, TermEnrichmentResult, annotation_reading
@@ -19,9 +20,9 @@ from walkscope.annotations.terms import NodeTerms
 from walkscope.annotations.validation import SIGNIFICANT
 from walkscope.arrays import Array
 from walkscope.figures.scene import Scene
-from walkscope.hits.analyses.enrichment import ListEnrichment
+from walkscope.hits.analyses.enrichment import NEIGHBOURS, CandidateEnrichment, ListEnrichment
 
-OF_LIST, OF_COMMUNITY = "list", "community"
+OF_LIST, OF_CANDIDATES, OF_COMMUNITY = "list", "candidates", "community"
 FEW_HITS = 10
 HEADINGS = {
     "name": "Term",
@@ -53,13 +54,16 @@ def layout() -> Children:
 def terms_of(visit: Visit) -> Choice:
     """A handful of nodes has too few terms to test, so it opens on their community."""
     default = OF_LIST if len(hits.hit_nodes(visit)) > FEW_HITS else OF_COMMUNITY
-    return Choice(
-        "terms-of", "Test", {OF_LIST: "Your nodes", OF_COMMUNITY: "Their community"}, default, look="segments"
-    )
+    options = {OF_LIST: "Your nodes", OF_CANDIDATES: "Candidates", OF_COMMUNITY: "Community"}
+    return Choice("terms-of", "Test", options, default, look="segments")
 
 
 def _is_of_list(visit: Visit) -> bool:
-    return hits.has_hits(visit) and terms_of(visit)(visit) == OF_LIST
+    return hits.has_hits(visit) and terms_of(visit)(visit) != OF_COMMUNITY
+
+
+def _is_of_candidates(visit: Visit) -> bool:
+    return hits.has_hits(visit) and terms_of(visit)(visit) == OF_CANDIDATES
 
 
 def _node_terms(visit: Visit) -> NodeTerms | None:
@@ -76,6 +80,9 @@ def tested(visit: Visit) -> Tested | None:
     """None when the nodes have no terms."""
     if _node_terms(visit) is None:
         return None
+    if _is_of_candidates(visit):
+        rows = visit.value(hits.of_hits(visit, CandidateEnrichment, **spreading(visit)))
+        return Tested("the candidates", propagated(visit).passing(), rows, "all terms")
     if _is_of_list(visit):
         rows = visit.value(hits.of_hits(visit, ListEnrichment))
         return Tested("your nodes", hits.hit_nodes(visit), rows, "all terms")
@@ -89,7 +96,10 @@ def tested(visit: Visit) -> Tested | None:
 def tested_picture(visit: Visit) -> Scene | Picture:
     if not _is_of_list(visit):
         return subject.picture.draw(visit)
-    return subject.alone(np.isin(np.arange(visit.network.n_nodes), hits.hit_nodes(visit)), "Tested", "Your nodes", [])
+    nodes, name = hits.hit_nodes(visit), "Your nodes"
+    if _is_of_candidates(visit):
+        nodes, name = propagated(visit).passing(), f"Candidates, q < {SIGNIFICANT}"
+    return subject.alone(np.isin(np.arange(visit.network.n_nodes), nodes), "Tested", name, [])
 
 
 @page.panel
@@ -112,7 +122,9 @@ def tested_summary(visit: Visit) -> Children:
         f"A hypergeometric test against a background of {found.rows['network_annotated'].iloc[0]:,} annotated nodes. "
         f"The q-value is one Benjamini-Hochberg correction over {found.correction}."
     )
-    return stack(facts(values), meaning, subject.simulated_note(visit))
+    return stack(
+        facts(values), meaning, notice(NEIGHBOURS) if _is_of_candidates(visit) else None, subject.simulated_note(visit)
+    )
 
 
 @page.panel

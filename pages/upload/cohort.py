@@ -8,13 +8,13 @@ import dash_mantine_components as dmc
 import pandas as pd
 from dash import dcc, html
 
-from pages.common.cohorts import files_by_name, group_sizes, tested_measures
+from pages.common.cohorts import files_by_name, group_sizes, measures_control, tested_measures
 from pages.common.sharing import sharing_card
 from pages.kit.addresses import link
 from pages.kit.controls import Choices, Text
 from pages.kit.jobs import job_progress
 from pages.kit.page import Children, Reply
-from pages.kit.parts import card, field, form, more, note, notice, row, stack
+from pages.kit.parts import card, field, form, grid, more, note, notice, row, stack
 from pages.kit.tables import HEADER_HEIGHT, ROW_HEIGHT
 from pages.kit.visit import Visit
 from pages.upload.choices import options_of, state_of
@@ -33,10 +33,10 @@ from walkscope.cohorts.storage import change_sheet, source_files, specimens_of
 from walkscope.errors import InputError
 from walkscope.readers.options import ReadOptions
 from walkscope.store.dataset import Dataset
-from walkscope.wording import counted
+from walkscope.wording import counted, in_prose
 
 EDITABLE = {"specimen": "name", "group": "group", "pair": "pair"}
-MOST_ROWS_IN_VIEW, MOST_REMARKS = 14, 3
+MOST_ROWS_IN_VIEW, MOST_REMARKS, MOST_GROUPS_RENAMED = 14, 3, 12
 JOINING_GROUP = Text("joining_group", "Into the group", placeholder="guessed from their names")
 
 
@@ -82,6 +82,8 @@ def _findings(visit: Visit, specimens: Specimens) -> list[Children]:
     if len(remarks) > MOST_REMARKS:
         remarks[MOST_REMARKS:] = [f"The table has {counted(len(remarks) - MOST_REMARKS, 'more remark')}."]
     found = list(map(notice, remarks)) or [note("All specimens read alike.")]
+    if len(tables := {each.nodes for each in specimens.usable}) == 1 and (files := tables.pop()):
+        found.append(note(f"Their nodes are described by {in_prose(files)}."))
     if not specimens.groups:
         return [*found, notice("Give each specimen its group, in the table below.", kind="info")]
     if guess := specimens.guess():
@@ -94,7 +96,7 @@ def _findings(visit: Visit, specimens: Specimens) -> list[Children]:
         return [*found, notice(design.too_small())]
     names = likely_measures(specimens)
     limit = " That is too few to test every measure at once." * (design.tests_needed(len(names)) > 1)
-    return [*found, note(f"The test is of {design.described}.{limit}"), tested_measures(names).control(visit)]
+    return [*found, note(f"The test is of {design.described}.{limit}"), measures_control(visit, names)]
 
 
 @page.panel
@@ -111,7 +113,7 @@ def specimen_sheet(visit: Visit) -> Children:
     columns.append({"field": "remark", "flex": 4, "tooltipField": "remark"})
     options = {"rowHeight": ROW_HEIGHT, "headerHeight": HEADER_HEIGHT, "animateRows": False, "singleClickEdit": True}
     options |= {"stopEditingWhenCellsLoseFocus": True, "enterNavigatesVerticallyAfterEdit": True}
-    grid = dag.AgGrid(
+    sheet = dag.AgGrid(
         id="specimen-sheet",
         columnDefs=[column | {"cellDataType": False} for column in columns],
         rowData=table.astype(object).where(table.notna(), None).to_dict("records"),
@@ -135,7 +137,26 @@ def specimen_sheet(visit: Visit) -> Children:
         "Click a cell to change it. A specimen without a group is left out. Specimens that belong together, such as "
         "one animal before and after, share a pair."
     )
-    return card("Specimens", grid, how, more("Paste groups, or groups and pairs, from a spreadsheet", pasting))
+    return card(
+        "Specimens",
+        sheet,
+        how,
+        _renaming(specimens),
+        more("Paste groups, or groups and pairs, from a spreadsheet", pasting),
+    )
+
+
+def _renaming(specimens: Specimens) -> Children:
+    if not 0 < len(specimens.groups) <= MOST_GROUPS_RENAMED:
+        return None
+    forms = [
+        form(
+            field("name", dmc.TextInput(label=f"New name of “{group}”", value="", size="xs")),
+            row(rename_group.button("Rename the group", group=group)),
+        )
+        for group in sorted(specimens.groups)
+    ]
+    return more("Rename a group", grid(*forms))
 
 
 def _joinable(visit: Visit) -> Choices:
@@ -183,6 +204,17 @@ def edit_specimen(visit: Visit, source: str, column: Literal["specimen", "group"
         visit.store,
         own_dataset(visit),
         lambda rows: [replace(each, **change) if each.source == source else each for each in rows],
+    )
+
+
+@page.command
+def rename_group(visit: Visit, group: str, name: str) -> None:
+    if not (name := " ".join(name.split())):
+        raise InputError("A group needs a name.")
+    change_sheet(
+        visit.store,
+        own_dataset(visit),
+        lambda rows: [replace(each, group=name) if each.group == group else each for each in rows],
     )
 
 

@@ -69,7 +69,7 @@ def test_from_a_table_of_results_to_a_candidates_paths(dashboard, demo, page, tm
     expect(panel(page, "modules.chosen_node")).to_contain_text("% from simTEL")
     expect(panel(page, "modules.close_up")).to_contain_text("Likeliest paths")
     expect(panel(page, "modules.sources")).to_contain_text("→")
-    page.get_by_role("button", name="Show the whole network").click()
+    page.get_by_text("In the network", exact=True).click()
     settle(page)
     compute_all(page)
     drawn(page)

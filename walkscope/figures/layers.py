@@ -25,8 +25,8 @@ class Layers:
         first, last = self.panel.frame
         frame = Rectangle(tuple(first), *(last - first), transform=self.axes.transData)
         for _, collection in sorted(self.layers, key=lambda layer: layer[0]):
+            self.axes.add_collection(collection, autolim=False)  # first, since it clips to the whole page
             collection.set(clip_path=frame, rasterized=self.count > MOST_VECTOR_MARKS, zorder=1)
-            self.axes.add_collection(collection, autolim=False)
 
     def heads(self, order: float, corners: Any, **look: Any) -> None:
         self._add(order, PolyCollection(corners, gid="heads", **look), len(corners))

@@ -71,7 +71,13 @@ def defaults_and_latest(results: list[Result[Any]]) -> list[Result[Any]]:
 
 
 def node_columns(results: list[Result[Any]]) -> dict[str, Array]:
-    columns = [(name + variant(result), values) for result in results for name, values in result.node_columns().items()]
+    """A result that was only computed again, as after an annotation file was added, gives no second column."""
+    columns: list[tuple[str, Array]] = []
+    for result in results:
+        for name, values in result.node_columns().items():
+            title = name + variant(result)
+            if not any(title == other and pd.Series(values).equals(pd.Series(earlier)) for other, earlier in columns):
+                columns.append((title, values))
     return dict(zip(distinct_names(name for name, _ in columns), (values for _, values in columns), strict=True))
 
 

@@ -89,6 +89,10 @@ class Propagated:
     scores: Array
     test: Significance
 
+    def passing(self, hits: Array) -> Array:
+        """The other nodes whose q is significant."""
+        return np.setdiff1d(np.flatnonzero(self.test.q < SIGNIFICANT), hits)
+
 
 class Propagation(OfSpreading[Propagated]):
     name = "propagation"
@@ -131,6 +135,14 @@ class PropagationResult(OfHitsResult[Propagated]):
         order = np.argsort(-self.value.scores, kind="stable")
         return order[(self.value.scores[order] > 0) & ~np.isin(order, self.hit_list.nodes)]
 
+    def passing(self) -> Array:
+        return self.value.passing(self.hit_list.nodes)
+
+    def shown(self, count: int = SHOWN_CANDIDATES) -> tuple[Array, Array]:
+        """The hits and the best candidates that a picture has room for."""
+        hits, best = self.hit_list, self.candidates()[:count]
+        return shown_hits(self.analysis.spreading(self.context), hits.nodes, hits.weights, best), best
+
     def table(self) -> pd.DataFrame:
         """The candidates in their ranks, and then the hits."""
         network, candidates = named_network(self.context), self.candidates()
@@ -143,15 +155,16 @@ class PropagationResult(OfHitsResult[Propagated]):
         return pd.concat([pd.DataFrame({"rank": ranks, **names, "hit": is_hit}), table], axis=1)
 
     def node_columns(self) -> dict[str, Array]:
-        return {"propagation score": self.value.scores, "propagation q": self.value.test.q}
+        own = self.hit_list.own_columns.select_dtypes("number").items()
+        columns = {"propagation score": self.value.scores, "propagation q": self.value.test.q}
+        return columns | {f"your {name}": column.to_numpy() for name, column in own}
 
     def sources(self, node: int) -> Sources:
         return sources_of(self.analysis.spreading(self.context), self.hit_list.nodes, self.hit_list.weights, node)
 
     def figure(self, count: int = SHOWN_CANDIDATES, chosen: int | None = None) -> Figure:
         """The hits and the best `count` candidates, and the paths that give the `chosen` node most of its score."""
-        hits, best = self.hit_list, self.candidates()[:count]
-        shown = shown_hits(self.analysis.spreading(self.context), hits.nodes, hits.weights, best)
+        shown, best = self.shown(count)
         paths = [] if chosen is None else [path for path in self.sources(chosen).paths if len(path) > 1]
         scores, q = self.value.scores, self.value.test.q
         return candidates_figure(named_network(self.context), shown, best, scores, q, paths[:SHOWN_PATHS])
@@ -166,8 +179,7 @@ class PropagationResult(OfHitsResult[Propagated]):
         return f"The best {counted(best, 'candidate')}, and the {SHOWN_HITS} of {hits:,} hits that give them most"
 
     def summary(self) -> str:
-        candidates = self.candidates()
-        passing = int((self.value.test.q[candidates] < SIGNIFICANT).sum())
+        candidates, passing = self.candidates(), len(self.passing())
         return (
             f"The hits reach {counted(len(candidates), 'other node')}. Of these, {passing:,} "
             f"{'scores' if passing == 1 else 'score'} higher than from random lists of the same degrees, at q < "
