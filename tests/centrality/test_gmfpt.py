@@ -6,17 +6,17 @@ import pytest
 from scipy.sparse import diags_array
 from scipy.sparse.linalg import cg
 
+from walkscope.centrality import gmfpt as gmfpt_module
 from walkscope.centrality.gmfpt import gmfpt
 from walkscope.generators.building import numbered_network
 from walkscope.generators.classics import karate
-from walkscope.generators.random_graphs import erdos_renyi, regular
+from walkscope.generators.random_graphs import regular
 from walkscope.generators.voronoi import conduit, hvor
-from walkscope.walk.elimination_order import order_elimination
 
 
-def weighted(graph, seed=0):
+def weighted(graph, seed=0, spread=1):
     edges = np.array(nx.convert_node_labels_to_integers(graph).edges)
-    weights = np.random.default_rng(seed).lognormal(size=len(edges))
+    weights = np.random.default_rng(seed).lognormal(sigma=spread, size=len(edges))
     return replace(numbered_network(len(graph), edges), weights=weights).adjacency
 
 
@@ -43,19 +43,22 @@ def test_karate_reference_values():
     assert gmfpt(karate().adjacency).values[[0, 11, 33]] == pytest.approx([14.0443, 168.0443, 12.4273], abs=1e-4)
 
 
+def use(monkeypatch, method):
+    if method == "elimination":
+        monkeypatch.setattr(gmfpt_module, "DENSE_NODES", 0)
+    elif method == "solves":
+        monkeypatch.setenv("WALKSCOPE_GMFPT_MAX_BYTES", "8")
+    monkeypatch.setenv("WALKSCOPE_EXACT_CENTRALITY_NODES", "1")
+
+
 @pytest.mark.parametrize("name", GRAPHS)
-@pytest.mark.parametrize(
-    "limits",
-    [{}, {"EXACT_CENTRALITY_NODES": "1"}, {"EXACT_CENTRALITY_NODES": "1", "GMFPT_MAX_BYTES": "8"}],
-    ids=["dense", "elimination", "solves"],
-)
-def test_each_exact_method_matches_the_fundamental_matrix(monkeypatch, name, limits):
-    for setting, value in limits.items():
-        monkeypatch.setenv(f"WALKSCOPE_{setting}", value)
+@pytest.mark.parametrize("method", ["dense", "elimination", "solves"])
+def test_each_exact_method_matches_the_fundamental_matrix(monkeypatch, name, method):
+    use(monkeypatch, method)
     adjacency = weighted(GRAPHS[name])
     found = gmfpt(adjacency, exact=True)
     assert found.accuracy is None
-    np.testing.assert_allclose(found.values, by_fundamental_matrix(adjacency), rtol=1e-7)
+    np.testing.assert_allclose(found.values, by_fundamental_matrix(adjacency), rtol=1e-8)
 
 
 def test_a_long_chain_has_the_closed_form():
@@ -78,17 +81,91 @@ def test_a_mesh_of_the_lymph_nodes_size_matches_conjugate_gradients():
         assert found.values[node] == pytest.approx(degrees.sum() * source @ potential, rel=1e-4)
 
 
-@pytest.mark.parametrize("adjacency", [regular(800).adjacency, erdos_renyi(500).adjacency, weighted(GRAPHS["mesh"])])
-def test_the_estimate_is_within_two_percent_and_knows_its_error(monkeypatch, adjacency):
-    monkeypatch.setenv("WALKSCOPE_EXACT_CENTRALITY_NODES", "100")
-    monkeypatch.setenv("WALKSCOPE_GMFPT_MAX_BYTES", "8")
-    found, truth = gmfpt(adjacency), by_fundamental_matrix(adjacency)
-    error = np.median(np.abs(found.values / truth - 1))
-    assert error < 0.02
-    assert found.accuracy.median == pytest.approx(error, rel=0.25)
-    assert np.std((found.values - truth) / found.standard_errors) == pytest.approx(1, abs=0.2)
+def clusters(count, size, links, seed=0):
+    """Random graphs, each tied to the others by a few edges, as cell types are."""
+    graph = nx.disjoint_union_all(nx.random_regular_graph(8, size, seed + number) for number in range(count))
+    graph.add_edges_from((size * number, size * number - 1) for number in range(1, count))
+    graph.add_edges_from(np.random.default_rng(seed).choice(len(graph), (links, 2), replace=False).tolist())
+    return graph
 
 
-def test_elimination_is_refused_past_its_memory():
-    assert order_elimination(regular(4000).adjacency, 3 * 10**6) is None
-    assert order_elimination(weighted(nx.balanced_tree(2, 11)), 3 * 10**6) is not None
+def with_tails(graph):
+    for number in range(20):
+        nx.add_path(graph, [number, *((number, hop) for hop in range(number))])
+    return graph
+
+
+TANGLED = {
+    "regular": lambda: regular(600).adjacency,
+    "hubs": lambda: weighted(nx.barabasi_albert_graph(600, 5, seed=0)),
+    "clusters": lambda: weighted(clusters(20, 30, 20)),
+    "tails": lambda: weighted(with_tails(nx.random_regular_graph(6, 400, 0))),
+    "bipartite": lambda: weighted(nx.bipartite.random_graph(200, 400, 0.05, seed=0)),
+    "uneven": lambda: weighted(nx.random_regular_graph(6, 500, 0), spread=3),
+    "mesh": lambda: weighted(GRAPHS["mesh"]),
+}
+
+
+@pytest.mark.parametrize("name", TANGLED)
+def test_the_estimate_is_close_and_its_standard_errors_cover_the_truth(monkeypatch, name):
+    use(monkeypatch, "solves")
+    adjacency = TANGLED[name]()
+    truth, runs = by_fundamental_matrix(adjacency), [gmfpt(adjacency, seed=seed) for seed in range(2)]
+    errors = np.concatenate([found.values / truth - 1 for found in runs])
+    scores = np.concatenate([(found.values - truth) / found.standard_errors for found in runs])
+    assert np.median(np.abs(errors)) < 0.003
+    assert runs[0].accuracy.median == pytest.approx(np.median(np.abs(errors)), rel=0.25)
+    assert np.mean(np.abs(errors) < runs[0].accuracy.most) > 0.92
+    assert 0.93 < np.mean(np.abs(scores) < 2) < 0.985
+    assert abs(scores.mean()) < 0.25
+
+
+@pytest.mark.parametrize("graph", [nx.complete_graph(120), nx.star_graph(150), nx.path_graph(2), nx.cycle_graph(70)])
+def test_the_estimate_suits_networks_with_few_distinct_modes(monkeypatch, graph):
+    use(monkeypatch, "solves")
+    adjacency = weighted(graph, spread=0)
+    np.testing.assert_allclose(gmfpt(adjacency).values, by_fundamental_matrix(adjacency), rtol=0.01)
+
+
+def test_a_mode_too_slow_to_show_in_a_residual_is_not_lost(monkeypatch):
+    """It holds nearly all of every value."""
+    use(monkeypatch, "solves")
+    adjacency = weighted(clusters(2, 250, 0))
+    adjacency[249, 250] = adjacency[250, 249] = 1e-5
+    np.testing.assert_allclose(gmfpt(adjacency).values, by_fundamental_matrix(adjacency), rtol=1e-4)
+
+
+def test_an_estimate_in_real_time_matches_the_exact_values(monkeypatch):
+    adjacency = TANGLED["clusters"]()
+    capacities = np.random.default_rng(0).lognormal(size=adjacency.shape[0])
+    truth = gmfpt(adjacency, capacities).values
+    use(monkeypatch, "solves")
+    np.testing.assert_allclose(gmfpt(adjacency, capacities, exact=True).values, truth, rtol=1e-7)
+    found = gmfpt(adjacency, capacities)
+    assert np.mean(np.abs(found.values - truth) < 2 * found.standard_errors) > 0.92
+
+
+def test_the_seed_alone_decides_an_estimate(monkeypatch):
+    use(monkeypatch, "solves")
+    adjacency, runs = TANGLED["clusters"](), []
+    for threads, seed in ("1", 0), ("3", 0), ("3", 1):
+        monkeypatch.setenv("WALKSCOPE_THREADS", threads)
+        runs.append(gmfpt(adjacency, seed=seed).values)
+    np.testing.assert_array_equal(runs[0], runs[1])
+    assert (runs[0] != runs[2]).all()
+
+
+@pytest.mark.parametrize(
+    ("graph", "is_exact"),
+    [(nx.random_regular_graph(10, 4_100, 0), False), (nx.grid_2d_graph(70, 70), True), (nx.path_graph(5_000), True)],
+    ids=["tangled", "mesh", "chain"],
+)
+def test_forecast_work_chooses_the_method_and_progress_rises_to_the_end(monkeypatch, graph, is_exact):
+    monkeypatch.setenv("WALKSCOPE_EXACT_CENTRALITY_NODES", "1")
+    monkeypatch.setattr(gmfpt_module, "QUICK_WORK", 0)
+    monkeypatch.setattr(gmfpt_module, "ESTIMATE_PANELS", 4)
+    reports = []
+    assert (gmfpt(weighted(graph), progress=reports.append).accuracy is None) == is_exact
+    assert len(reports) > 3
+    assert np.diff(reports).min() > -1e-12
+    assert reports[-1] == pytest.approx(1)

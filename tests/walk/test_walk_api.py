@@ -99,7 +99,7 @@ def test_an_outlet_that_no_inlet_reaches_is_named():
 @pytest.mark.parametrize("eliminates", [True, False])
 def test_the_search_time_is_the_mean_of_the_times_to_each_node(model, eliminates, monkeypatch):
     if not eliminates:
-        monkeypatch.setattr(gmfpt_module, "_DENSE_FROM", 2)
+        monkeypatch.setattr(gmfpt_module, "DENSE_NODES", 0)
         monkeypatch.setattr(gmfpt_module, "order_elimination", lambda *_: None)
     network = awkward(1, 14)
     rates, capacities = generator(network, model, 3)

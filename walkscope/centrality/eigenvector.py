@@ -1,25 +1,38 @@
 """Eigenvector centrality, and how few nodes hold it."""
 
+import math
+from collections.abc import Callable, Iterator
+from itertools import islice
+
 import numpy as np
-from scipy.sparse.linalg import ArpackNoConvergence, eigsh
+from scipy.linalg import blas, eigh_tridiagonal
+from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import ConvergenceError
+from walkscope.progress import Progress, portion, silent
+from walkscope.walk.operator import factor_operations, factorise
 
 HELD_SHARE = 0.9
-_DENSE_NODES, _RESTARTS, _ROUGH = 100, 250, 1e-4
+TOLERANCE = 1e-10
+"""Of the residual, relative to the eigenvalue."""
+DENSE_NODES, KEPT_BYTES, MOST_KEPT = 100, 700_000_000, 2_000
+THIN_STEPS, MOST_STEPS, INVERSE_STEPS, MOST_SHIFTS = 250, 20_000, 20, 30
+THIN_OPERATIONS_PER_ENTRY = 2_000
 
 
-def leading_eigenvector(adjacency: Sparse) -> Array:
+def leading_eigenvector(adjacency: Sparse, progress: Progress = silent) -> Array:
     """The positive x of unit length with Ax = λx and the largest λ, on a connected network."""
-    if adjacency.shape[0] <= _DENSE_NODES:
+    if adjacency.shape[0] <= DENSE_NODES:
         return np.abs(np.linalg.eigh(adjacency.toarray())[1][:, -1])
-    adjacency = adjacency / adjacency.max()
-    start = np.sqrt(adjacency.sum(axis=1))
-    try:
-        return np.abs(eigsh(adjacency, k=1, which="LA", v0=start, tol=1e-10, maxiter=_RESTARTS)[1][:, 0])
-    except ArpackNoConvergence:
-        return _by_shift_invert(adjacency, start)
+    adjacency = adjacency / adjacency.data.max()
+    with threadpool_limits(1, user_api="blas"):
+        lanczos = _Lanczos(adjacency.dot, np.sqrt(adjacency.sum(axis=1)), portion(progress, 0, 0.8))
+        if not lanczos.converges(THIN_STEPS):
+            is_thin = factor_operations(adjacency) < THIN_OPERATIONS_PER_ENTRY * adjacency.nnz
+            if is_thin or not lanczos.converges(MOST_STEPS):
+                return np.abs(_by_shift_invert(adjacency, lanczos, portion(progress, 0.8, 1)))
+        return np.abs(lanczos.vector(portion(progress, 0.8, 1)))
 
 
 def nodes_holding_most(eigenvector: Array) -> int:
@@ -28,13 +41,76 @@ def nodes_holding_most(eigenvector: Array) -> int:
     return int(np.searchsorted(mass, HELD_SHARE * mass[-1])) + 1
 
 
-def _by_shift_invert(adjacency: Sparse, start: Array) -> Array:
-    """Only long, thin networks have eigenvalues too close for Lanczos, and those are cheap to factorise."""
-    try:
-        (value,), vector = eigsh(adjacency, k=1, which="LA", v0=start, tol=_ROUGH, maxiter=4 * _RESTARTS)
-        above = min(value * (1 + 2 * _ROUGH), adjacency.sum(axis=1).max() * (1 + 1e-12))
-        return np.abs(eigsh(adjacency, k=1, sigma=above, v0=vector[:, 0], tol=1e-10, maxiter=_RESTARTS)[1][:, 0])
-    except ArpackNoConvergence as error:
-        raise ConvergenceError(
-            "Eigenvector centrality is not well defined here: the two largest eigenvalues cannot be told apart."
-        ) from error
+class _Lanczos:
+    """For the largest eigenvalue alone, which converges before the basis loses its orthogonality (Paige 1972).
+
+    The vectors that there is no room to keep are made a second time.
+    """
+
+    def __init__(self, multiply: Callable[[Array], Array], start: Array, progress: Progress = silent) -> None:
+        self._multiply, self._progress = multiply, progress
+        self._kept = np.empty((np.clip(KEPT_BYTES // start.nbytes, 2, MOST_KEPT), len(start)))
+        self._kept[0] = start / np.linalg.norm(start)
+        self._steps = self._steps_from(np.zeros(len(start)), self._kept[0], 0)
+        self._diagonal: list[float] = []
+        self._beside: list[float] = []
+        self.value, self.residual, self._weights, self._done = 0.0, math.inf, np.ones(1), 0.0
+
+    def converges(self, most_steps: int) -> bool:
+        for vector, alpha, beta in islice(self._steps, most_steps - len(self._diagonal)):
+            self._diagonal.append(alpha)
+            self._beside.append(beta)
+            steps = len(self._diagonal)
+            if steps < len(self._kept):
+                self._kept[steps] = vector
+            if steps < 50 or steps % 10 == 0 or beta <= TOLERANCE * self.value:
+                last = (steps - 1, steps - 1)
+                values, weights = eigh_tridiagonal(self._diagonal, self._beside[:-1], select="i", select_range=last)
+                self.value, self.residual, self._weights = values[0], beta * abs(weights[-1, 0]), weights[:, 0]
+                if self.residual <= TOLERANCE * self.value:
+                    return True
+                self._done = max(self._done, math.log(self.residual / self.value, TOLERANCE))
+                self._progress(self._done)
+        return False
+
+    def vector(self, progress: Progress = silent) -> Array:
+        kept, steps = self._kept, len(self._weights)
+        total = self._weights[: len(kept)] @ kept[:steps]
+        if steps > len(kept):
+            again = self._steps_from(kept[-2], kept[-1], self._beside[len(kept) - 2])
+            for step in range(len(kept), steps):
+                total = blas.daxpy(next(again)[0], total, a=self._weights[step])
+                progress(step / steps)
+        return total / np.linalg.norm(total)
+
+    def _steps_from(self, previous: Array, current: Array, beta: float) -> Iterator[tuple[Array, float, float]]:
+        while True:
+            following = blas.daxpy(previous, self._multiply(current), a=-beta)
+            alpha = float(current @ following)
+            following = blas.daxpy(current, following, a=-alpha)
+            beta = math.sqrt(following @ following)
+            previous, current = current, blas.dscal(1 / (beta or 1), following)
+            yield current, alpha, beta
+
+
+def _by_shift_invert(adjacency: Sparse, rough: _Lanczos, progress: Progress) -> Array:
+    """A long, thin network has eigenvalues too close for Lanczos, and is cheap to factorise.
+
+    Lanczos on (shift − A)⁻¹ tells them apart, as the shift closes in on the largest from above.
+    """
+    above = adjacency.sum(axis=1).max() * (1 + 1e-12)
+    vector, shift = rough.vector(), min(rough.value + rough.residual, above)
+    for tried in range(MOST_SHIFTS):
+        progress(1 - 0.5**tried)
+        factors = factorise(adjacency, shift)
+        if factors.U.diagonal().min() <= 0:  # An eigenvalue lies above the shift.
+            shift += (above - shift) * min(1, 0.1 * (tried + 1))
+            continue
+        inverse = _Lanczos(factors.solve, vector)
+        if inverse.converges(INVERSE_STEPS):
+            return inverse.vector()
+        vector, above = inverse.vector(), shift
+        shift = min(above, above - 1 / (inverse.value + inverse.residual) + 1e-14 * above)
+    raise ConvergenceError(
+        "Eigenvector centrality is not well defined here: the two largest eigenvalues cannot be told apart."
+    )

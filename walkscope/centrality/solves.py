@@ -1,122 +1,112 @@
-"""The diagonal of (I − S)⁺ by conjugate gradients, for networks too tangled to eliminate."""
+"""Z = (I − S)⁺ by conjugate gradients, for networks too tangled to eliminate.
 
-from functools import partial
+With the slow modes as the columns of W, Z = W Wᵀ + R. Only the rest R needs solves, and those are quick, since the
+slow modes are deflated (Nicolaides 1987).
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
-from numba import njit
-from scipy.sparse import diags_array, triu
 
 from walkscope.arrays import Array, Sparse
+from walkscope.centrality.slow_modes import rough_modes
+from walkscope.centrality.solve_kernels import descend
 from walkscope.errors import ConvergenceError
 from walkscope.parallel import spread
 from walkscope.progress import Progress, silent
+from walkscope.walk.kernels import LANES, recur, zero_panels
+from walkscope.walk.operator import Operator, walk_operator
 
-COLUMNS = 16
-TARGET_ERROR = 0.015
-"""The median relative error that the number of probes aims for."""
-_PILOT_BATCHES, _TOLERANCE, _MEDIAN_OF_NORMAL = 4, 1e-7, 0.6745
-
-
-def solved_diagonal(adjacency: Sparse, progress: Progress = silent) -> Array:
-    """One solve per node."""
-    nodes = adjacency.shape[0]
-    batches = np.array_split(np.arange(nodes), min(256, -(-nodes // (8 * COLUMNS))))
-    return np.concatenate(list(spread(partial(_solve_nodes, *_walk(adjacency)), batches, progress)))
+EXACT_ERROR = 1e-12
+"""The squared error of an exact solve in the norm of I − S, which bounds the error of Zₓₓ."""
+UNSOLVED = "The solves for GMFPT did not converge. Drop the weakest edges, or turn weights off."
 
 
-def probed_diagonal(adjacency: Sparse, *, seed: int = 0, progress: Progress = silent) -> tuple[Array, Array, int]:
-    """An unbiased estimate, its standard errors, and the number of probes.
+@dataclass(frozen=True, eq=False)
+class Equations:
+    """In the operator's order of rows, and in the precision of the modes."""
 
-    Random currents along the edges give potentials x whose covariance is (I − S)⁺ (Spielman and Srivastava 2011). The
-    walk's first two steps are known, so diag (I − S)⁺ = 1 − 2π + E[(Sx)²], and only the last term is drawn. The mean
-    of K squared normal values has a relative standard error of √(2/K).
-    """
-    walk, root_pi = _walk(adjacency)
-    probe = partial(_probe, triu(adjacency, format="coo"), adjacency.sum(axis=1), walk, root_pi, seed)
-    known = 1 - 2 * root_pi**2
-    squares = np.sum(list(spread(probe, range(_PILOT_BATCHES))), axis=0)
-    drawn = squares / (_PILOT_BATCHES * COLUMNS)
-    needed = 2 * (_MEDIAN_OF_NORMAL * np.median(drawn / (known + drawn)) / TARGET_ERROR) ** 2
-    batches = max(_PILOT_BATCHES, int(np.ceil(needed / COLUMNS)))
-    for more in spread(probe, range(_PILOT_BATCHES, batches), progress):
-        squares += more
-    probes = batches * COLUMNS
-    return known + squares / probes, np.sqrt(2 / probes) * squares / probes, probes
+    operator: Operator
+    modes: Array
+    """W."""
+    pushed: Array
+    """(I − S) W."""
+    gap: float
+
+    @cached_property
+    def root_pi(self) -> Array:
+        return self.operator.roots / np.linalg.norm(self.operator.roots)
+
+    def in_float32(self) -> "Equations":
+        return Equations(self.operator, self.modes.astype(np.float32), self.pushed.astype(np.float32), self.gap)
+
+    def iterations(self, error: float) -> float:
+        """A forecast for `solve_rest`."""
+        return min(math.log(4 * self.operator.size / (error * self.gap)) / math.sqrt(8 * self.gap), self.operator.size)
+
+    def work(self, error: float) -> float:
+        return self.iterations(error) * iteration_work(self.operator.matrix, self.modes.shape[1])
+
+    def panel(self) -> Array:
+        return zero_panels(1, self.operator.size, self.modes.dtype)[0]
+
+    def step(self, source: Array, target: Array, a: float = 1.0, b: float = 0.0) -> None:
+        """target = a · S @ source + b · target."""
+        walk = self.operator.single if source.dtype == np.float32 else self.operator.double
+        recur(walk, np.array([0, len(source)]), np.array([a]), np.array([b]), source, target)
+
+    def solve_rest(self, sources: Array, error: float) -> Array:
+        """R @ sources, for a panel that is orthogonal to √π, to about this squared error in the norm of I − S."""
+        solution, residual, direction, product = zero_panels(4, len(sources), self.modes.dtype)
+        residual[:] = direction[:] = product[:] = sources - self.pushed @ (self.modes.T @ sources)
+        norms, goal = np.einsum("ij,ij->j", residual, residual, dtype=np.float64), max(error * self.gap, 1e-26)
+        for _ in range(10 * len(sources)):
+            if not (norms > goal).any():
+                break
+            self.step(direction, product, -1.0, 1.0)
+            if self.modes.size:
+                product -= self.pushed @ (self.pushed.T @ direction)
+            descend(solution, residual, direction, product, norms, goal)
+        if not (norms <= goal).all():
+            raise ConvergenceError(UNSOLVED)
+        solution -= self.modes @ (self.pushed.T @ solution)
+        solution -= np.outer(self.root_pi, self.root_pi @ solution)
+        return solution
+
+    def potential(self, currents: Array) -> Array:
+        """An x with L x = currents, which sum to zero. Both are in the order of the nodes."""
+        sources, roots = self.panel(), self.operator.roots
+        sources[:, 0] = currents[self.operator.nodes] / roots
+        size = float(np.linalg.norm(sources)) or 1
+        solution = size * self.solve_rest(sources / size, EXACT_ERROR**1.5) + self.modes @ (self.modes.T @ sources)
+        return (solution[:, 0] / roots)[self.operator.rows]
 
 
-def _walk(adjacency: Sparse) -> tuple[Sparse, Array]:
-    """S, and its leading eigenvector √π."""
-    strengths = adjacency.sum(axis=1)
-    scale = diags_array(strengths**-0.5)
-    return (scale @ adjacency @ scale).tocsr(), np.sqrt(strengths / strengths.sum())
+def iteration_work(adjacency: Sparse, modes: int = 0) -> float:
+    """One step on a panel, as the operations of a dense elimination that take as long."""
+    return 100.0 * adjacency.nnz + (1_000.0 + 100 * modes) * adjacency.shape[0]
 
 
-def _solve_nodes(walk: Sparse, root_pi: Array, nodes: Array) -> Array:
+def equations_of(adjacency: Sparse, progress: Progress = silent) -> Equations:
+    operator = walk_operator(adjacency, np.arange(adjacency.shape[0]))
+    rough = rough_modes(operator, progress)
+    return Equations(operator, rough.vectors, rough.vectors - operator.matrix @ rough.vectors, rough.gap)
+
+
+def solved_diagonal(equations: Equations, progress: Progress = silent) -> Array:
+    """diag(Z), by one solve per node."""
+    nodes = equations.operator.size
+    batches = np.array_split(np.arange(nodes), min(2_000, -(-nodes // (4 * LANES))))
+    rest = np.concatenate(list(spread(partial(_solve_nodes, equations), batches, progress)))
+    return (rest + (equations.modes**2).sum(axis=1))[equations.operator.rows]
+
+
+def _solve_nodes(equations: Equations, rows: Array) -> Array:
     values = []
-    for group in np.resize(nodes, (-(-len(nodes) // COLUMNS), COLUMNS)):
-        sources = -np.outer(root_pi, root_pi[group])
-        sources[group, np.arange(COLUMNS)] += 1
-        values.append(np.einsum("ij,ij->j", sources, _solve(walk, sources)))
-    return np.concatenate(values)[: len(nodes)]
-
-
-def _probe(edges: Sparse, strengths: Array, walk: Sparse, root_pi: Array, seed: int, batch: int) -> Array:
-    random, nodes = np.random.default_rng([seed, batch]), len(root_pi)
-    sources = np.empty((nodes, COLUMNS))
-    for column in sources.T:
-        currents = np.sqrt(edges.data) * random.standard_normal(edges.nnz)
-        column[:] = np.bincount(edges.row, currents, nodes) - np.bincount(edges.col, currents, nodes)
-    potentials = _solve(walk, sources / np.sqrt(strengths)[:, None])
-    potentials -= np.outer(root_pi, np.einsum("i,ij->j", root_pi, potentials))
-    return ((walk @ potentials) ** 2).sum(axis=1)
-
-
-def _solve(walk: Sparse, sources: Array) -> Array:
-    indptr, indices = walk.indptr.astype(np.uint32), walk.indices.astype(np.uint32)
-    solution, converged = _conjugate_gradients(indptr, indices, walk.data, sources.ravel().copy(), 10 * len(sources))
-    if not converged:
-        raise ConvergenceError("The solves for GMFPT did not converge. Drop the weakest edges, or turn weights off.")
-    return solution.reshape(sources.shape)
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _conjugate_gradients(indptr: Array, indices: Array, data: Array, sources: Array, most: int) -> tuple[Array, bool]:
-    """Solve (I − S) x = sources for all columns at once. Overwrites `sources`."""
-    nodes = len(indptr) - 1
-    residual = sources.reshape(nodes, COLUMNS)
-    solution, direction, product = np.zeros_like(residual), residual.copy(), np.empty_like(residual)
-    step, turn, norms = np.zeros(COLUMNS), np.zeros(COLUMNS), np.zeros(COLUMNS)
-    curvature, new_norms, row = np.zeros(COLUMNS), np.zeros(COLUMNS), np.zeros(COLUMNS)
-    for i in range(nodes):
-        for c in range(COLUMNS):
-            norms[c] += residual[i, c] ** 2
-    goals = norms * _TOLERANCE**2
-    for _ in range(most):
-        for i in range(nodes):
-            for c in range(COLUMNS):
-                row[c] = direction[i, c]
-            for entry in range(indptr[i], indptr[i + 1]):
-                j, weight = indices[entry], data[entry]
-                for c in range(COLUMNS):
-                    row[c] -= weight * direction[j, c]
-            for c in range(COLUMNS):
-                product[i, c] = row[c]
-                curvature[c] += row[c] * direction[i, c]
-        for c in range(COLUMNS):
-            step[c] = norms[c] / curvature[c] if norms[c] > goals[c] else 0.0
-        for i in range(nodes):
-            for c in range(COLUMNS):
-                residual[i, c] -= step[c] * product[i, c]
-                new_norms[c] += residual[i, c] ** 2
-        unsolved = 0
-        for c in range(COLUMNS):
-            turn[c] = new_norms[c] / norms[c] if new_norms[c] > goals[c] else 0.0
-            unsolved += new_norms[c] > goals[c]
-            norms[c], new_norms[c], curvature[c] = new_norms[c], 0.0, 0.0
-        for i in range(nodes):
-            for c in range(COLUMNS):
-                solution[i, c] += step[c] * direction[i, c]
-                direction[i, c] = residual[i, c] + turn[c] * direction[i, c]
-        if not unsolved:
-            return solution, True
-    return solution, False
+    for group in np.resize(rows, (-(-len(rows) // LANES), LANES)):
+        sources = -np.outer(equations.root_pi, equations.root_pi[group])
+        sources[group, np.arange(LANES)] += 1
+        values.append(equations.solve_rest(sources, EXACT_ERROR)[group, np.arange(LANES)])
+    return np.concatenate(values)[: len(rows)]

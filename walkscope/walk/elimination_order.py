@@ -1,48 +1,80 @@
 """An order in which to eliminate a network's nodes with little fill, cut into dense blocks."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import diags_array
 from scipy.sparse.csgraph import connected_components, dijkstra
-from scipy.sparse.linalg import spilu
 
 from walkscope.arrays import Array, Sparse
 from walkscope.compiling import compiled
+from walkscope.progress import Progress, portion, silent
+from walkscope.walk.dissection import cut_depths
+from walkscope.walk.minimum_degree import rank_by_degree
+
+LARGEST_BLOCK = 512
+DISSECTED_CUT = 1_000
+"""Dissection pays for its own time on a network that is wider than this."""
 
 
 @dataclass(frozen=True, eq=False)
 class EliminationOrder:
-    """Blocks of the elimination tree, each after its children."""
+    """Blocks of nodes, each after those that it depends on. A block's border is the later nodes that it links."""
 
     order: Array
     sizes: Array
-    children: Array
-    """How many each block has."""
+    widths: Array
+    """Of the borders."""
+    borders: Array
+    """One after another, each rising. Nodes are numbered by the order."""
+
+    @cached_property
+    def entries(self) -> Array:
+        """In each block's factors."""
+        return self.sizes * (self.sizes + self.widths)
+
+    @cached_property
+    def work(self) -> Array:
+        """The arithmetic operations to eliminate each block and then invert it. For a dense matrix they total n³."""
+        sizes, widths = self.sizes.astype(np.float64), self.widths.astype(np.float64)
+        return sizes * (sizes**2 + 4 * sizes * widths + 3 * widths**2)
 
 
-def single_block(nodes: int) -> EliminationOrder:
-    return EliminationOrder(np.arange(nodes), np.array([nodes]), np.array([0]))
-
-
-def order_elimination(adjacency: Sparse, max_bytes: int) -> EliminationOrder | None:
-    """None when the elimination would need more memory than `max_bytes`."""
-    entries = max_bytes // 8
-    if widest_cut(adjacency) ** 2 > entries:  # Even the ordering is slow on such a network.
+def order_elimination(adjacency: Sparse, max_bytes: int, progress: Progress = silent) -> EliminationOrder | None:
+    """None when the factors would pass `max_bytes`."""
+    entries, cut = max_bytes // 8, widest_cut(adjacency)
+    if cut**2 > entries:  # Even the ordering is slow on such a network.
         return None
-    order = minimum_degree_order(adjacency)
+    depths: Array | None = np.zeros(adjacency.shape[0], np.int64)
+    if cut > DISSECTED_CUT:
+        depths = cut_depths(adjacency, entries, portion(progress, 0, 0.6))
+    order = None if depths is None else _order_within(adjacency, depths, entries)
+    if order is None:
+        return None
+    progress(0.8)
     ordered = adjacency[order][:, order]
     parents, fill = elimination_tree(ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64), entries)
     if fill.sum() > entries:
         return None
     parents[parents < 0] = len(parents) - 1  # the trees of several pieces hang from one root
     tops, ends = _blocks(parents, fill)
-    _, blocks, sizes = np.unique(ends[tops], return_inverse=True, return_counts=True)
-    heads = np.flatnonzero(tops == np.arange(len(tops)))
-    if (sizes[blocks] + fill[tops]).sum() + 2 * fill[heads].max() ** 2 > entries:
-        return None
-    children = np.bincount(blocks[parents[heads[:-1]]], minlength=len(sizes))
-    return EliminationOrder(order[np.argsort(blocks, kind="stable")], sizes, children)
+    by_block = np.argsort(ends[tops], kind="stable")
+    order, tops = order[by_block], tops[by_block]
+    # A large block is cut up, which stores little more than its triangle and lets it report progress.
+    to_end = ends[tops] - 1 - np.arange(len(order))
+    lasts = np.flatnonzero(to_end % LARGEST_BLOCK == 0)
+    sizes = np.diff(lasts, prepend=-1)
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    above = np.where(to_end[lasts] > 0, lasts + 1, np.argsort(by_block)[parents[tops[lasts]]])
+    ordered = adjacency[order][:, order]
+    links = ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64)
+    widths = np.zeros(len(sizes), np.int64)
+    _list_borders(*links, owners, owners[above], widths, np.empty(0, np.uint32))
+    borders = np.empty(widths.sum(), np.uint32)
+    _list_borders(*links, owners, owners[above], np.cumsum(widths) - widths, borders)
+    plan = EliminationOrder(order, sizes, widths, borders)
+    return plan if plan.entries.sum() <= entries else None
 
 
 def widest_cut(adjacency: Sparse) -> int:
@@ -55,15 +87,22 @@ def widest_cut(adjacency: Sparse) -> int:
 
 
 def minimum_degree_order(adjacency: Sparse) -> Array:
-    """SciPy gives SuperLU's ordering only with a factorisation, so ask for one that drops everything."""
-    hub = np.diff(adjacency.indptr) > 10 * np.sqrt(adjacency.shape[0])  # These make it quadratic, and go last anyway.
-    others = np.flatnonzero(~hub)
-    if not len(others):
-        return np.flatnonzero(hub)
-    links = (adjacency[others][:, others] != 0).astype(np.float64)
-    dominant = (diags_array(100 * links.sum(axis=1) + 1) - links).tocsc()
-    factors = spilu(dominant, 1, 1, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-    return np.concatenate([others[np.argsort(factors.perm_c)], np.flatnonzero(hub)])
+    order = _order_within(adjacency, np.zeros(adjacency.shape[0], np.int64), math.inf)
+    assert order is not None
+    return order
+
+
+def _order_within(adjacency: Sparse, depths: Array, most_entries: float) -> Array | None:
+    """By minimum degree, then the cuts from the deepest up, and last the hubs, which would make it quadratic."""
+    nodes = len(depths)
+    is_hub = np.diff(adjacency.indptr) > 10 * np.sqrt(nodes)
+    links = adjacency[~is_hub][:, ~is_hub] if is_hub.any() else adjacency
+    depths = depths[~is_hub]
+    ranks = np.where(depths > 0, 2 * nodes - depths, nodes)
+    indptr, lists = links.indptr.astype(np.int64), links.indices.astype(np.int32)
+    if not rank_by_degree(indptr, lists, depths > 0, float(most_entries), ranks):
+        return None
+    return np.r_[np.flatnonzero(~is_hub)[np.argsort(ranks, kind="stable")], np.flatnonzero(is_hub)]
 
 
 @compiled
@@ -109,3 +148,21 @@ def _blocks(parents: Array, fill: Array) -> tuple[Array, Array]:
         else:
             tops[node] = above
     return tops, ends
+
+
+@compiled
+def _list_borders(indptr: Array, indices: Array, owners: Array, parents: Array, ends: Array, borders: Array) -> None:
+    """Write each block's border from its place in `ends`, which moves along. With no room in `borders`, only count.
+
+    A node is in the border of every block on the way up from its earlier neighbours' to its own.
+    """
+    seen = np.full(len(parents), -1)
+    for node in range(len(owners)):
+        for entry in range(indptr[node], indptr[node + 1]):
+            block = owners[indices[entry]]
+            while block < owners[node] and seen[block] != node:
+                if len(borders):
+                    borders[ends[block]] = node
+                seen[block] = node
+                ends[block] += 1
+                block = parents[block]

@@ -68,19 +68,9 @@ class Laplacian:
         if self._order is None:
             diagonal = strengths(self.conductances) + ground
             return partial(_by_gradients, (diags_array(diagonal) - self.conductances).tocsr(), diagonal)
-        blocks = eliminate(self.conductances, self._order, ground, progress)
-        widths = np.array([len(block.border) for block in blocks])
-        borders = np.concatenate([block.border for block in blocks]).astype(np.uint32)
-        end = int(self._order.sizes @ (self._order.sizes + widths))
-        entries = np.empty(end, np.float32 if single else np.float64)
-        while blocks:
-            block = blocks.pop()
-            size, stop = len(block.inverse), end
-            end -= block.inverse.size + block.coupling.size
-            rows = entries[end:stop].reshape(size, -1)
-            # Below the diagonal the inverse holds only zeros.
-            rows[:, :size], rows[:, size:] = np.maximum(block.inverse, block.inverse.T), -block.coupling
-        return Factors(self._order.order, self._order.sizes, widths, borders, entries)
+        plan, entries = self._order, eliminate(self.conductances, self._order, ground, progress)
+        kept = entries.astype(np.float32) if single else entries
+        return Factors(plan.order, plan.sizes, plan.widths, plan.borders, kept)
 
 
 def _by_gradients(matrix: Sparse, diagonal: Array, right: Array) -> Array:
