@@ -28,8 +28,8 @@ def import_put_off(until: Callable[[], bool] = lambda: False) -> None:
 
 
 @contextmanager
-def importing() -> Iterator[None]:
-    """For a process's first imports. They make no garbage, and looking for it would take a sixth of their time."""
+def long_lived() -> Iterator[None]:
+    """For importing and compiling, which leave little garbage. Looking for it would take a sixth of their time."""
     gc.disable()
     try:
         yield

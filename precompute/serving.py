@@ -14,7 +14,7 @@ import webbrowser
 from contextlib import suppress
 from typing import Any
 
-from precompute.imports import import_put_off, importing
+from precompute.imports import import_put_off, long_lived
 from precompute.launch import start_logging, start_worker
 from precompute.terminal import say
 from walkscope.errors import InputError, LimitError
@@ -36,7 +36,7 @@ def serve(host: str, port: int, *, hosted: bool, with_worker: bool, open_browser
     worker = start_worker() if with_worker else None
     starter = os.getpid()
     try:
-        with importing():
+        with long_lived():
             server = pkgutil.resolve_name("app:server")
         key = None if hosted else _key()
         server.config.update({PERSONAL_KEY: key, HAS_WORKER: True})

@@ -15,7 +15,6 @@ from walkscope.errors import InputError
 
 if TYPE_CHECKING:
     from walkscope.analysis import Engine, Result
-    from walkscope.progress import Progress
 
 DatasetName = Annotated[str, typer.Argument(metavar="NAME", help="A dataset's name or id.")]
 Keywords = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE...", help="Parameters to change.")]
@@ -49,30 +48,14 @@ def keywords(pairs: list[str] | None) -> dict[str, Any]:
 @contextmanager
 def terminal_engine(scheduler: str | None = None) -> Iterator["Engine"]:
     """Runs analyses as the administrator, with a progress bar for each."""
-    from rich import progress
-    from rich.console import Console
-
+    from precompute.bars import showing_progress
     from precompute.cluster import on_cluster
     from walkscope.analysis import Engine
-    from walkscope.compiling import FIRST_USE, on_first_use
     from walkscope.settings import settings
     from walkscope.store.access import WHOLE_STORE
 
-    title = progress.TextColumn("{task.description}", markup=False)
-    columns = title, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
-    bars = progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False, refresh_per_second=4)
-
-    def stage(title: str) -> "Progress":
-        bars.start()
-        bar = bars.add_task(title, total=None)  # it pulses until the step can say how far it is
-        return lambda fraction: bars.update(bar, total=1, completed=fraction)
-
-    try:
-        with on_cluster(scheduler or settings().scheduler), on_first_use(lambda: say(FIRST_USE)):
-            yield Engine(WHOLE_STORE, stage)
-    finally:
-        if bars.tasks:
-            bars.stop()
+    with showing_progress() as bars, on_cluster(scheduler or settings().scheduler):
+        yield Engine(WHOLE_STORE, bars.stage)
 
 
 def with_options(model: type[BaseModel]) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -2,13 +2,14 @@
 
 import json
 import re
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from precompute.flags import with_flags
-from precompute.imports import importing
+from precompute.imports import long_lived
 from precompute.terminal import (
     DatasetName,
     Keywords,
@@ -47,18 +48,22 @@ def add(
     options: ReadOptions,
 ) -> None:
     """Read a network, store it and precompute it. Run it again to resume."""
-    with importing():
+    with long_lived():
         from precompute.adding import add_network, attach_file
+        from precompute.bars import showing_progress
+        from precompute.first_use import hurrying
         from precompute.pipeline import named_steps
         from walkscope.annotations.read import read_annotations
         from walkscope.readers.read import read_network
 
     steps = named_steps(only)
-    reading = read_network(file, nodes=nodes, options=options)
-    if annotations:
-        # A refusal must come before anything is stored.
-        read_annotations(annotations, reading.network, dict.fromkeys(annotations, annotation_encoding))
-    dataset = add_network(name, reading, file, nodes, options)
+    with showing_progress(transient=True) as bars:
+        bars.stage(f"Reading {file.name}")
+        reading = read_network(file, nodes=nodes, options=options)
+        if annotations:
+            # A refusal must come before anything is stored.
+            read_annotations(annotations, reading.network, dict.fromkeys(annotations, annotation_encoding))
+        dataset = add_network(name, reading, file, nodes, options)
     for path in annotations or ():
         attach_file(dataset, "annotations", path, options={"encoding": annotation_encoding})
     for sentence in [
@@ -66,9 +71,18 @@ def add(
         *(with_flags(each.text, each.option) for each in reading.report.advice),
     ]:
         say(sentence)
-    with terminal_engine(scheduler) as engine:
+    with terminal_engine(scheduler) as engine, nullcontext() if steps else hurrying(dataset):
         _precompute(engine, dataset, steps)
     print(f"{dataset.name} is ready. See it with: walkscope serve")
+
+
+@commands.command("compile", hidden=True)
+def compile_kernels(name: DatasetName) -> None:
+    """Compile the kernels of a dataset's later steps. A first `add` starts this."""
+    with long_lived():
+        from precompute.first_use import compile_ahead
+
+        compile_ahead(name)
 
 
 @commands.command()
@@ -81,7 +95,7 @@ def get(
     scheduler: Scheduler = None,
 ) -> None:
     """Build or download catalogue entries, and precompute them."""
-    with importing():
+    with long_lived():
         from precompute.entry import Get, catalogue, demos, find_entry, install
         from precompute.pipeline import named_steps
 
@@ -107,7 +121,7 @@ def compute(
     scheduler: Scheduler = None,
 ) -> None:
     """Resume a dataset's pipeline, or run one step with other parameters."""
-    with importing():
+    with long_lived():
         from walkscope.analysis.analysis import named_analysis
         from walkscope.store.access import WHOLE_STORE
 

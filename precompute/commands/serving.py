@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from precompute.imports import importing
+from precompute.imports import long_lived
 from precompute.terminal import Scheduler
 
 commands = typer.Typer()
@@ -21,7 +21,7 @@ def serve(
     scheduler: Scheduler = None,
 ) -> None:
     """Serve the dashboard."""
-    with importing():
+    with long_lived():
         from precompute import serving
 
     _pass_on(scheduler)
@@ -35,7 +35,7 @@ def worker(
     with_parent: Annotated[bool, typer.Option("--with-parent", hidden=True)] = False,
 ) -> None:
     """Run queued jobs."""
-    with importing():
+    with long_lived():
         from precompute.jobs.worker import Worker
         from precompute.launch import start_logging
 
@@ -47,7 +47,7 @@ def worker(
 @commands.command(hidden=True)
 def job() -> None:
     """Run the job whose id comes on stdin. Workers start this."""
-    with importing():
+    with long_lived():
         from precompute.jobs import process
 
     process.run()
