@@ -22,8 +22,9 @@ from walkscope.store.access import WHOLE_STORE
 def test_a_step_reports_on_its_way(step, monkeypatch):
     monkeypatch.setattr(forces, "PAIRS_PER_REPORT", 10**7)
     monkeypatch.setattr("walkscope.motifs.clustering._DENSE_NODES", 100)
-    dataset, fractions = add_dataset(nx.gnm_random_graph(700, 2_100, seed=0)), []
-    Engine(WHOLE_STORE, lambda title: fractions.append).result(named_analysis(step).on(dataset))
+    analysis, reports = named_analysis(step).on(add_dataset(nx.gnm_random_graph(700, 2_100, seed=0))), {}
+    Engine(WHOLE_STORE, lambda title: reports.setdefault(title, []).append).result(analysis)
+    fractions = reports[analysis.title]
     assert fractions == sorted(fractions)
     assert len({each for each in fractions if 0 < each < 1}) >= 3
 
