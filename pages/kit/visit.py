@@ -158,7 +158,7 @@ class Visit:
     def stored(self, analysis: Analysis[Value]) -> Value | None:
         """Like `value`, for a panel that has something to show without it. It is redrawn when the result comes."""
         with suppress(Awaited):
-            return self.consult(analysis).value
+            return self._note(self.consult(analysis)).value
         return None
 
     def positions(self, dataset: Dataset | None = None) -> Array:
