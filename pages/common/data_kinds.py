@@ -22,7 +22,7 @@ DATA_KINDS = {
         "Blood flow, and how cells and molecules travel",
         "vessels-demo",
         "/walk",
-        {"model": "crawl"},
+        {"model": "crawl", "start": "0"},
         "Drop a segmented image, such as a TIFF stack, or the file that your tracing program saved.",
         "guide/image.md",
     ),

@@ -13,13 +13,13 @@ from pages.viewer.packets import encode_scene, geometry_packet, packet, tubes_pa
 from pages.viewer.routes import BINARY, routes
 from walkscope.figures.placement import Placement
 from walkscope.figures.scene import Scene, Values
-from walkscope.generators.microcirculation import microcirculation
+from walkscope.generators.microcirculation import ARTERIOLE, microcirculation
 from walkscope.walk.dense import dense_fields
 from walkscope.walk.medium import medium_of
 from walkscope.walk.walker import SPEED
 
-MINUTES = np.geomspace(3, 1500, 48)
-BAR = (1e-4, 1e-2)
+MINUTES = np.geomspace(10, 2400, 48)
+BAR = (3e-5, 1e-2)
 
 
 def address(part: str) -> str:
@@ -34,10 +34,8 @@ def live_walk(part: str) -> Response:
 @cache
 def _packets() -> dict[str, bytes]:
     network = microcirculation()
-    assert network.positions is not None and network.segments.radii is not None
-    wide = network.segments.ends[network.segments.radii > np.quantile(network.segments.radii, 0.9)].ravel()
-    start = wide[np.linalg.norm(network.positions[wide], axis=1).argmin()]
-    fields = dense_fields(medium_of(network, "crawl"), start, SPEED * MINUTES)
+    assert network.positions is not None
+    fields = dense_fields(medium_of(network, "crawl"), ARTERIOLE, SPEED * MINUTES)
     scene = encode_scene(Scene(Values(fields[0], "Chance of finding the cell", log=True, limits=BAR)))
     urls = {part: address(part) for part in ("geometry", "tubes")}
     film = {"scene": scene | {"urls": urls, "selectKey": "live"}, "seconds": (60 * MINUTES).tolist()}

@@ -9,7 +9,7 @@ const FILM_MS = 14_000;
 const SWAY_MS = 40_000;
 const SWAY_RADIANS = 0.3;
 const FRAME_MS = 30;
-const OPENS_AT = 0.62; // of the film, so that the first picture, and a still one, show a walk under way
+const OPENS_AT = 0.66; // of the film, so that the first picture, and a still one, show a walk under way
 
 export async function playLiveWalk(element) {
   const viewer = viewerOf(element);
@@ -51,7 +51,6 @@ export async function playLiveWalk(element) {
   }
 
   viewer.onPick = () => {};
-  viewer.camera.zoom *= 1.06;
   element.addEventListener("wheel", (event) => event.stopPropagation(), { capture: true, passive: true }); // it scrolls the page
   viewer.stage.root.append(control);
   show();
