@@ -4,7 +4,7 @@ import pydoc
 import re
 from pathlib import Path
 
-from flask import Blueprint, redirect, render_template_string, send_from_directory
+from flask import Blueprint, redirect, render_template_string, send_file
 from flask.typing import ResponseReturnValue
 from markdown import Markdown
 
@@ -35,6 +35,7 @@ CLOSER_HELP = {
     "compare": ("tab", dict.fromkeys(("datasets", "nulls", "generate"), "guide/evenness.md")),
 }
 """By page, the state key that can lead to another question, and the help for each of its values."""
+FILE_TYPES = {".webp": "image/webp", ".csv": "text/csv"}
 API_ENTRY = re.compile(r"^::: (\S+)\n(?: .*\n)*", re.MULTILINE)
 
 routes = Blueprint("manual", __name__)
@@ -55,15 +56,13 @@ def contents() -> ResponseReturnValue:
     return redirect(help_address(CONTENTS))
 
 
-@routes.get("/help/docs/pictures/<name>")
-def picture(name: str) -> ResponseReturnValue:
-    # Python knows this type only from 3.13.
-    return send_from_directory(ROOT / "docs" / "pictures", name, mimetype="image/webp")
-
-
 @routes.get("/help/<path:name>")
 def page(name: str) -> ResponseReturnValue:
-    if (path := ROOT / name) not in (ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").rglob("*.md")):
+    path = ROOT / name
+    is_in_manual = name in ("README.md", "CHANGELOG.md") or path in (ROOT / "docs").rglob("*")
+    if is_in_manual and path.suffix in FILE_TYPES:
+        return send_file(path, FILE_TYPES[path.suffix])
+    if not (is_in_manual and path.suffix == ".md"):
         raise NotFoundError("The manual has no such page.")
     markdown = Markdown(extensions=["tables", "fenced_code", "toc"])
     content = markdown.convert(API_ENTRY.sub(_docstrings, path.read_text(encoding="utf-8")))

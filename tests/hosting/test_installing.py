@@ -75,6 +75,8 @@ def test_the_image_and_a_git_address_install_and_run_the_main_job(tmp_path):
                 urllib.request.urlopen(f"{dashboard.url}assets/{asset}").read()
                 == (ROOT / "assets" / asset).read_bytes()
             )
+        for page in ("docs/tutorial.md", "docs/pictures/tutorial-home.webp", "CHANGELOG.md"):
+            assert len(urllib.request.urlopen(f"{dashboard.url}help/{page}").read()) > 3000
     assert dashboard.process.returncode == 0
     assert "Papers to cite" in run("walkscope", "export", "karate", "report")
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from walkscope.generators.microcirculation import microcirculation
 from walkscope.writers.tables import to_csv
 
 
@@ -28,28 +30,14 @@ def _interactions() -> dict[str, str]:
     return {"simulated-interactions.csv": to_csv(edges[linked])}
 
 
+@cache
 def _vessels() -> dict[str, str]:
-    rng = np.random.default_rng(0)
-    points, radii, edges = [np.zeros(3)], [8.0], []
-    tips = [(0, np.array([0.0, 0, 1]))]
-    for _ in range(6):
-        grown = []
-        for parent, heading in tips * 2:
-            heading = heading + rng.normal(0, 0.55, 3)
-            heading /= np.linalg.norm(heading)
-            for _ in range(4):
-                edges.append((f"p{parent}", f"p{len(points)}"))
-                points.append(points[parent] + radii[parent] * (heading + rng.normal(0, 0.15, 3)))
-                radii.append(0.94 * radii[parent])
-                parent = len(points) - 1
-            grown.append((parent, heading))
-        tips = grown
-    nodes = pd.DataFrame(np.column_stack([points, radii]).round(1), columns=["x", "y", "z", "radius"])
-    nodes.insert(0, "id", [f"p{number}" for number in nodes.index])
-    return {
-        "simulated-vessels.csv": to_csv(pd.DataFrame(edges, columns=["source", "target"])),
-        "simulated-vessels-nodes.csv": to_csv(nodes),
-    }
+    network = microcirculation()
+    segments, names = network.segments, np.char.add("p", network.names.astype(str))
+    edges = pd.DataFrame(names[segments.ends], columns=["source", "target"])
+    edges = edges.assign(length_um=segments.lengths, radius_um=segments.radii)
+    nodes = pd.DataFrame(network.positions, pd.Index(names, name="id"), ["x", "y", "z"]).reset_index()
+    return {"simulated-vessels.csv": to_csv(edges.round(1)), "simulated-vessels-nodes.csv": to_csv(nodes.round(1))}
 
 
 def _correlations() -> dict[str, str]:

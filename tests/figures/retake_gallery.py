@@ -1,16 +1,9 @@
-"""Draws the figures of docs/figures.md. The last needs `walkscope get yeast`.
-
-Run `python docs/figures/remake.py`, or name some of them: `python docs/figures/remake.py vessels walk`.
-"""
-
-import sys
-import tempfile
-from pathlib import Path
+"""The saved figures that the manual shows. `pytest --retake -k gallery` draws them."""
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-from PIL import Image
+import pytest
 
 from walkscope import GraphObject
 from walkscope.alignment.microbiome import simulated_pair
@@ -22,17 +15,15 @@ from walkscope.motifs.oscillators import simulated_brain
 DPI = 170
 
 
-def vessels(path: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        vessel_bed(seed=1).save(mask := Path(folder) / "bed.tif")
-        g = GraphObject.read(mask)
+def vessels(path):
+    g = GraphObject.read(vessel_bed(seed=1).save(path.with_name("bed.tif")))
     inlet, outlet = g.nodes.query("border == 'yes'").sort_values("x").index
     flows = pd.Series(np.abs(g.walk("flow", pressures={inlet: 60, outlet: 15}).flows))
     shares = (100 * flows / flows.max()).rename("Share of the inflow (%)")
     g.save_figure(path, edge_colour=shares, edge_log=True, edge_scale="plasma", width=120, dpi=DPI)
 
 
-def walk(path: Path) -> None:
+def walk(path):
     g = GraphObject(conduit(4000))
     start = int(np.linalg.norm(g.positions - np.median(g.positions, axis=0), axis=1).argmin())
     field = Values(
@@ -41,7 +32,7 @@ def walk(path: Path) -> None:
     g.save_figure(path, Scene(field, marks=[Marks(np.array([start]), "Start")]), width=120, dpi=DPI)
 
 
-def link(path: Path) -> None:
+def link(path):
     graph = nx.les_miserables_graph()
     g, pair = GraphObject.from_networkx(graph), ["Gavroche", "Claquesous"]
     common = sorted(nx.common_neighbors(graph, *pair))
@@ -53,13 +44,13 @@ def link(path: Path) -> None:
     g.save_figure(path, scene, nodes=[*pair, *common], width="one-column", dpi=DPI)
 
 
-def motifs(path: Path) -> None:
+def motifs(path):
     g = GraphObject.from_recordings(simulated_brain().recording, "alpha2")
     scene = Scene(Values(g.apex_ratio(78), "Apex ratio of motif 78"), show_edges=False)
     g.save_figure(path, scene, scale="reds", size="degree", along="z", names=5, width="one-column", dpi=DPI)
 
 
-def alignment(path: Path) -> None:
+def alignment(path):
     pair = simulated_pair()
     before, after = GraphObject(pair.before), GraphObject(pair.after)
     edges = before.align(after, biological=pair.relatedness, is_similarity=True).edges
@@ -72,7 +63,7 @@ def alignment(path: Path) -> None:
     before.save_figure(path, Scene(edges=drawn), dpi=DPI)
 
 
-def telomerase(path: Path) -> None:
+def telomerase(path):
     g, hits = GraphObject.open("yeast"), ["EST1", "EST2", "EST3", "TEL1"]
     communities = pd.Series(g.walktrap(weighted=False), g.network.display_names)
     scores = g.propagate(hits).score.reindex(g.names).set_axis(communities.index)
@@ -82,9 +73,10 @@ def telomerase(path: Path) -> None:
     g.save_figure(path, scene, nodes=shown, size="degree", width=120, dpi=DPI)
 
 
-if __name__ == "__main__":
-    for draw in (vessels, walk, link, motifs, alignment, telomerase):
-        if draw.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            draw(path := Path(__file__).with_name(f"{draw.__name__}.png"))
-            Image.open(path).save(path.with_suffix(".webp"), quality=82)  # keeps the docs small
-            path.unlink()
+@pytest.mark.parametrize("draw", [vessels, walk, link, motifs, alignment, telomerase])
+def test_figure(draw, picture, tmp_path, walkscope, request, monkeypatch):
+    if draw is telomerase:
+        monkeypatch.setenv("WALKSCOPE_MIRROR", str(request.getfixturevalue("shared")))
+        walkscope("get", "yeast")
+    draw(path := tmp_path / "figure.png")
+    picture(path, f"figure-{draw.__name__}")
