@@ -18,8 +18,9 @@ from walkscope.walk.operator import Operator
 CHUNK_ROWS = 1_024
 # Sums are formed in this many fixed parts, so that rounding does not depend on the number of threads.
 PARTS = 8
-# XᵀSX is symmetric, so only its lower triangle is formed, in strips of this many rows.
-TRIANGLE_COLUMNS = 96
+# Rayleigh-Ritz is done for (S + LIFT)², which has S's eigenvectors in S's order. Its projection is a matrix times its
+# own transpose, which is half the work of XᵀSX.
+LIFT = 2.0
 SMALLEST_DIRECTION = 5e-7
 
 
@@ -36,7 +37,8 @@ class Ritz:
 @dataclass(frozen=True)
 class Stage:
     filter: Filter
-    degree: int
+    degrees: Array
+    """For each panel."""
     safe_steps: Array
     """For each vector, the steps in which a rounding error along it grows as much as can be borne."""
 
@@ -89,18 +91,20 @@ class Basis:
             panel = self.panels[number]
             current, previous = panel, zero_panels(1, len(panel), panel.dtype)[0]
             for stage in stages:
-                leg = int(stage.safe_steps[outliers].min(initial=stage.degree))
+                degree = int(stage.degrees[number])
+                leg = int(stage.safe_steps[outliers].min(initial=degree))
                 # Each outlier is removed every so many legs: a power of two, so that those due are always the first.
                 periods = 2 ** np.floor(np.log2(stage.safe_steps[outliers] / leg))
-                for done in range(0, stage.degree, leg):
+                for done in range(0, degree, leg):
                     if due := np.count_nonzero(done // leg % periods == 0):
                         _remove(kept[:due], current)
                         _remove(kept[:due], previous)
-                    current, previous = stage.filter.advance(current, previous, done, min(leg, stage.degree - done))
+                    current, previous = stage.filter.advance(current, previous, done, min(leg, degree - done))
             if current is not panel:
                 panel[:] = current
 
-        list(self._each(run, np.unique(np.flatnonzero(pending) // LANES).tolist(), progress))
+        # The last panels take longest, so they start first.
+        list(self._each(run, np.unique(np.flatnonzero(pending) // LANES)[::-1].tolist(), progress))
         self.panels[outliers // LANES, :, outliers % LANES] = kept
 
     def choose_ends(self, values: Array) -> None:
@@ -119,7 +123,8 @@ class Basis:
         lengths, axes = np.linalg.eigh(gram * np.outer(scales, scales))
         sound = lengths > SMALLEST_DIRECTION**2
         whitening = scales[:, None] * axes[:, sound] / np.sqrt(lengths[sound])
-        values, rotation = np.linalg.eigh(whitening.T @ projected @ whitening)
+        squares, rotation = np.linalg.eigh(whitening.T @ projected @ whitening)
+        values = np.sqrt(np.maximum(squares, 0)) - LIFT
         order, lost = np.argsort(-np.abs(values), kind="stable"), self.width - len(values)
         self._rotate(np.pad(whitening @ rotation[:, order], ((0, 0), (0, lost))).astype(self.panels.dtype))
         for number in range(len(values), self.width):
@@ -140,17 +145,14 @@ class Basis:
         return self.panels[:, start : start + CHUNK_ROWS].transpose(1, 0, 2).reshape(-1, self.width)
 
     def _project(self, starts: Array) -> Array:
-        """These rows' share of XᵀX and of XᵀSX, in float64."""
+        """These rows' share of XᵀX and of Xᵀ(S + LIFT)²X, in float64."""
         sums = np.zeros((2, self.width, self.width))
         buffers = np.empty((2, CHUNK_ROWS, self.width))
         for start in starts:
             vectors, products = buffers[:, : self._operator.size - start]
-            multiply_rows(self._operator.double, self.panels, start, vectors, products)
+            multiply_rows(self._operator.double, LIFT, self.panels, start, vectors, products)
             sums[0] += vectors.T @ vectors
-            for first in range(0, self.width, TRIANGLE_COLUMNS):
-                last = first + TRIANGLE_COLUMNS
-                sums[1, first:last, :last] += vectors[:, first:last].T @ products[:, :last]
-        sums[1] = np.tril(sums[1]) + np.tril(sums[1], -1).T
+            sums[1] += products.T @ products
         return sums
 
     def _rotate(self, rotation: Array) -> None:

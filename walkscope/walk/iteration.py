@@ -15,6 +15,7 @@ from walkscope.errors import ConvergenceError
 from walkscope.progress import Progress, portion
 from walkscope.walk.basis import Basis, Ritz, Stage
 from walkscope.walk.filters import Filter, InverseFilter, PolynomialFilter
+from walkscope.walk.kernels import LANES
 from walkscope.walk.operator import Operator
 from walkscope.walk.thin import Factoriser
 
@@ -25,6 +26,8 @@ LARGEST_RESIDUAL = 5e-6
 SINGLE_FLOOR, DOUBLE_FLOOR = 2e-6, 1e-13
 # Logarithms of how far one vector may outgrow another before the lesser loses digits that it needs.
 SPREAD_WHEN_ROUGH, SPREAD_WHEN_EXACT, SPREAD_OF_OUTLIERS = math.log(1e5), math.log(1e7), math.log(1e5)
+# Filters aim this far below the tolerance, since another round would cost more than a few more degrees.
+OVERSHOOT = 6
 # The share of the progress still to be made that a round stands for, and the filter's part in a round.
 ROUND_SHARE, FILTER_SHARE = 0.45, 0.7
 
@@ -57,7 +60,7 @@ class Iteration(ABC):
 
     def run(self, progress: Progress) -> Ritz:
         best, stalls, reached = math.inf, 0, 0.0
-        separation = self._least - self._cutoff
+        separation = self._least - self._magnitudes[-1]
         for number in range(MOST_ROUNDS):
             this_round = portion(progress, 1 - (1 - ROUND_SHARE) ** number, 1 - (1 - ROUND_SHARE) ** (number + 1))
             if 1 - self._cutoff < DOUBLE_FLOOR:
@@ -114,7 +117,7 @@ class Iteration(ABC):
         """Filter until the wanted vectors should converge, or until one that has not would swamp the others."""
         excess, wanted = self._excess, self._ranked[: self._wanted]
         pending = excess > 1
-        needed = np.log(4 * np.maximum(excess[wanted], 1))
+        needed = np.log(OVERSHOOT * np.maximum(excess[wanted], 1))
         # The better a vector is, the less of it the others hold, and the more it may grow.
         errors = np.clip(self._residuals / np.maximum(self._magnitudes - self._cutoff, 1e-16), 1e-4, 1)
         room = np.array([SPREAD_WHEN_ROUGH - np.log(errors), np.full(len(errors), SPREAD_WHEN_EXACT)])
@@ -122,10 +125,14 @@ class Iteration(ABC):
         for growth, most in self._filters(number):
             rates = growth.rates(self._magnitudes)
             leads = np.maximum(rates - growth.rates(np.array([[self._cutoff], [self._least]])), 1e-9)
-            useful = (needed / np.maximum(rates[wanted], 1e-9)).max()
-            degree = max(1, math.ceil(min(most, useful, (room / leads)[:, pending].min(initial=most))))
+            useful = np.full(len(rates), np.inf)
+            useful[wanted] = needed / np.maximum(rates[wanted], 1e-9)
+            degree = max(1, math.ceil(min(most, useful[wanted].max(), (room / leads)[:, pending].min(initial=most))))
             room -= degree * leads
-            stages.append(Stage(growth, degree, np.maximum(SPREAD_OF_OUTLIERS // np.maximum(rates, 1e-9), 1)))
+            # The first panels converge soonest. Until a round has sorted the vectors, though, all are alike.
+            enough = np.ceil(useful.reshape(-1, LANES).max(axis=1)) if number else np.full(len(rates) // LANES, np.inf)
+            safe_steps = np.maximum(SPREAD_OF_OUTLIERS // np.maximum(rates, 1e-9), 1)
+            stages.append(Stage(growth, np.minimum(enough, degree), safe_steps))
         outliers = self._ranked[(~pending & (room < 0).any(axis=0))[self._ranked]]
         self._basis.filter(stages, pending, outliers, progress)
 

@@ -67,8 +67,7 @@ def _combine_code(
             single = builder.insert_element(vector(ir.Undefined), value, flag(0))
             return builder.shuffle_vector(single, single, ir.VectorType(flag, LANES)(None))
 
-        total = cgutils.alloca_once_value(builder, vector(None))
-        with cgutils.for_range_slice(builder, first, last, word(1)) as (entry, _):
+        def add_entry(total: Any, entry: Any) -> None:
             ahead = builder.bitcast(source_row(builder.add(entry, word(PREFETCH_ENTRIES))), cgutils.voidptr_t)
             builder.call(prefetch, [ahead, flag(0), flag(3), flag(1)])  # to read, into every cache, as data
             values = builder.load(source_row(entry), align=4)
@@ -76,8 +75,18 @@ def _combine_code(
                 values = builder.fpext(values, vector)
             term = builder.fmul(broadcast(builder.load(builder.gep(data_at, [entry]))), values, flags=fused)
             builder.store(builder.fadd(builder.load(total), term, flags=fused), total)
+
+        # With two sums, neither waits for its last addition.
+        evens, odds = (cgutils.alloca_once_value(builder, vector(None)) for _ in range(2))
+        final = builder.sub(last, word(1))
+        with cgutils.for_range_slice(builder, first, final, word(2)) as (entry, _):
+            add_entry(evens, entry)
+            add_entry(odds, builder.add(entry, word(1)))
+        with builder.if_then(builder.trunc(builder.sub(last, first), ir.IntType(1))):
+            add_entry(evens, final)
+        total = builder.fadd(builder.load(evens), builder.load(odds))
         place = panel_row(target_at, row_value, data.dtype)
-        new = builder.fmul(broadcast(a_value), builder.load(total), flags=fused)
+        new = builder.fmul(broadcast(a_value), total, flags=fused)
         old = builder.fmul(broadcast(b_value), builder.load(place, align=4), flags=fused)
         builder.store(builder.fadd(new, old, flags=fused), place, align=4)
 
@@ -131,8 +140,8 @@ def lane_moments(
 
 
 @compiled
-def multiply_rows(matrix: Triple, panels: Array, start: int, vectors: Array, products: Array) -> None:
-    """Fill `vectors` with the panels' rows from `start`, side by side, and `products` with matrix @ those vectors."""
+def multiply_rows(matrix: Triple, lift: float, panels: Array, start: int, vectors: Array, products: Array) -> None:
+    """Fill `vectors` with the panels' rows from `start`, side by side, and `products` with (matrix + lift) @ them."""
     indptr, indices, data = matrix
     count = len(panels)
     vector_rows, product_rows = vectors.reshape(-1, LANES), products.reshape(-1, LANES)
@@ -141,9 +150,8 @@ def multiply_rows(matrix: Triple, panels: Array, start: int, vectors: Array, pro
         for offset in range(len(vectors)):
             row, place = start + offset, offset * count + number
             for lane in range(LANES):
-                vector_rows[place, lane] = panel[row, lane]
-                product_rows[place, lane] = 0.0
-            combine(indices, data, indptr[row], indptr[row + 1], panel, 1.0, product_rows, place, 0.0)
+                vector_rows[place, lane] = product_rows[place, lane] = panel[row, lane]
+            combine(indices, data, indptr[row], indptr[row + 1], panel, 1.0, product_rows, place, lift)
 
 
 @compiled

@@ -45,11 +45,14 @@ class Lanczos:
         """The highest eigenvalue for sign 1, and the lowest for −1."""
         while True:
             steps = len(self._diagonal)
-            value = self._end_after(steps, sign)
+            value = self.end_so_far(sign)
             settled = abs(value - self._end_after(max(1, steps * 3 // 4), sign)) < END_TOLERANCE
             if settled or self._exhausted or steps >= MOST_STEPS:
                 return value
             self._extend(steps // 4)
+
+    def end_so_far(self, sign: int) -> float:
+        return self._end_after(len(self._diagonal), sign)
 
     @property
     def _exhausted(self) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import block_array, csr_array, diags_array
-from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
+from scipy.sparse.csgraph import breadth_first_order, connected_components, reverse_cuthill_mckee
 from scipy.sparse.linalg import SuperLU, splu
 
 from walkscope.arrays import Array, Sparse
@@ -62,7 +62,7 @@ class Operator:
         return np.array(bounds)
 
     def reordered(self, order: Array) -> "Operator":
-        return Operator(self.nodes[order], self.matrix[order][:, order], self.roots[order])
+        return Operator(self.nodes[order], _permuted(self.matrix, order), self.roots[order])
 
     def depth(self, panel: Array) -> int:
         """An even number of steps that can follow one another through the tiles, within the cache."""
@@ -76,13 +76,31 @@ def strengths(adjacency: Sparse) -> Array:
 
 def walk_operator(adjacency: Sparse, nodes: Array) -> Operator:
     """The rows and columns of S for `nodes`, none of them isolated. A step to any other node is lost."""
-    links = csr_array(adjacency[nodes][:, nodes], dtype=np.float64)
+    is_whole = np.array_equal(nodes, np.arange(adjacency.shape[0]))
+    links = csr_array(adjacency if is_whole else adjacency[nodes][:, nodes], dtype=np.float64)
     order = reverse_cuthill_mckee(links, symmetric_mode=True)
     order = order[np.lexsort((np.diff(links.indptr)[order], np.arange(len(nodes)) // SORTED_RUN))]
-    matrix = links[order][:, order]
+    matrix = _permuted(links, order)
     roots = np.sqrt(strengths(adjacency)[nodes[order]])
     matrix.data /= np.repeat(roots, np.diff(matrix.indptr)) * roots[matrix.indices]
     return Operator(nodes[order], matrix, roots)
+
+
+def _permuted(matrix: Sparse, order: Array) -> Sparse:
+    """matrix[order][:, order], in one pass."""
+    rows, places = matrix[order], np.empty(len(order), matrix.indices.dtype)
+    places[order] = np.arange(len(order))
+    return csr_array((rows.data, places[rows.indices], rows.indptr), shape=matrix.shape)
+
+
+def two_sides(adjacency: Sparse) -> Array | None:
+    """Of a connected network: 1 on the first node's side and −1 on the other, or None if it is not bipartite."""
+    above = np.maximum(breadth_first_order(adjacency, 0)[1], 0)
+    is_odd = np.arange(len(above)) > 0
+    while above.any():  # Each pass looks twice as far up the tree of the search.
+        is_odd, above = is_odd ^ is_odd[above], above[above]
+    within_sides = np.repeat(is_odd, np.diff(adjacency.indptr)) == is_odd[adjacency.indices]
+    return None if within_sides.any() else np.where(is_odd, -1, 1)
 
 
 def parity_classes(adjacency: Sparse) -> tuple[Array, Array]:

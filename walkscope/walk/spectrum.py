@@ -13,7 +13,7 @@ from walkscope.network import component_labels
 from walkscope.progress import Progress, silent
 from walkscope.settings import settings
 from walkscope.walk.lanczos import Lanczos
-from walkscope.walk.operator import Operator, parity_classes, walk_operator
+from walkscope.walk.operator import Operator, two_sides, walk_operator
 from walkscope.walk.subspace import Eigenpairs, block_width, largest_eigenpairs
 
 DENSE_NODES = 800
@@ -107,8 +107,8 @@ def _check_memory(size: int, k: int, bytes_per_node: int) -> None:
 def _known_vectors(operator: Operator) -> Array:
     """As rows: √π for the eigenvalue 1, and on a bipartite network √π with one side negated, for −1."""
     stationary = operator.roots / np.linalg.norm(operator.roots)
-    even, odd = parity_classes(operator.matrix)
-    return np.array([stationary] if even[0] == odd[0] else [stationary, np.where(even == even[0], 1, -1) * stationary])
+    sides = two_sides(operator.matrix)
+    return np.array([stationary] if sides is None else [stationary, sides * stationary])
 
 
 def _dense(operator: Operator, k: int) -> tuple[Eigenpairs, float, float]:

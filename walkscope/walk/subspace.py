@@ -64,6 +64,8 @@ def largest_eigenpairs(
     def by_polynomials() -> Eigenpairs:
         # A cutoff a little too low lets the whole block grow, and so gives a good cutoff for the next round.
         survey = lanczos.largest(round(1.1 * (width - len(known))))
+        if len(known) == 1 and lanczos.end_so_far(-1) > -survey[count]:
+            pool.submit(lanczos.end, -1)  # The pairs will not reach the lower end, so it is sought beside them.
         basis = Basis(operator, width, known, rng, pool, np.float32)
         ritz = ByPolynomials(operator, is_crowded, basis, count + 1, len(known), survey).run(note)
         return _first(count, np.abs(ritz.values), ritz, basis, operator)
