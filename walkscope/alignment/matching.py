@@ -1,12 +1,12 @@
 """One-to-one matchings of the rows of a cost matrix with its columns."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import scipy
 from scipy.sparse import triu
 
+from walkscope.alignment.expected_edges import ExpectedEdges
 from walkscope.arrays import Array, Sparse
 from walkscope.compiling import compiled
 from walkscope.progress import Progress, portion, silent
@@ -100,26 +100,20 @@ class _Problem:
         soft = np.full(self.costs.shape, 1 / self.costs.shape[1], dtype=np.float32)
         prices = np.zeros(self.costs.shape[1], dtype=np.float32)
         jitter = random.standard_normal(self.costs.shape, dtype=np.float32)
+        expected_edges = ExpectedEdges(self.g, self.h)
         schedule = np.geomspace([SHARPNESS[0], trust * EARLY_TRUST], [SHARPNESS[1], 1], STEPS, dtype=np.float32)
         for step, (sharpness, weight) in enumerate(schedule):
-            gains = self._expected_edges(soft) + support
+            gains = expected_edges(soft)
+            gains += support
             fading = np.float32(noise * max(0, 1 - 2 * step / STEPS))
             _to_exponents(gains, self.costs, weight, jitter, fading, prices, sharpness)
             scales = _balance_and_blend(np.exp(gains, out=gains), np.exp(sharpness * prices), soft)
             prices += np.log(scales) / sharpness
             prices -= prices.max()
             progress((step + 1) / STEPS)
-        del jitter, gains
+        del jitter
         # A little of the soft matching itself keeps the choices that it made between equals.
-        return assign(self.costs - support - self._expected_edges(soft) - soft / 4)
-
-    def _expected_edges(self, soft: Array) -> Array:
-        return self.g @ (self._h_by_columns @ soft.T).T
-
-    @cached_property
-    def _h_by_columns(self) -> Sparse:
-        """`soft @ h` would make this anew at every step, which is most of the work on a small network."""
-        return self.h.T
+        return assign(self.costs - support - expected_edges(soft) - soft / 4)
 
 
 @compiled(fastmath=True)
