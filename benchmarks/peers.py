@@ -26,7 +26,11 @@ def symmetrised(adjacency: Sparse) -> Sparse:
 
 @cache
 def eigsh_baseline() -> tuple[float, Array]:
-    """The seconds that `eigsh(S, k=100)` takes on hvor, and its eigenvalues by falling magnitude."""
-    matrix = symmetrised(hvor().adjacency)
+    return timed_eigsh(hvor().adjacency)
+
+
+def timed_eigsh(adjacency: Sparse) -> tuple[float, Array]:
+    """The seconds that `eigsh(S, k=100)` takes, and its eigenvalues by falling magnitude."""
+    matrix = symmetrised(adjacency)
     seconds, (values, _) = timed(lambda: eigsh(matrix, k=PAIRS))
     return seconds, values[np.argsort(-np.abs(values))]
