@@ -6,12 +6,17 @@ import pytest
 from scipy.sparse import diags_array
 from scipy.sparse.linalg import cg
 
+from tests.harness import add_dataset
+from walkscope.analysis import Engine
 from walkscope.centrality import gmfpt as gmfpt_module
+from walkscope.centrality.analyses import Gmfpt
 from walkscope.centrality.gmfpt import gmfpt
+from walkscope.centrality.result import Accuracy
 from walkscope.generators.building import numbered_network
 from walkscope.generators.classics import karate
 from walkscope.generators.random_graphs import regular
 from walkscope.generators.voronoi import conduit, hvor
+from walkscope.store.access import WHOLE_STORE
 
 
 def weighted(graph, seed=0, spread=1):
@@ -169,3 +174,14 @@ def test_forecast_work_chooses_the_method_and_progress_rises_to_the_end(monkeypa
     assert len(reports) > 3
     assert np.diff(reports).min() > -1e-12
     assert reports[-1] == pytest.approx(1)
+
+
+def test_stored_exact_values_of_a_small_network_still_answer_by_default():
+    engine, dataset = Engine(WHOLE_STORE), add_dataset(nx.path_graph(9_000))
+    assert not engine.resolve(Gmfpt().on(dataset)).exact
+    stored = engine.result(Gmfpt(exact=True).on(dataset))
+    assert engine.locate(Gmfpt().on(dataset)).key == stored.key
+
+
+def test_a_small_error_does_not_read_as_none():
+    assert "is 0.03%; 95% of errors are below 1.2%" in str(Accuracy("somehow", 0.00031, 0.012))

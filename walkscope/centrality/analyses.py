@@ -8,6 +8,7 @@ import pandas as pd
 
 from walkscope.analysis import Analysis, Caution, Context, Figures, Result, Seed, added
 from walkscope.arrays import Array
+from walkscope.centrality.gmfpt import SURELY_EXACT_NODES
 from walkscope.centrality.measures import (
     DAMPING,
     FOLLOW_ARROWS,
@@ -54,10 +55,17 @@ class Estimable(_Measures):
     exact: bool = False
     seed: Seed = 0
 
+    def is_surely_exact(self, context: Context) -> bool:
+        """Whether exact values are so little work that the counts of nodes and edges show it."""
+        raise NotImplementedError
+
     def resolved(self, context: Context) -> Self:
-        if self.exact or context.dataset.manifest.nodes <= settings().exact_centrality_nodes:
-            return self.model_copy(update={"exact": True, "seed": 0})
-        return self
+        """A small network whose exact values are stored needs no estimate."""
+        nodes, exact = context.dataset.manifest.nodes, self.model_copy(update={"exact": True, "seed": 0})
+        if self.exact or settings().exact_by_size(nodes):
+            return exact
+        is_small = nodes <= settings().exact_centrality_nodes
+        return exact if is_small and (self.is_surely_exact(context) or context.has(exact)) else self
 
 
 class EstimableResult(_MeasuresResult):
@@ -84,19 +92,16 @@ class PathCentralities(Estimable):
     hops: bool = added(False)
     """Count edges, as Song et al. do, although the network has lengths."""
 
-    def resolved(self, context: Context) -> Self:
+    def is_surely_exact(self, context: Context) -> bool:
         from walkscope.centrality.paths.measures import is_surely_exact
 
-        nodes, edges = context.dataset.manifest.nodes, context.dataset.manifest.edges
-        has_lengths = context.network.lengths is not None
-        asked = self.model_copy(update={"hops": self.hops and has_lengths})
-        exact = asked.model_copy(update={"exact": True, "seed": 0})
-        if self.exact or settings().exact_by_size(nodes):
-            return exact
-        if nodes > settings().exact_centrality_nodes:
-            return asked
-        is_cheap = is_surely_exact(nodes, edges, by_length=has_lengths and not self.hops)
-        return exact if is_cheap or context.has(exact) else asked
+        by_length = context.network.lengths is not None and not self.hops
+        return is_surely_exact(context.dataset.manifest.nodes, context.dataset.manifest.edges, by_length=by_length)
+
+    def resolved(self, context: Context) -> Self:
+        if self.hops and context.network.lengths is None:
+            return self.model_copy(update={"hops": False}).resolved(context)
+        return super().resolved(context)
 
     def run(self, context: Context) -> Found:
         from walkscope.centrality.paths.measures import path_centralities
@@ -123,7 +128,7 @@ class EigenvectorCentrality(_Measures):
     title = "Eigenvector centrality"
 
     def run(self, context: Context) -> Found:
-        return {"eigenvector": centrality(context.network, "eigenvector")}
+        return {"eigenvector": centrality(context.network, "eigenvector", progress=context.progress)}
 
 
 class EigenvectorCentralityResult(_MeasuresResult):
@@ -133,7 +138,12 @@ class EigenvectorCentralityResult(_MeasuresResult):
         return "Eigenvector centrality is the leading eigenvector of the largest component's adjacency matrix."
 
 
-class Gmfpt(Estimable):
+class _SearchTimes(Estimable):
+    def is_surely_exact(self, context: Context) -> bool:
+        return context.dataset.manifest.nodes <= SURELY_EXACT_NODES
+
+
+class Gmfpt(_SearchTimes):
     name = "gmfpt"
     title = "Global mean first passage time"
 
@@ -151,7 +161,7 @@ class GmfptResult(EstimableResult):
         return summed + self.accuracy()
 
 
-class TimedGmfpt(Walker, Estimable):
+class TimedGmfpt(Walker, _SearchTimes):
     name = "timed-gmfpt"
     title = "Global mean first passage time in real time"
     uses_node_table = True

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 from scipy.linalg import blas, eigh_tridiagonal
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array, Sparse
@@ -18,21 +19,21 @@ TOLERANCE = 1e-10
 """Of the residual, relative to the eigenvalue."""
 DENSE_NODES, KEPT_BYTES, MOST_KEPT = 100, 700_000_000, 2_000
 THIN_STEPS, MOST_STEPS, INVERSE_STEPS, MOST_SHIFTS = 250, 20_000, 20, 30
-THIN_OPERATIONS_PER_ENTRY = 2_000
+THIN_OPERATIONS_PER_ENTRY, SPARSE_DEGREE = 2_000, 16
 
 
 def leading_eigenvector(adjacency: Sparse, progress: Progress = silent) -> Array:
     """The positive x of unit length with Ax = λx and the largest λ, on a connected network."""
     if adjacency.shape[0] <= DENSE_NODES:
         return np.abs(np.linalg.eigh(adjacency.toarray())[1][:, -1])
-    adjacency = adjacency / adjacency.data.max()
+    adjacency, vector = adjacency / adjacency.data.max(), np.empty(adjacency.shape[0])
+    order: Array | slice = slice(None)
+    if adjacency.nnz < SPARSE_DEGREE * len(vector):  # It takes many products, which this order makes twice as quick.
+        order = reverse_cuthill_mckee(adjacency, symmetric_mode=True)
+        adjacency = adjacency[order][:, order]
     with threadpool_limits(1, user_api="blas"):
-        lanczos = _Lanczos(adjacency.dot, np.sqrt(adjacency.sum(axis=1)), portion(progress, 0, 0.8))
-        if not lanczos.converges(THIN_STEPS):
-            is_thin = factor_operations(adjacency) < THIN_OPERATIONS_PER_ENTRY * adjacency.nnz
-            if is_thin or not lanczos.converges(MOST_STEPS):
-                return np.abs(_by_shift_invert(adjacency, lanczos, portion(progress, 0.8, 1)))
-        return np.abs(lanczos.vector(portion(progress, 0.8, 1)))
+        vector[order] = np.abs(_by_lanczos(adjacency, progress))
+    return vector
 
 
 def nodes_holding_most(eigenvector: Array) -> int:
@@ -91,6 +92,15 @@ class _Lanczos:
             beta = math.sqrt(following @ following)
             previous, current = current, blas.dscal(1 / (beta or 1), following)
             yield current, alpha, beta
+
+
+def _by_lanczos(adjacency: Sparse, progress: Progress) -> Array:
+    lanczos = _Lanczos(adjacency.dot, np.sqrt(adjacency.sum(axis=1)), portion(progress, 0, 0.8))
+    if not lanczos.converges(THIN_STEPS):
+        is_thin = factor_operations(adjacency) < THIN_OPERATIONS_PER_ENTRY * adjacency.nnz
+        if is_thin or not lanczos.converges(MOST_STEPS):
+            return _by_shift_invert(adjacency, lanczos, portion(progress, 0.8, 1))
+    return lanczos.vector(portion(progress, 0.8, 1))
 
 
 def _by_shift_invert(adjacency: Sparse, rough: _Lanczos, progress: Progress) -> Array:

@@ -15,23 +15,21 @@ from walkscope.centrality.solves import EXACT_ERROR, Equations, equations_of, it
 from walkscope.progress import Progress, portion, silent
 from walkscope.settings import settings
 from walkscope.walk.elimination import dense_grounded_inverse, grounded_inverse
-from walkscope.walk.elimination_order import order_elimination
+from walkscope.walk.elimination_order import order_elimination, widest_cut
 from walkscope.walk.kernels import LANES
 
-QUICK_NODES = 8_000
-QUICK_WORK = float(QUICK_NODES) ** 3
+SURELY_EXACT_NODES = 8_000
+QUICK_WORK = float(SURELY_EXACT_NODES) ** 3
 """Exact values that take no more than this are never passed over."""
 ESTIMATE_PANELS = 64
 """Beyond that, an estimate must be the quicker even with this many panels of probes. It usually takes far fewer."""
-DENSE_NODES, DENSE_FROM = 4_000, 1 / 300
-"""Up to so many nodes, and from this share of linked pairs, one dense inverse is quicker than finding an order."""
+DENSE_NODES, DENSE_FROM, TINY_NODES = 4_000, 1 / 300, 1_000
+"""Up to so many nodes, one dense inverse is quickest if this share of pairs is linked, or if the network is tiny."""
 
 
-def is_surely_exact(nodes: int) -> bool:
-    """The general limit on exact centralities can lower this one. It raises it only if the user has set it."""
-    limits = settings()
-    is_chosen = "exact_centrality_nodes" in limits.model_fields_set
-    return nodes <= (limits.exact_centrality_nodes if is_chosen else QUICK_NODES)
+def is_narrow(adjacency: Sparse) -> bool:
+    """Whether exact values promise to be quick at any size, as on a tracing. This forecast needs no order."""
+    return 3.0 * adjacency.shape[0] * widest_cut(adjacency) ** 2 <= QUICK_WORK
 
 
 def gmfpt(
@@ -51,7 +49,8 @@ def gmfpt(
     For a walk in real time, the matrix holds its conductances. The `capacities` then give π and stand for vol.
     """
     nodes, max_bytes, scale = adjacency.shape[0], settings().gmfpt_max_bytes, adjacency.data.max(initial=0) or 1
-    exact, adjacency = exact or is_surely_exact(nodes), adjacency / scale
+    by_size, adjacency = settings().exact_by_size(nodes), adjacency / scale
+    exact = exact or (nodes <= SURELY_EXACT_NODES if by_size is None else by_size)
     strengths = adjacency.sum(axis=1)
     masses = strengths if capacities is None else capacities / scale
     volume, pi = masses.sum(), masses / masses.sum()
@@ -60,7 +59,8 @@ def gmfpt(
         progress(1)
         return Centrality(volume * (diagonal - 2 * potential + pi @ potential))
 
-    if nodes <= DENSE_NODES and adjacency.nnz >= DENSE_FROM * nodes**2 and 8 * nodes**2 <= max_bytes:
+    is_dense = nodes <= TINY_NODES or adjacency.nnz >= DENSE_FROM * nodes**2
+    if is_dense and nodes <= DENSE_NODES and 8 * nodes**2 <= max_bytes:
         return from_inverse(*dense_grounded_inverse(adjacency, pi))
     plan = order_elimination(adjacency, max_bytes, portion(progress, 0, 0.1))
     work, panels = np.inf if plan is None else plan.work.sum(), 2 * nodes / LANES if exact else ESTIMATE_PANELS

@@ -56,7 +56,7 @@ def centrality(
         weights = None if network.weights is None else network.weights.tolist()
         return Centrality(np.array(graph.pagerank(damping=DAMPING, weights=weights)))
     if name == "eigenvector":
-        return _on_largest_component(network, lambda adjacency: Centrality(leading_eigenvector(adjacency)))
+        return _on_largest_component(network, lambda adjacency: Centrality(leading_eigenvector(adjacency, progress)))
     if name == "gmfpt":
         return _on_largest_component(
             network, lambda adjacency: gmfpt(adjacency, exact=exact, seed=seed, progress=progress)
@@ -113,8 +113,8 @@ def is_uniform(values: Array) -> bool:
 def _on_largest_component(network: Network, measure: Callable[[Sparse], Centrality]) -> Centrality:
     if not network.n_edges:
         raise InputError("This network has no edges, so nothing can walk on it.")
-    inside = np.flatnonzero(network.components == 0)
-    return _padded(measure(network.adjacency[inside][:, inside]), network.components == 0)
+    inside = network.components == 0
+    return _padded(measure(network.adjacency if inside.all() else network.adjacency[inside][:, inside]), inside)
 
 
 def _padded(found: Centrality, inside: Array) -> Centrality:

@@ -28,7 +28,7 @@ AIMED_ERROR, LARGEST_ERROR = 0.0005, 0.005
 PILOT_PANELS, USUAL_PANELS = 4, 16
 SOLVE_ERROR = 0.01
 """Against a mean of 1 for each of the n modes, and so far below the error of sampling."""
-FLOAT32_GAP = 1e-4
+FLOAT32_GAP, ROUNDING = 1e-4, 1e-6
 MOST_TERMS, SAMPLED_NODES, NODES_AT_ONCE = 6, 64, 8_192
 _MEDIAN_OF_NORMAL = 0.6745
 
@@ -52,7 +52,8 @@ def probed_diagonal(equations: Equations, *, seed: int = 0, progress: Progress =
     progress(1)
     probes = panels * LANES
     drawn = squares / probes
-    return (known + drawn)[operator.rows], math.sqrt(2 / probes) * drawn[operator.rows], probes
+    errors = np.hypot(math.sqrt(2 / probes) * drawn, ROUNDING * known)
+    return (known + drawn)[operator.rows], errors[operator.rows], probes
 
 
 def _panels_needed(drawn_share: float) -> int:

@@ -1,5 +1,6 @@
 """One measure's values, with their error when they are estimates."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,9 +19,13 @@ class Accuracy:
     def __str__(self) -> str:
         if not self.most:
             return f"Estimated {self.method}. No error was found."
-        return (
-            f"Estimated {self.method}. The median error is {self.median:.1%}; 95% of errors are below {self.most:.1%}."
-        )
+        median, most = _percentage(self.median), _percentage(self.most)
+        return f"Estimated {self.method}. The median error is {median}; 95% of errors are below {most}."
+
+
+def _percentage(share: float) -> str:
+    """With enough decimals that no error reads as none."""
+    return f"{share:.{max(1, -math.floor(math.log10(100 * share))) if share else 1}%}"
 
 
 @dataclass(frozen=True, eq=False)

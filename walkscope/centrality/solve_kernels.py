@@ -3,7 +3,7 @@
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 from walkscope.walk.kernels import LANES, Triple
 
 
@@ -13,7 +13,7 @@ def descend(solution: Array, residual: Array, direction: Array, product: Array, 
 
     `product` holds matrix @ direction, and ends as a copy of the new direction.
     """
-    sums, steps = np.zeros(LANES), np.zeros(LANES, solution.dtype)
+    sums, steps = filled(np.empty(LANES), 0), filled(np.empty(LANES, solution.dtype), 0)
     for row in range(len(solution)):
         for lane in range(LANES):
             sums[lane] += direction[row, lane] * product[row, lane]
@@ -57,8 +57,8 @@ def count_returns(walk: Triple, nodes: Array, returns: Array) -> int:
     """Put (Sᵗ)ₓₓ in returns[x, t] for these nodes, for an even number of times t. Gives the entries that it read."""
     indptr, indices, data = walk
     size, work = len(indptr) - 1, 0
-    field, is_reached = np.zeros(size), np.zeros(size, np.bool_)
-    reached, values = np.empty(size + 1, np.uint32), np.zeros(size)
+    field, is_reached = filled(np.empty(size), 0), filled(np.empty(size, np.bool_), False)
+    reached, values = np.empty(size + 1, np.uint32), filled(np.empty(size), 0)
     for number in range(len(nodes)):
         reached[0], field[nodes[number]], is_reached[nodes[number]], count = nodes[number], 1.0, True, 1
         for time in range(0, returns.shape[1], 2):

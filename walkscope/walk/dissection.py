@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components, maximum_flow
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 from walkscope.progress import Progress
 
 SMALLEST_PIECE = 3_000
@@ -82,7 +82,11 @@ def _smallest_cut(links: Sparse) -> Array:
 
 @compiled
 def _hops(indptr: Array, indices: Array, source: int) -> Array:
-    hops, queue, queued = np.full(len(indptr) - 1, -1), np.full(len(indptr) - 1, source), 1
+    hops, queue, queued = (
+        filled(np.empty(len(indptr) - 1, np.int64), -1),
+        filled(np.empty(len(indptr) - 1, np.int64), source),
+        1,
+    )
     hops[source] = 0
     for place in range(len(queue)):
         node = queue[place]

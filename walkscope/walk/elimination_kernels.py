@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 from walkscope.walk.blas import LEFT, LOWER, NOT_UNIT, PLAIN, RIGHT, TRANSPOSED, Routines, call
 
 STRIP = 256
@@ -33,7 +33,7 @@ def eliminate_blocks(
 ) -> bool:
     """Turn each block's rows into L_oo⁻¹ and −L_oo⁻¹ L_ob, and link its border. False if rounding defeats that."""
     indptr, indices, weights = links
-    columns, failed = np.empty(len(leaks), np.int64), np.zeros(1, np.int64)
+    columns, failed = np.empty(len(leaks), np.int64), filled(np.empty(1, np.int64), 0)
     strip, places = _scratch(layout, first, stop)
     for block in range(first, stop):
         start, size, border, rows = _block(layout, entries, block)
@@ -86,7 +86,7 @@ def invert_blocks(blas: Routines, layout: Layout, entries: Array, first: int, st
         width, step = len(border), size + len(border)
         if not width:
             continue
-        across, product = rows[size:], np.zeros(size * width)
+        across, product = rows[size:], filled(np.empty(size * width), 0)
         for top in range(0, width, STRIP):
             length = width - top
             count = min(STRIP, length)

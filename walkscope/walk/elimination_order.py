@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 from walkscope.progress import Progress, portion, silent
 from walkscope.walk.dissection import cut_depths
 from walkscope.walk.minimum_degree import rank_by_degree
@@ -109,7 +109,8 @@ def _order_within(adjacency: Sparse, depths: Array, most_entries: float) -> Arra
 def elimination_tree(indptr: Array, indices: Array, most: int) -> tuple[Array, Array]:
     """Each node's parent in the elimination tree, and its neighbours when it goes. Stops once those pass `most`."""
     nodes = len(indptr) - 1
-    parents, seen, fill = np.full(nodes, -1), np.full(nodes, -1), np.zeros(nodes, np.int64)
+    parents, seen = filled(np.empty(nodes, np.int64), -1), filled(np.empty(nodes, np.int64), -1)
+    fill = filled(np.empty(nodes, np.int64), 0)
     for row in range(nodes):
         for node in indices[indptr[row] : indptr[row + 1]]:
             while node < row and seen[node] != row:
@@ -131,7 +132,8 @@ def _blocks(parents: Array, fill: Array) -> tuple[Array, Array]:
     A block joins its parent when that stores few more zeros, since dense products are quick and blocks are not.
     """
     nodes = len(parents)
-    tops, size, below, zeros = np.arange(nodes), np.ones(nodes, np.int64), np.ones(nodes, np.int64), np.zeros(nodes)
+    size, below = filled(np.empty(nodes, np.int64), 1), filled(np.empty(nodes, np.int64), 1)
+    tops, zeros = np.arange(nodes), filled(np.empty(nodes), 0)
     for node in range(nodes - 1):
         parent = parents[node]
         below[parent] += below[node]
@@ -139,7 +141,7 @@ def _blocks(parents: Array, fill: Array) -> tuple[Array, Array]:
         waste = zeros[node] + zeros[parent] + size[node] * (size[parent] + fill[parent] - fill[node])
         if waste <= 400 + 0.1 * joined * (joined + fill[parent]):
             tops[node], size[parent], zeros[parent] = parent, joined, waste
-    ends, free = np.full(nodes, nodes), np.full(nodes, nodes - size[-1])
+    ends, free = filled(np.empty(nodes, np.int64), nodes), filled(np.empty(nodes, np.int64), nodes - size[-1])
     for node in range(nodes - 2, -1, -1):
         above = tops[parents[node]]
         if tops[node] == node:
@@ -156,7 +158,7 @@ def _list_borders(indptr: Array, indices: Array, owners: Array, parents: Array, 
 
     A node is in the border of every block on the way up from its earlier neighbours' to its own.
     """
-    seen = np.full(len(parents), -1)
+    seen = filled(np.empty(len(parents), np.int64), -1)
     for node in range(len(owners)):
         for entry in range(indptr[node], indptr[node + 1]):
             block = owners[indices[entry]]

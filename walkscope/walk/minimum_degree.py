@@ -7,7 +7,7 @@ own list, of nodes and cliques, never grows.
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.compiling import compiled
+from walkscope.compiling import compiled, filled
 
 _NODE, _CLIQUE, _GONE = 0, 1, 2
 _NEARLY_ALL = 0.8
@@ -21,14 +21,16 @@ def rank_by_degree(indptr: Array, lists: Array, is_held: Array, most_entries: fl
     Held nodes keep the rank that they have, and so do those whose order does not matter.
     """
     nodes = len(indptr) - 1
-    states, ends, degrees = np.zeros(nodes, np.int8), indptr[1:].copy(), np.zeros(nodes, np.int64)
-    seen, outside = np.full(nodes, -1), np.zeros(nodes, np.int64)
+    states, ends, degrees = filled(np.empty(nodes, np.int8), 0), np.empty(nodes, np.int64), np.empty(nodes, np.int64)
+    seen, outside = filled(np.empty(nodes, np.int64), -1), filled(np.empty(nodes, np.int64), 0)
     pool, used = np.empty(2 * nodes, np.int32), 0
-    firsts, sizes = np.zeros(nodes, np.int64), np.zeros(nodes, np.int64)
+    firsts, sizes = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
     # A ring for each degree, whose head is number `nodes + degree`.
-    after, before = np.arange(2 * nodes + 1), np.arange(2 * nodes + 1)
+    after, before = np.empty(2 * nodes + 1, np.int64), np.empty(2 * nodes + 1, np.int64)
+    for place in range(len(after)):
+        after[place] = before[place] = place
     for node in range(nodes):
-        degrees[node] = ends[node] - indptr[node]
+        ends[node], degrees[node] = indptr[node + 1], indptr[node + 1] - indptr[node]
         if not is_held[node]:
             _move(node, nodes + degrees[node], after, before)
 
@@ -40,7 +42,9 @@ def rank_by_degree(indptr: Array, lists: Array, is_held: Array, most_entries: fl
             continue
         _move(pivot, pivot, after, before)
         if used + nodes > len(pool):
-            pool = np.concatenate((pool, pool))
+            full, pool = pool, np.empty(2 * len(pool), np.int32)
+            for place in range(used):
+                pool[place] = full[place]
         states[pivot], seen[pivot], ranks[pivot], firsts[pivot] = _CLIQUE, pivot, done, used
         done += 1
         for entry in range(indptr[pivot], ends[pivot]):
