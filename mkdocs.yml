@@ -38,6 +38,7 @@ plugins:
             docstring_style: numpy
             docstring_section_style: list
             filters: ["!^_"]
+            force_inspection: true  # so that a default shows as its value
             heading_level: 3
             inherited_members: true
             merge_init_into_class: true

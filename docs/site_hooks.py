@@ -6,10 +6,12 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
 
 ROOT = Path(__file__).resolve().parents[1]
 OUTSIDE_DOCS = {"README.md": "about.md", "CHANGELOG.md": "changelog.md"}
 """Pages at the top of the repository, and their names on the site."""
+SEARCH_WEIGHTS = {"guide": 4, "glossary.md": 4, "api.md": 0.1, "performance.md": 0.3, "paper-values.md": 0.3}
 
 
 def on_config(config: MkDocsConfig) -> None:
@@ -29,7 +31,8 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         files.append(File.generated(config, on_site, content=text))
 
 
-def on_page_markdown(markdown: str, **context: Any) -> str:
+def on_page_markdown(markdown: str, page: Page, **context: Any) -> str:
+    page.meta["search"] = {"boost": SEARCH_WEIGHTS.get(page.file.src_uri.split("/")[0], 1)}
     return _with_site_links(markdown)
 
 

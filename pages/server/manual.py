@@ -6,7 +6,6 @@ from pathlib import Path
 
 from flask import Blueprint, redirect, render_template_string, send_file
 from flask.typing import ResponseReturnValue
-from markdown import Markdown
 
 from pages.kit.addresses import link
 from pages.kit.visit import Visit
@@ -58,6 +57,8 @@ def contents() -> ResponseReturnValue:
 
 @routes.get("/help/<path:name>")
 def page(name: str) -> ResponseReturnValue:
+    from markdown import Markdown  # not at the top, where it would slow the start
+
     path = ROOT / name
     is_in_manual = name in ("README.md", "CHANGELOG.md") or path in (ROOT / "docs").rglob("*")
     if is_in_manual and path.suffix in FILE_TYPES:
