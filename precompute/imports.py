@@ -9,6 +9,7 @@ from contextlib import contextmanager
 PUT_OFF = (
     "numba",
     "scipy.special",
+    "scipy.fft",
     "scipy.spatial",
     "scipy.optimize",
     "scipy.interpolate",

@@ -44,6 +44,8 @@ def serve(host: str, port: int, *, hosted: bool, with_worker: bool, open_browser
         if hosted:
             say(f"Walkscope is at {address}, under the hosted rules. Stop it with Ctrl+C.")
         else:
+            if with_worker:
+                _queue_demos()
             address += f"?key={key}"
             say(f"Walkscope is at {address}\nThat address holds its key, so keep it to yourself. Stop it with Ctrl+C.")
             if open_browser and _can_open_browser():
@@ -53,6 +55,14 @@ def serve(host: str, port: int, *, hosted: bool, with_worker: bool, open_browser
         if worker and os.getpid() == starter:  # gunicorn's forks leave through here too
             worker.terminate()
             worker.wait()
+
+
+def _queue_demos() -> None:
+    """The worker does so too, but Home may be drawn before that, and would not show their progress."""
+    from precompute.jobs.worker import queue_demos
+
+    with suppress(LimitError):  # on a full disk stored results still open
+        queue_demos()
 
 
 def _key() -> str:

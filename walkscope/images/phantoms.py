@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from walkscope.arrays import Array
 from walkscope.errors import import_extra
@@ -42,7 +42,7 @@ class Phantom:
 
     @property
     def loops(self) -> int:
-        joined = DisjointSet(range(2 * len(self.lines)))
+        joined = scipy.cluster.hierarchy.DisjointSet(range(2 * len(self.lines)))
         return sum(not joined.merge(first, second) for first, second in self._ends().tolist())
 
     def mask(self, voxel: tuple[float, float, float] = (1, 1, 1)) -> Array:
@@ -140,7 +140,7 @@ def vessel_bed(
         _line(points[0] * (0, 1, 1), points[0], np.zeros(3)),
         _line(points[-1], np.array([size[0], *points[-1, 1:]]), np.zeros(3)),
     ]
-    degrees, joined = np.bincount([0, len(points) - 1]), DisjointSet(range(len(points)))
+    degrees, joined = np.bincount([0, len(points) - 1]), scipy.cluster.hierarchy.DisjointSet(range(len(points)))
     spare = []
     for pair in rng.permutation(pairs).tolist():
         if joined.connected(*pair) or degrees[pair].max() > 2:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from scipy.fft import dct
+import scipy
 
 from walkscope.arrays import Array
 from walkscope.walk.kernels import triple
@@ -32,7 +32,7 @@ def rational_powers(factoriser: Factoriser, vector: Array, steps: Array, error: 
     recur = partial(two_ended_terms, triple(above.upper), below.upper.data, weights, (1 + lowest) / (1 - lowest))
 
     y = lowest + (1 - lowest) * np.cos(np.pi * (np.arange(SAMPLES) + 0.5) / SAMPLES / 2) ** 2
-    series = dct(np.exp(np.outer(steps // 2, np.log1p(-excess * (1 - y) / y)))) / SAMPLES
+    series = scipy.fft.dct(np.exp(np.outer(steps // 2, np.log1p(-excess * (1 - y) / y)))) / SAMPLES
     series[:, 0] /= 2
     tails = np.cumsum(np.abs(series[:, ::-1]), axis=1).max(axis=0)
     length = np.count_nonzero(tails > max(error, SMALLEST_ERROR))
