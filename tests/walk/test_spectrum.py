@@ -7,6 +7,7 @@ from walkscope.errors import ConvergenceError, InputError, LimitError
 from walkscope.generators import voronoi
 from walkscope.readers.read import read_network
 from walkscope.walk import iteration
+from walkscope.walk.operator import two_sides
 from walkscope.walk.spectrum import DENSE_NODES, compute_spectrum
 
 # Each is too large for the dense solver: (graph, orders of magnitude that its weights span).
@@ -73,6 +74,15 @@ def test_lowest_eigenvalue_when_every_kept_pair_is_positive(matrix):
     found = compute_spectrum(adjacency, 10)
     assert found.values.min() > 0
     assert found.lambda_min == pytest.approx(np.linalg.eigvalsh(symmetrised(adjacency))[0], abs=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_two_sides_match_networkx(matrix, seed):
+    graph = nx.random_labeled_tree(70, seed=seed)
+    graph.add_edges_from(nx.gnm_random_graph(70, seed % 3, seed=seed).edges)
+    sides = two_sides(matrix(graph))
+    assert (sides is not None) == nx.is_bipartite(graph)
+    assert sides is None or (sides[0] == 1 and all(sides[one] == -sides[other] for one, other in graph.edges))
 
 
 def test_karate(matrix):

@@ -101,12 +101,14 @@ def test_shift_invert_matches_lapack(matrix, monkeypatch, spy, graph, orders, k)
     assert fractions == sorted(fractions)
 
 
-def test_long_chains_are_inverted_and_a_mesh_is_not(matrix, spy):
+def test_long_chains_and_weakly_tied_parts_are_inverted_and_a_mesh_is_not(matrix, spy):
     inverted = spy(subspace, "_by_inverses")
     compute_spectrum(matrix(nx.grid_2d_graph(30, 30)), 8)
     inverted.assert_not_called()
     compute_spectrum(matrix(tracing(10_000, 3, 0)), 8)
     inverted.assert_called_once()
+    compute_spectrum(matrix(nx.barabasi_albert_graph(4_000, 2, seed=2), 12), 8)
+    assert inverted.call_count == 2
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -21,6 +21,7 @@ from walkscope.walk.thin import Factoriser
 
 MOST_ROUNDS = 40
 MOST_DEGREE = 4_000
+HOPELESS_DEGREE = 50_000
 LARGEST_RESIDUAL = 5e-6
 # Residuals that float32 and float64 vectors can be relied on to reach.
 SINGLE_FLOOR, DOUBLE_FLOOR = 2e-6, 1e-13
@@ -160,7 +161,7 @@ class ByPolynomials(Iteration):
         least, cutoff = self._least, self._cutoff
         if self._is_crowded(cutoff):
             raise Crowded
-        if plain_degree(cutoff) > MOST_DEGREE * MOST_ROUNDS / 3:
+        if plain_degree(cutoff) > HOPELESS_DEGREE:
             raise not_converged("the slowest modes lie too close together")
 
         most = min(MOST_DEGREE, max(200 * 1.5**number, plain_degree(cutoff)))

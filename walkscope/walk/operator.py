@@ -16,7 +16,6 @@ SORTED_RUN = 256
 SMALLEST_TILE = 512
 # The share of the last-level cache that one thread can count on.
 CACHE_BYTES = 6_000_000
-CHEAP_FACTOR_OPERATIONS, MOST_FACTOR_OPERATIONS = 3e10, 2e12
 
 
 @dataclass(frozen=True, eq=False)

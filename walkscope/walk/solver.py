@@ -15,18 +15,13 @@ from walkscope.progress import Progress, silent
 from walkscope.settings import settings
 from walkscope.walk.elimination import eliminate
 from walkscope.walk.elimination_order import EliminationOrder, order_elimination
-from walkscope.walk.operator import (
-    CHEAP_FACTOR_OPERATIONS,
-    MOST_FACTOR_OPERATIONS,
-    factor_operations,
-    factorise,
-    strengths,
-)
+from walkscope.walk.operator import factor_operations, factorise, strengths
 from walkscope.walk.sweeps import solve_blocks
 
 Solve: TypeAlias = Callable[[Array], Array]
 
 MOST_ITERATIONS = 50_000
+CHEAP_FACTOR_OPERATIONS, MOST_FACTOR_OPERATIONS = 3e10, 2e12
 # The factors of a mesh stay within this. Larger ones are those of a network on which gradients are quicker.
 FREE_BYTES, MOST_BYTES_PER_ENTRY = 50_000_000, 2_400
 UNSOLVED = "The network's equations did not converge. Its edges' strengths may span too many orders of magnitude."

@@ -15,7 +15,7 @@ from walkscope.arrays import Array
 from walkscope.progress import Progress, portion
 from walkscope.settings import settings
 from walkscope.walk.basis import CHUNK_ROWS, Basis, Ritz
-from walkscope.walk.iteration import DOUBLE_FLOOR, ByInverses, ByPolynomials, Crowded, plain_degree
+from walkscope.walk.iteration import DOUBLE_FLOOR, HOPELESS_DEGREE, ByInverses, ByPolynomials, Crowded, plain_degree
 from walkscope.walk.kernels import LANES
 from walkscope.walk.lanczos import Lanczos
 from walkscope.walk.operator import Operator
@@ -24,8 +24,10 @@ from walkscope.walk.thin import Factoriser, Forecast
 INVERT_BELOW_GAP = 1e-3
 # What shift-invert needs in all: solves for each vector, and factorisations.
 SOLVES, FACTORISATIONS = 16, 12
-# The cost of an entry in one float32 lane of a panel, beside that in a lone vector; and work that is always affordable.
-LANE_WORK, FREE_WORK = 0.1, 2e9
+# The cost of an entry in one float32 lane of a panel, beside that in a lone vector.
+LANE_WORK = 0.1
+# The work that factors may always take, and that which they may take where polynomials would not converge.
+FREE_WORK, MOST_WORK = 2e9, 2e12
 # 1 − |λ| grows as this power of its rank, between a chain's 2 and a mesh's 2/3.
 GAP_POWER = 1.4
 # A count of the eigenvalues within a gap may exceed the number wanted by this factor.
@@ -53,8 +55,9 @@ def largest_eigenpairs(
 
     def is_crowded(cutoff: float) -> bool:
         products = plain_degree(cutoff) * width * LANE_WORK * (operator.matrix.nnz + 2 * operator.size)
+        allowed = MOST_WORK if plain_degree(cutoff) > HOPELESS_DEGREE else FREE_WORK
         return 1 - cutoff < INVERT_BELOW_GAP and forecast.favours_factors(
-            max(products, FREE_WORK), solves=SOLVES * width * 2 * LANE_WORK, factorisations=FACTORISATIONS
+            max(products, allowed), solves=SOLVES * width * 2 * LANE_WORK, factorisations=FACTORISATIONS
         )
 
     def note(fraction: float) -> None:

@@ -20,6 +20,8 @@ from walkscope.walk.thin_kernels import factorise_rows, peel_leaves
 BYTES_PER_ENTRY = 64
 # A solve's passes over its vectors cost as much as this many entries for each node.
 ENTRIES_PER_NODE = 4
+# Beside this much work for each entry of the matrix, the search for an order is cheap even if it comes to nothing.
+WORTH_A_SEARCH = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,11 @@ class Forecast:
             solve = 2 * entries + ENTRIES_PER_NODE * self._operator.size
             return solves * solve + factorisations * (squares / 2 + 2 * solve) < work
 
-        # The first two are rough and low, and spare a tangled network the search for an order.
-        if not is_less(0, 0) or not is_less(self._cut**2 / 2, self._cut**3 / 3) or self._planned is None:
+        if not is_less(0, 0):
+            return False
+        # The widest cut spares a tangled network the search, but overstates the fill of one with hubs.
+        is_hopeful = work > WORTH_A_SEARCH * self._operator.matrix.nnz or is_less(self._cut**2 / 2, self._cut**3 / 3)
+        if not is_hopeful or self._planned is None:
             return False
         fill = self._planned.fill.astype(np.float64)
         return is_less(fill.sum(), fill @ fill)
