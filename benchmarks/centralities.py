@@ -1,4 +1,5 @@
-"""All on `hvor`. Walkscope searches from 2,000 sources on all threads and igraph from 100; times are per source.
+"""All on `hvor`. Walkscope's default estimate runs on all threads. igraph is timed on 100 sources, and scaled to the
+2,000 plain random sources that would come near that estimate's error.
 
 The steps run in one fresh process, on a store that holds the eigenpairs and the diffusion communities. The GMFPT that
 they store is checked against SciPy's conjugate gradients.
@@ -33,13 +34,13 @@ def run() -> list[Measurement]:
 def _paths() -> Measurement:
     """Our time includes the renumbering, and the further searches that sharpen and check remoteness."""
     network = peers.hvor()
-    path_centralities(conduit(100).adjacency)
+    path_centralities(conduit(3_000).adjacency)
     ours, _ = timed(lambda: path_centralities(network.adjacency))
     graph = igraph.Graph(network.n_nodes, network.edges)
     sources = np.random.default_rng(0).choice(network.n_nodes, PEER_SOURCES, replace=False).tolist()
     theirs, _ = timed(lambda: (graph.betweenness(sources=sources), graph.closeness(sources)))
-    work = "Betweenness, closeness and remoteness on hvor, per source"
-    return speed_up(work, ours / SOURCES, "igraph's betweenness plus closeness", theirs / PEER_SOURCES, at_least=3)
+    work = "Betweenness, closeness and remoteness on hvor"
+    return speed_up(work, ours, "igraph's betweenness plus closeness", theirs * SOURCES / PEER_SOURCES, at_least=3)
 
 
 def _steps() -> list[Measurement]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from walkscope.analysis import Analysis, Context
 from walkscope.centrality.analyses import Centralities, Gmfpt, PathCentralities
+from walkscope.centrality.paths.measures import estimate_work
 from walkscope.communities.analyses.measures import HeterogeneityOverSeeds
 from walkscope.communities.analyses.walktrap import Leiden, Walktrap
 from walkscope.communities.walktrap import walktrap_cost
@@ -20,6 +21,7 @@ from walkscope.motifs.analyses.thresholds import Weights
 from walkscope.settings import settings
 
 RERUN_NODES, RERUN_EDGES = 20_000, 100_000
+PATH_WORK = 6 * 10**10
 LEIDEN_EDGES = 1_000_000
 MOTIF_NULL_NODES, MOTIF_NULL_ARCS, MOTIF_NULL_EDGES = 2_000, 6_500, 500
 ARCS_OVER_ALL_THRESHOLDS = 9_000
@@ -57,6 +59,16 @@ def _centralities(context: Context) -> Costly | None:
     return _past(context, nodes=settings().centrality_default_nodes)
 
 
+def _paths(context: Context) -> Costly | None:
+    """Many nodes are no reason where the work is small, as in a tree, unless the user has set the limit."""
+    by_size, network = _centralities(context), context.network
+    if not by_size or "centrality_default_nodes" in settings().model_fields_set:
+        return by_size
+    if estimate_work(network.adjacency, by_length=network.lengths is not None) <= PATH_WORK:
+        return None
+    return Costly("Even an estimate searches the whole network over a thousand times, which takes a while.")
+
+
 def _link_index(index: str, context: Context) -> Costly | None:
     if index in quick_indices(graph := PredictedLinks().graph(context)):
         return None
@@ -82,9 +94,9 @@ _RULES: dict[type[Analysis[Any]], Callable[[Context], Costly | None]] = {
     HeterogeneityOverSeeds: lambda context: _past(context, nodes=RERUN_NODES, edges=RERUN_EDGES),
     Walktrap: _walktrap,
     Leiden: lambda context: _past(context, edges=LEIDEN_EDGES),
-    PathCentralities: _centralities,
+    PathCentralities: _paths,
     Gmfpt: _centralities,
-    Centralities: _centralities,
+    Centralities: lambda context: why_costly(PathCentralities(), context) or why_costly(Gmfpt(), context),
     PredictedLinks: lambda context: _link_index(FALLBACK_INDEX, context),
     LocalCommunities: lambda context: _link_index("CAR", context),
     Overexpression: _motif_nulls,

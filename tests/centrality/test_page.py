@@ -1,6 +1,7 @@
 """The Centralities page and its steps, without a browser."""
 
 from itertools import cycle
+from unittest.mock import Mock
 
 import networkx as nx
 import numpy as np
@@ -9,11 +10,14 @@ import pytest
 from graph_object import GraphObject
 from pages import centralities
 from pages.kit.visit import Visit
+from precompute import costs
 from tests.harness import add_dataset
 from walkscope.analysis import Engine
 from walkscope.centrality.analyses import Centralities, PathCentralities
 from walkscope.centrality.figures import histogram, plotted_nodes
 from walkscope.centrality.measures import MEASURES
+from walkscope.centrality.paths import measures as paths
+from walkscope.generators.building import numbered_network
 from walkscope.generators.voronoi import conduit
 from walkscope.store.access import WHOLE_STORE
 
@@ -89,3 +93,24 @@ def test_shortest_paths_go_by_length_or_by_hops():
         assert shown.values.tolist() == pytest.approx(expected)
         assert python.centrality("closeness", hops=distance == "hops").tolist() == pytest.approx(expected)
     assert "in hops" in python.result(PathCentralities(hops=True)).methods()
+
+
+def test_exact_values_that_are_stored_serve_the_default_though_it_would_now_weigh_their_work(monkeypatch):
+    monkeypatch.setattr(paths, "WORTH_ESTIMATING", 0)
+    engine, dataset = Engine(WHOLE_STORE), add_dataset(conduit(2100), steps="pagerank")
+    default, exact = PathCentralities().on(dataset), PathCentralities(exact=True).on(dataset)
+    assert engine.locate(default).key != engine.locate(exact).key
+    assert engine.result(exact).key == engine.locate(default).key
+
+
+def test_path_centralities_are_left_out_by_their_work(monkeypatch):
+    nodes = np.arange(300_000)
+    ring = np.column_stack([nodes, np.roll(nodes, 1)])
+    monkeypatch.setattr(costs, "PATH_WORK", 10**9)
+    contexts = [
+        Mock(network=numbered_network(len(nodes), edges), **{"dataset.manifest.nodes": len(nodes)})
+        for edges in (ring, ring[1:])
+    ]
+    assert [bool(costs.why_costly(PathCentralities(), each)) for each in contexts] == [True, False]
+    monkeypatch.setenv("WALKSCOPE_CENTRALITY_DEFAULT_NODES", "1000")
+    assert "up to 1,000 nodes" in costs.why_costly(PathCentralities(), contexts[1]).reason

@@ -19,6 +19,7 @@ from walkscope.centrality.measures import (
     measures_of,
     search_times,
 )
+from walkscope.centrality.paths.measures import is_surely_exact, path_centralities
 from walkscope.centrality.result import Centrality
 from walkscope.figures.scene import Scene, Values
 from walkscope.settings import settings
@@ -93,8 +94,7 @@ class PathCentralities(Estimable):
     """Count edges, as Song et al. do, although the network has lengths."""
 
     def is_surely_exact(self, context: Context) -> bool:
-        from walkscope.centrality.paths.measures import is_surely_exact
-
+        """Up to a size, exact values share one result with the default if they are cheap, or are stored already."""
         by_length = context.network.lengths is not None and not self.hops
         return is_surely_exact(context.dataset.manifest.nodes, context.dataset.manifest.edges, by_length=by_length)
 
@@ -104,8 +104,6 @@ class PathCentralities(Estimable):
         return super().resolved(context)
 
     def run(self, context: Context) -> Found:
-        from walkscope.centrality.paths.measures import path_centralities
-
         adjacency, lengths = context.network.adjacency, None if self.hops else context.network.length_matrix
         return path_centralities(
             adjacency, lengths=lengths, exact=self.exact, seed=self.seed, progress=context.progress

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from walkscope.arrays import Array, Sparse
+from walkscope.centrality.paths.measures import path_centralities
 from walkscope.centrality.result import Centrality
 from walkscope.errors import InputError
 from walkscope.network import Network
@@ -41,7 +42,6 @@ def centrality(
     """
     from walkscope.centrality.eigenvector import leading_eigenvector
     from walkscope.centrality.gmfpt import gmfpt
-    from walkscope.centrality.paths.measures import path_centralities
 
     check_measure(name)
     if name == "degree":

@@ -47,4 +47,4 @@ def sampled(values: Array, standard_errors: Array, method: str) -> Centrality:
 
 def accuracy_of(relative_errors: Array, method: str) -> Accuracy:
     median, most = np.quantile(relative_errors, [0.5, 0.95]) if len(relative_errors) else (0, 0)
-    return Accuracy(method, float(median), float(most))
+    return Accuracy(method, float(median), float(most or relative_errors.max(initial=0)))

@@ -23,7 +23,7 @@ WORTH_ESTIMATING, _CHEAP_SAMPLE = 15 * 10**9, 5 * 10**9
 """The work that an estimate must save; and the work that is spent on sources whatever the error."""
 TINY_WORK = 4 * 10**6
 """Up to this many visits of nodes and arcs, libraries finish long before the kernels would be compiled."""
-_FAR_ENDS, _CHECKS = 200, 100
+_FAR_ENDS, _CHECKS = 600, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +98,12 @@ def is_surely_exact(nodes: int, edges: int, *, by_length: bool) -> bool:
     return bool((nodes - SOURCES) * search_work(nodes, 2 * edges, by_length=by_length) <= WORTH_ESTIMATING)
 
 
+def estimate_work(adjacency: Sparse, *, by_length: bool) -> float:
+    """About the most work that the default takes, in the units of `search_work`."""
+    folded = len(Trees.of(adjacency, by_length=False).folded)
+    return SOURCES * float(search_work(adjacency.shape[0] - folded, adjacency.nnz - 2 * folded, by_length=by_length))
+
+
 def _closeness(farness: Array, sizes: Array) -> Array:
     return (sizes - 1.0) ** 2 / max(len(sizes) - 1, 1) / np.where(sizes > 1, farness, 1)
 
@@ -125,14 +131,14 @@ def _estimates(
     """A first sample tells how many more sources the wanted error takes."""
     searches, firsts = network.searches, np.unique(network.searches.core.firsts[drawn_from])
     count = min(max(FEWEST_SOURCES, int(_CHEAP_SAMPLE / searches.work[firsts].sum()) // 100 * 100), most // 2 * 2)
-    part = 0.85 * (count / most) ** 0.5
+    part = 0.7 * (count / most) ** 0.5
     sample = searches.tally(_drawn(searches, firsts, count, random), portion(progress, 0, part))
     first = network.measures(sums + sample.sums)
     error = sampled(first["betweenness"], first["betweenness error"], "").accuracy.median
     more = min(int(np.ceil(count * ((error / WANTED_ERROR) ** 2 - 1) / 100)) * 100, (most - count) // 2 * 2)
     far_ends = sample.far_ends
     if more > 0:
-        second = searches.tally(_drawn(searches, firsts, more, random), portion(progress, part, 0.85))
+        second = searches.tally(_drawn(searches, firsts, more, random), portion(progress, part, 0.7))
         for each, weight in (sample, count / (count + more)), (second, more / (count + more)):
             each.sums[[SHARE, DISTANCE]] *= weight
             each.sums[[SHARE_VARIANCE, DISTANCE_VARIANCE]] *= weight**2
@@ -140,10 +146,10 @@ def _estimates(
         count, far_ends = count + more, np.concatenate([far_ends, second.far_ends])
     add_sums(sums, sample.sums)
 
-    # Few nodes are the farthest from any other, so search from those too.
+    # The node that is farthest from one source is often the farthest from others, so search from those too.
     ends, votes = np.unique(far_ends, return_counts=True)
     commonest = ends[np.argsort(-votes, kind="stable")[:_FAR_ENDS]]
-    add_sums(sums, searches.tally(weighted(commonest, 0), portion(progress, 0.85, 0.95), credit=False).sums)
+    add_sums(sums, searches.tally(weighted(commonest, 0), portion(progress, 0.7, 0.95), credit=False).sums)
     found, method = network.measures(sums), f"from {count:,} random sources"
 
     checks = random.permutation(np.flatnonzero(network.by_node(drawn_from)[network.trees.roots]))[:_CHECKS]
@@ -151,7 +157,7 @@ def _estimates(
     sums[FARTHEST, roots] = searches.tally(weighted(roots), portion(progress, 0.95, 1), credit=False).reaches
     truth = network.trees.remoteness(network.by_node(sums[FARTHEST]))[checks]
     checked = f"as a lower bound, {method} and the nodes farthest from them, and checked at {len(checks)} nodes"
-    errors = np.maximum(1 - found["remoteness"][checks] / truth, 0)
+    errors = np.maximum(1 - found["remoteness"][checks] / truth, 0).round(10)
     return {
         "betweenness": sampled(found["betweenness"], found["betweenness error"], method),
         "closeness": sampled(found["closeness"], found["closeness error"], method),
