@@ -12,7 +12,6 @@ import numpy as np
 import scipy
 
 from walkscope.arrays import Array
-from walkscope.errors import import_extra
 
 _SPACING = 40.0
 _STEP = 4.0
@@ -62,7 +61,9 @@ class Phantom:
 
     def save(self, path: Path | str, voxel: tuple[float, float, float] = (1, 1, 1)) -> Path:
         """Write the mask as an ImageJ TIFF that holds its voxel size."""
-        import_extra("tifffile", "images").imwrite(
+        import tifffile
+
+        tifffile.imwrite(
             path,
             self.mask(voxel).view(np.uint8) * np.uint8(255),
             imagej=True,
