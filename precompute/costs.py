@@ -8,6 +8,7 @@ import numpy as np
 
 from walkscope.analysis import Analysis, Context
 from walkscope.centrality.analyses import Centralities, Gmfpt, PathCentralities
+from walkscope.centrality.gmfpt import is_narrow
 from walkscope.centrality.paths.measures import estimate_work
 from walkscope.communities.analyses.measures import HeterogeneityOverSeeds
 from walkscope.communities.analyses.walktrap import Leiden, Walktrap
@@ -18,6 +19,7 @@ from walkscope.links.defaults import quick_indices
 from walkscope.links.methods import TWO_STEPS
 from walkscope.motifs.analyses.motifs import AcrossThresholds, Clusters, Overexpression
 from walkscope.motifs.analyses.thresholds import Weights
+from walkscope.network import Network
 from walkscope.settings import settings
 
 RERUN_NODES, RERUN_EDGES = 20_000, 100_000
@@ -55,15 +57,21 @@ def _walktrap(context: Context) -> Costly | None:
     return None if cost.is_affordable else Costly(f"It would need {cost}.")
 
 
-def _centralities(context: Context) -> Costly | None:
-    return _past(context, nodes=settings().centrality_default_nodes)
-
-
-def _paths(context: Context) -> Costly | None:
+def _centralities(context: Context, by_work: Callable[[Network], Costly | None]) -> Costly | None:
     """Many nodes are no reason where the work is small, as in a tree, unless the user has set the limit."""
-    by_size, network = _centralities(context), context.network
-    if not by_size or "centrality_default_nodes" in settings().model_fields_set:
-        return by_size
+    by_size = _past(context, nodes=settings().centrality_default_nodes)
+    return (
+        by_size
+        if not by_size or "centrality_default_nodes" in settings().model_fields_set
+        else by_work(context.network)
+    )
+
+
+def _search_times(network: Network) -> Costly | None:
+    return None if is_narrow(network.adjacency) else Costly("So large a network with so many loops takes a while.")
+
+
+def _paths(network: Network) -> Costly | None:
     if estimate_work(network.adjacency, by_length=network.lengths is not None) <= PATH_WORK:
         return None
     return Costly("Even an estimate searches the whole network over a thousand times, which takes a while.")
@@ -94,8 +102,8 @@ _RULES: dict[type[Analysis[Any]], Callable[[Context], Costly | None]] = {
     HeterogeneityOverSeeds: lambda context: _past(context, nodes=RERUN_NODES, edges=RERUN_EDGES),
     Walktrap: _walktrap,
     Leiden: lambda context: _past(context, edges=LEIDEN_EDGES),
-    PathCentralities: _paths,
-    Gmfpt: _centralities,
+    PathCentralities: lambda context: _centralities(context, _paths),
+    Gmfpt: lambda context: _centralities(context, _search_times),
     Centralities: lambda context: why_costly(PathCentralities(), context) or why_costly(Gmfpt(), context),
     PredictedLinks: lambda context: _link_index(FALLBACK_INDEX, context),
     LocalCommunities: lambda context: _link_index("CAR", context),

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import networkx as nx
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from scipy.sparse import diags_array
 from scipy.sparse.linalg import cg
 
+from precompute.costs import why_costly
 from tests.harness import add_dataset
 from walkscope.analysis import Engine
 from walkscope.centrality import gmfpt as gmfpt_module
@@ -184,4 +186,14 @@ def test_stored_exact_values_of_a_small_network_still_answer_by_default():
 
 
 def test_a_small_error_does_not_read_as_none():
-    assert "is 0.03%; 95% of errors are below 1.2%" in str(Accuracy("somehow", 0.00031, 0.012))
+    assert "is 0.031%; 95% of errors are below 1.2%" in str(Accuracy("somehow", 0.00031, 0.012))
+
+
+def test_past_the_default_size_a_narrow_network_still_gets_its_values_unasked():
+    nodes = np.arange(300_000)
+    chain, chords = np.column_stack([nodes[:-1], nodes[1:]]), np.random.default_rng(0).permutation(nodes).reshape(-1, 2)
+    contexts = [
+        Mock(network=numbered_network(len(nodes), edges), **{"dataset.manifest.nodes": len(nodes)})
+        for edges in (np.vstack([chain, chords[:100]]), np.vstack([chain, chords]))
+    ]
+    assert [why_costly(Gmfpt(), each) is None for each in contexts] == [True, False]

@@ -21,8 +21,8 @@ from walkscope.walk.kernels import LANES
 SURELY_EXACT_NODES = 8_000
 QUICK_WORK = float(SURELY_EXACT_NODES) ** 3
 """Exact values that take no more than this are never passed over."""
-ESTIMATE_PANELS = 64
-"""Beyond that, an estimate must be the quicker even with this many panels of probes. It usually takes far fewer."""
+ESTIMATE_PANELS = 32
+"""Beyond that, an estimate must be the quicker even with this many panels of probes. It usually takes fewer."""
 DENSE_NODES, DENSE_FROM, TINY_NODES = 4_000, 1 / 300, 1_000
 """Up to so many nodes, one dense inverse is quickest if this share of pairs is linked, or if the network is tiny."""
 

@@ -24,8 +24,8 @@ class Accuracy:
 
 
 def _percentage(share: float) -> str:
-    """With enough decimals that no error reads as none."""
-    return f"{share:.{max(1, -math.floor(math.log10(100 * share))) if share else 1}%}"
+    """With at least two digits, so that no error reads as none."""
+    return f"{share:.{max(1, 1 - math.floor(math.log10(100 * share))) if share else 1}%}"
 
 
 @dataclass(frozen=True, eq=False)

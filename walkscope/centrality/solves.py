@@ -86,7 +86,7 @@ class Equations:
 
 def iteration_work(adjacency: Sparse, modes: int = 0) -> float:
     """One step on a panel, as the operations of a dense elimination that take as long."""
-    return 100.0 * adjacency.nnz + (1_000.0 + 100 * modes) * adjacency.shape[0]
+    return 100.0 * adjacency.nnz + (1_000.0 + 50 * modes) * adjacency.shape[0]
 
 
 def equations_of(adjacency: Sparse, progress: Progress = silent) -> Equations:

@@ -22,8 +22,9 @@ Solve: TypeAlias = Callable[[Array], Array]
 
 MOST_ITERATIONS = 50_000
 CHEAP_FACTOR_OPERATIONS, MOST_FACTOR_OPERATIONS = 3e10, 2e12
-# The factors of a mesh stay within this. Larger ones are those of a network on which gradients are quicker.
+# The factors of a mesh stay within these. Larger ones are those of a network on which gradients are quicker.
 FREE_BYTES, MOST_BYTES_PER_ENTRY = 50_000_000, 2_400
+FREE_WORK, MOST_WORK_PER_ENTRY = 1e11, 1e6
 UNSOLVED = "The network's equations did not converge. Its edges' strengths may span too many orders of magnitude."
 
 
@@ -53,7 +54,8 @@ class Laplacian:
     @cached_property
     def _order(self) -> EliminationOrder | None:
         worthwhile = FREE_BYTES + MOST_BYTES_PER_ENTRY * self.conductances.nnz
-        return order_elimination(self.conductances, min(worthwhile, settings().gmfpt_max_bytes))
+        plan = order_elimination(self.conductances, min(worthwhile, settings().gmfpt_max_bytes))
+        return plan if plan and plan.work.sum() <= FREE_WORK + MOST_WORK_PER_ENTRY * self.conductances.nnz else None
 
     def solver(self, ground: Array, *, single: bool = False, progress: Progress = silent) -> Solve:
         """For L + diag(ground), with some ground in every piece. `single` keeps the factors as float32.
