@@ -24,8 +24,9 @@ def client(server, monkeypatch):
 @pytest.mark.parametrize("query", ["", "key=", "key=wrong", "key=é"])
 def test_every_route_but_health_refuses_and_says_where_the_key_is(server, client, query):
     dataset = add_dataset(karate())
+    examples = {"number": 0, "format": "png", "part": "film"}
     for rule in server.url_map.iter_rules():
-        path = rule.build({name: {"number": 0, "format": "png"}.get(name, dataset.id) for name in rule.arguments})[1]
+        path = rule.build({name: examples.get(name, dataset.id) for name in rule.arguments})[1]
         for method in rule.methods - {"HEAD"}:
             body = {"state": {"upload": dataset.id}, "arguments": {}}
             response = client.open(path, method=method, json=body, query_string=query)
