@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.sparse import block_diag
 
-from walkscope.walk import field, subspace
+from walkscope.walk import field, rational, subspace, truncation
 from walkscope.walk.drainage import Drainage
 from walkscope.walk.field import Walk
 from walkscope.walk.operator import walk_operator
@@ -113,7 +113,7 @@ def test_long_chains_and_weakly_tied_parts_are_inverted_and_a_mesh_is_not(matrix
 
 @pytest.mark.parametrize("seed", range(8))
 def test_leaps_match_matrix_powers(matrix, transition, monkeypatch, spy, seed):
-    monkeypatch.setattr(field, "PLANNING_WORK", 0)
+    monkeypatch.setattr(rational, "PLANNING_WORK", 0)
     leaps = spy(field, "rational_powers")
     pieces = [matrix(tracing(size, seed % 4, seed), seed // 4 * 4, seed) for size in (90, 50)]
     adjacency = block_diag([*pieces, [[0]]], format="csr")
@@ -142,3 +142,14 @@ def test_a_long_chain_needs_no_eigenpairs_at_any_time(matrix, spy):
         exact = (np.arange(size) % 2 == t % 2) * waves * adjacency.sum(axis=1) / (size - 1)
         assert np.abs(walk.field(0, t) - exact).sum() < 1e-6
     assert leaps.call_count <= 8
+
+
+def test_truncation_error_is_the_same_by_factors(matrix, monkeypatch, spy):
+    adjacency, leaps = matrix(tracing(300, 2, 1), 1), spy(truncation, "rational_powers")
+    spectrum, times = compute_spectrum(adjacency, 5), [3, 2_000, 9_001]
+    by_products = truncation.truncation_error(adjacency, spectrum, times)[1]
+    leaps.assert_not_called()
+    monkeypatch.setattr(rational, "PLANNING_WORK", 0)
+    np.testing.assert_allclose(truncation.truncation_error(adjacency, spectrum, times)[1], by_products, atol=1e-6)
+    assert leaps.called
+    assert by_products.min() > 1e-3

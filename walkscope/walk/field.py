@@ -17,17 +17,16 @@ from walkscope.network import by_falling_size
 from walkscope.settings import settings
 from walkscope.walk.model import Start, WalkModel, relaxations_to_mix, start_field, start_nodes
 from walkscope.walk.operator import Operator, parity_classes, strengths, walk_operator
-from walkscope.walk.rational import USUAL_TERMS, WIDEST_RATIO, rational_powers
-from walkscope.walk.series import power_coefficients, power_degree, sum_series
+from walkscope.walk.rational import WIDEST_RATIO, favours_rational, rational_powers
+from walkscope.walk.series import power_coefficients, sum_series
 from walkscope.walk.spectrum import SlowModes, Spectrum, compute_spectrum
 from walkscope.walk.thin import Forecast
 
-STAGE_ERROR = 1e-8
+# Leaps are long and few, so each may err more.
+STAGE_ERROR, LEAP_ERROR = 1e-8, 3e-7
 HANDOVER_ERROR = 2e-5
 FIRST_STAGE, STAGE_GROWTH = 64, 16
 STAGE_VALUES = 2**23
-# Factors are not thought of for fewer products, or less work in all, than it takes to plan and to compile them.
-PLANNING_PRODUCTS, PLANNING_WORK = 200, 2e8
 # With no spectrum to say when the walk has mixed, it is forecast to go on for this long, or for one more stage.
 UNMIXED_STEPS = 16_384
 MODE_FRAMES = 16
@@ -170,21 +169,15 @@ class Part:
     def _favours_leap(self, now: int, end: int) -> bool:
         if not now < self._handover < math.inf:
             end = min(end, max(UNMIXED_STEPS, STAGE_GROWTH * now))
-        products = power_degree(end - now, STAGE_ERROR)
-        work = products * (self.operator.matrix.nnz + self.operator.size)
-        return (
-            products > PLANNING_PRODUCTS
-            and work > PLANNING_WORK
-            and self._forecast.favours_factors(work, solves=USUAL_TERMS, factorisations=2)
-        )
+        return favours_rational(self._forecast, end - now, STAGE_ERROR)
 
-    def _error_for(self, vector: Array) -> float:
+    def _magnification(self, vector: Array) -> float:
         """By Cauchy-Schwarz, an error ε in the polynomial is at most ε ‖p/√d‖ ‖√d‖ in L1."""
-        return STAGE_ERROR / max(1.0, float(np.linalg.norm(vector) * np.linalg.norm(self._roots)))
+        return max(1.0, float(np.linalg.norm(vector) * np.linalg.norm(self._roots)))
 
     def _advance(self, field: Array, steps: Array) -> Iterator[Array]:
         vector = (field / self._roots)[self.operator.places]
-        error = self._error_for(vector)
+        error = STAGE_ERROR / self._magnification(vector)
         for result in sum_series(self.operator, vector, [power_coefficients(int(t), error) for t in steps]):
             yield result[self.operator.rows] * self._roots
 
@@ -192,7 +185,7 @@ class Part:
         """Only the deviation from the limits is solved for, since rounding would not keep the walk's mass."""
         factoriser = self._forecast.factoriser
         vector = (deviation / self._roots)[factoriser.operator.places]
-        results = rational_powers(factoriser, vector, times - now, self._error_for(vector))
+        results = rational_powers(factoriser, vector, times - now, LEAP_ERROR / self._magnification(vector))
         reachable = _reachable(limits)
         for t, result in zip(times, results, strict=True):
             yield (limits[t % 2] + result[factoriser.operator.rows] * self._roots) * reachable[t % 2]

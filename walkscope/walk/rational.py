@@ -12,13 +12,26 @@ import scipy
 
 from walkscope.arrays import Array
 from walkscope.walk.kernels import triple
-from walkscope.walk.series import sum_terms
-from walkscope.walk.thin import Factoriser
+from walkscope.walk.series import power_degree, sum_terms
+from walkscope.walk.thin import Factoriser, Forecast
 from walkscope.walk.thin_kernels import two_ended_terms
 
 # One shift serves times within this ratio, with about this many terms. They are fewest at t (σ² − 1) = BEST_SHIFT.
 WIDEST_RATIO, USUAL_TERMS, BEST_SHIFT = 1_000, 50, 24
 SAMPLES, SMALLEST_ERROR = 1_024, 1e-13
+# Factors are not thought of for fewer products, or less work in all, than it takes to plan and to compile them.
+PLANNING_PRODUCTS, PLANNING_WORK = 200, 2e8
+
+
+def favours_rational(forecast: Forecast, t: int, error: float) -> bool:
+    """Whether t steps are forecast to be less work this way than by a series in S."""
+    products = power_degree(t, error)
+    work = products * (forecast.operator.matrix.nnz + forecast.operator.size)
+    return (
+        products > PLANNING_PRODUCTS
+        and work > PLANNING_WORK
+        and forecast.favours_factors(work, solves=USUAL_TERMS, factorisations=2)
+    )
 
 
 def rational_powers(factoriser: Factoriser, vector: Array, steps: Array, error: float) -> Iterator[Array]:
@@ -34,7 +47,7 @@ def rational_powers(factoriser: Factoriser, vector: Array, steps: Array, error: 
     y = lowest + (1 - lowest) * np.cos(np.pi * (np.arange(SAMPLES) + 0.5) / SAMPLES / 2) ** 2
     series = scipy.fft.dct(np.exp(np.outer(steps // 2, np.log1p(-excess * (1 - y) / y)))) / SAMPLES
     series[:, 0] /= 2
-    tails = np.cumsum(np.abs(series[:, ::-1]), axis=1).max(axis=0)
-    length = np.count_nonzero(tails > max(error, SMALLEST_ERROR))
-    for t, result in zip(steps, sum_terms(recur, vector, list(series[:, : max(length, 1)])), strict=True):
+    series[np.cumsum(np.abs(series[:, ::-1]), axis=1)[:, ::-1] <= max(error, SMALLEST_ERROR)] = 0
+    length = np.flatnonzero(series.any(axis=0)).max(initial=0) + 1
+    for t, result in zip(steps, sum_terms(recur, vector, list(series[:, :length])), strict=True):
         yield factoriser.operator.matrix @ result if t % 2 else result

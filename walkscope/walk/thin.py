@@ -54,17 +54,17 @@ class Forecast:
     """Whether factors would be less work than products. Work is counted in entries of a matrix times one vector."""
 
     def __init__(self, operator: Operator) -> None:
-        self._operator = operator
+        self.operator = operator
 
     def favours_factors(self, work: float, *, solves: float, factorisations: int) -> bool:
         def is_less(entries: float, squares: float) -> bool:
-            solve = 2 * entries + ENTRIES_PER_NODE * self._operator.size
+            solve = 2 * entries + ENTRIES_PER_NODE * self.operator.size
             return solves * solve + factorisations * (squares / 2 + 2 * solve) < work
 
         if not is_less(0, 0):
             return False
         # The widest cut spares a tangled network the search, but overstates the fill of one with hubs.
-        is_hopeful = work > WORTH_A_SEARCH * self._operator.matrix.nnz or is_less(self._cut**2 / 2, self._cut**3 / 3)
+        is_hopeful = work > WORTH_A_SEARCH * self.operator.matrix.nnz or is_less(self._cut**2 / 2, self._cut**3 / 3)
         if not is_hopeful or self._planned is None:
             return False
         fill = self._planned.fill.astype(np.float64)
@@ -79,8 +79,8 @@ class Forecast:
     @cached_property
     def _reduced(self) -> tuple[Array, Array, Sparse]:
         """The nodes of hanging trees and then of chains, which go first; the junctions; and how those end up linked."""
-        matrix = self._operator.matrix
-        hanging, degrees = peel_leaves(self._operator.double)
+        matrix = self.operator.matrix
+        hanging, degrees = peel_leaves(self.operator.double)
         chained, junctions = np.flatnonzero(degrees == 2), np.flatnonzero(degrees > 2)
         count, chains = connected_components(matrix[chained][:, chained], directed=False)
         members = csr_array((np.ones(len(chained)), (chained, chains)), shape=(len(degrees), count))
@@ -97,7 +97,7 @@ class Forecast:
     @cached_property
     def _planned(self) -> Factoriser | None:
         first, junctions, links = self._reduced
-        ordered = self._operator.reordered(np.r_[first, junctions[minimum_degree_order(links)]])
+        ordered = self.operator.reordered(np.r_[first, junctions[minimum_degree_order(links)]])
         most = min(settings().max_spectrum_bytes // BYTES_PER_ENTRY, 2**31 - 1)
         _, fill = elimination_tree(
             ordered.matrix.indptr.astype(np.int64), ordered.matrix.indices.astype(np.int64), most

@@ -1,7 +1,5 @@
 """How far the stored eigenpairs are from the whole walk: ‖Tᵗ − T̂ᵗ‖ / ‖Tᵗ‖ in the spectral norm (Song et al.)."""
 
-from functools import partial
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigvalsh_tridiagonal
@@ -11,8 +9,10 @@ from walkscope.parallel import spread
 from walkscope.progress import Progress, portion, silent
 from walkscope.walk.field import log_times, mixing_steps
 from walkscope.walk.operator import Operator, walk_operator
+from walkscope.walk.rational import favours_rational, rational_powers
 from walkscope.walk.series import checked_times, power_coefficients, sum_series
 from walkscope.walk.spectrum import Spectrum
+from walkscope.walk.thin import Factoriser, Forecast
 
 POINTS = 12
 SMALLEST_SHOWN = 1e-4
@@ -33,23 +33,25 @@ def truncation_error(
     if len(spectrum.values) == len(spectrum.nodes):
         return steps, np.zeros(len(steps))
     operator = walk_operator(adjacency, spectrum.nodes)
+    forecast = Forecast(operator)
     # The vectors that the matrix stretches most lie on the strongest nodes.
     noise = np.random.default_rng(seed).standard_normal(operator.size) * operator.roots[operator.rows]
     # A norm is at least the largest eigenvalue. That settles near-regular networks, where iterating is slowest.
-    errors = _norms(operator, spectrum.vectors, steps, noise, spectrum.omitted**steps, portion(progress, 0, 0.5))
-    wholes = _norms(operator, None, steps, noise / noise.max() + 1, np.ones(len(steps)), portion(progress, 0.5, 1))
+    errors = _norms(forecast, spectrum.vectors, steps, noise, spectrum.omitted**steps, portion(progress, 0, 0.5))
+    wholes = _norms(forecast, None, steps, noise / noise.max() + 1, np.ones(len(steps)), portion(progress, 0.5, 1))
     return steps, errors / wholes
 
 
 def _norms(
-    operator: Operator, removed: Array | None, times: Array, start: Array, floors: Array, progress: Progress
+    forecast: Forecast, removed: Array | None, times: Array, start: Array, floors: Array, progress: Progress
 ) -> Array:
     """‖D^-½ Sᵗ (I − VVᵀ) D^½‖ at each time, with V the `removed` vectors. All times share each pass over V.
 
     This is power iteration in Golub and Kahan's form: it takes the best combination of the iterates, not the last.
     """
+    operator = forecast.operator
     roots = operator.roots[operator.rows]
-    series = [power_coefficients(int(t), SERIES_ERROR) for t in times]
+    ways = [forecast.factoriser if favours_rational(forecast, int(t), SERIES_ERROR) else operator for t in times]
     vectors = np.tile(start / np.linalg.norm(start), (len(times), 1))
     previous = np.zeros_like(vectors)
     lengths = np.zeros((len(times), MOST_ITERATIONS))
@@ -60,8 +62,8 @@ def _norms(
         scaled = vectors[active] * scale
         if removed is not None:
             scaled -= (scaled.astype(np.float32) @ removed) @ removed.T
-        walks = [(vector, series[place]) for vector, place in zip(scaled, active, strict=True)]
-        for place, walked in zip(active, spread(partial(_walk, operator), walks), strict=True):
+        walks = [(ways[place], vector, int(times[place])) for vector, place in zip(scaled, active, strict=True)]
+        for place, walked in zip(active, spread(_walk, walks), strict=True):
             image = walked / scale - previous[place]
             length = lengths[place, iteration] = np.linalg.norm(image)
             previous[place], vectors[place] = length * vectors[place], image / max(length, 1e-300)
@@ -74,7 +76,10 @@ def _norms(
     return np.maximum(norms.max(axis=0), floors)
 
 
-def _walk(operator: Operator, walk: tuple[Array, Array]) -> Array:
-    vector, coefficients = walk
-    (result,) = sum_series(operator, vector[operator.places], [coefficients])
-    return result[operator.rows]
+def _walk(walk: tuple[Operator | Factoriser, Array, int]) -> Array:
+    way, vector, t = walk
+    if isinstance(way, Factoriser):
+        (result,) = rational_powers(way, vector[way.operator.places], np.array([t]), SERIES_ERROR)
+        return result[way.operator.rows]
+    (result,) = sum_series(way, vector[way.places], [power_coefficients(t, SERIES_ERROR)])
+    return result[way.rows]
