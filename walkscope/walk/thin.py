@@ -68,7 +68,7 @@ class Forecast:
         if not is_hopeful or self._planned is None:
             return False
         fill = self._planned.fill.astype(np.float64)
-        return is_less(fill.sum(), fill @ fill)
+        return is_less(fill.sum(), float(fill @ fill))
 
     @property
     def factoriser(self) -> Factoriser:

@@ -53,7 +53,7 @@ def factorise_rows(matrix: Triple, starts: Array, shift: complex, sign: float) -
                 while seen[node] != column:
                     seen[node], stack[length] = column, node
                     length += 1
-                    node = columns[starts[node]] if ends[node] > starts[node] else column
+                    node = columns[starts[node]] if ends[node] > starts[node] else np.int64(column)
                 for place in range(length - 1, -1, -1):
                     top -= 1
                     stack[top] = stack[place]
@@ -92,13 +92,13 @@ def two_ended_terms(
                 work[indices[entry], 0] -= data[entry] * u
                 work[indices[entry], 1] -= other[entry] * v
         for done in range(np.uint64(size)):
-            row = np.uint64(size) - one - done
-            u, v = work[row, 0] * weights[0, row], work[row, 1] * weights[1, row]
-            for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + one])):
+            back = np.uint64(size) - one - done
+            u, v = work[back, 0] * weights[0, back], work[back, 1] * weights[1, back]
+            for entry in range(np.uint64(indptr[back]), np.uint64(indptr[back + one])):
                 u -= data[entry] * work[indices[entry], 0]
                 v -= other[entry] * work[indices[entry], 1]
-            work[row, 0], work[row, 1] = u, v
-            new[row] = a * (u + v - offset * current[row]) + b * previous[row]
+            work[back, 0], work[back, 1] = u, v
+            new[back] = a * (u + v - offset * current[back]) + b * previous[back]
 
 
 @compiled
@@ -117,7 +117,7 @@ def inverse_step(
         combine(indices, data, indptr[row], indptr[row + 1], work, -1.0, work, row, 1.0)
     indptr, indices, data = upper
     for done in range(len(work)):
-        row = np.uint64(len(work) - 1 - done)
-        combine(indices, data, indptr[done], indptr[done + 1], work, -1.0, work, row, weights[row])
+        back = np.uint64(len(work) - 1 - done)
+        combine(indices, data, indptr[done], indptr[done + 1], work, -1.0, work, back, weights[back])
         for lane in range(LANES):
-            target[row, lane] = a * work[row, lane] + b * source[row, lane] + c * target[row, lane]
+            target[back, lane] = a * work[back, lane] + b * source[back, lane] + c * target[back, lane]
