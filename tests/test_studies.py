@@ -1,10 +1,12 @@
 """The Home page's studies and examples open on finished results, offline."""
 
+from urllib.parse import parse_qsl, urlsplit
+
 import pytest
 
 from benchmarks.client import panel_request, values_under
 from pages.common.data_kinds import DATA_KINDS
-from pages.common.studies import STUDIES, Stop
+from pages.common.studies import STUDIES, Stop, entry_address
 from precompute.entry import demos
 
 TOURS = {name: (study.entry, study.stops) for name, study in STUDIES.items()} | {
@@ -25,7 +27,7 @@ def test_every_stop_shows_a_finished_result(entry, stops, walkscope, monkeypatch
 
     client = server.test_client()
     for stop in stops:
-        state = {"dataset": entry} | {key: str(value) for key, value in stop.state.items()}
+        state = dict(parse_qsl(urlsplit(entry_address(entry, stop.path, **stop.state)).query))
         waiting = [f"{stop.path.strip('/')}.body"]
         while waiting:
             name = waiting.pop()
