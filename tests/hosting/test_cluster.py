@@ -42,7 +42,7 @@ def test_a_cluster_gives_the_results_of_one_machine_even_when_a_worker_dies(walk
         assert all(executed())
 
         before = executed()
-        walkscope("get", "karate", "--only", "path-centralities", "--scheduler", cluster.scheduler_address)
+        walkscope("get", "karate", "--only", "motif-nulls", "--scheduler", cluster.scheduler_address)
         assert sum(executed()) > sum(before)
 
         doomed = [next(iter(client.run(lambda: psutil.Process().pid).values()))]
