@@ -15,8 +15,7 @@ GRAPHS = {
     "ladder": nx.ladder_graph(150),
 }
 WAYS = {
-    "kept vectors": {},
-    "second pass": {"KEPT_BYTES": 10_000},
+    "lanczos": {},
     "shift-invert": {"THIN_STEPS": 2, "THIN_OPERATIONS_PER_ENTRY": 1e9, "INVERSE_STEPS": 6},
 }
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -17,7 +18,7 @@ from walkscope.walk.operator import factor_operations, factorise
 HELD_SHARE = 0.9
 TOLERANCE = 1e-10
 """Of the residual, relative to the eigenvalue."""
-DENSE_NODES, KEPT_BYTES, MOST_KEPT = 100, 700_000_000, 2_000
+DENSE_NODES = 100
 THIN_STEPS, MOST_STEPS, INVERSE_STEPS, MOST_SHIFTS = 250, 20_000, 20, 30
 THIN_OPERATIONS_PER_ENTRY, SPARSE_DEGREE = 2_000, 16
 
@@ -28,9 +29,10 @@ def leading_eigenvector(adjacency: Sparse, progress: Progress = silent) -> Array
         return np.abs(np.linalg.eigh(adjacency.toarray())[1][:, -1])
     adjacency, vector = adjacency / adjacency.data.max(), np.empty(adjacency.shape[0])
     order: Array | slice = slice(None)
-    if adjacency.nnz < SPARSE_DEGREE * len(vector):  # It takes many products, which this order makes twice as quick.
+    if adjacency.nnz < SPARSE_DEGREE * len(vector):  # It takes many products, which this layout makes twice as quick.
         order = reverse_cuthill_mckee(adjacency, symmetric_mode=True)
         adjacency = adjacency[order][:, order]
+        adjacency.indices, adjacency.indptr = adjacency.indices.astype(np.int32), adjacency.indptr.astype(np.int32)
     with threadpool_limits(1, user_api="blas"):
         vector[order] = np.abs(_by_lanczos(adjacency, progress))
     return vector
@@ -45,25 +47,21 @@ def nodes_holding_most(eigenvector: Array) -> int:
 class _Lanczos:
     """For the largest eigenvalue alone, which converges before the basis loses its orthogonality (Paige 1972).
 
-    The vectors that there is no room to keep are made a second time.
+    The basis is made a second time for the eigenvector, which is no slower than keeping it.
     """
 
     def __init__(self, multiply: Callable[[Array], Array], start: Array, progress: Progress = silent) -> None:
-        self._multiply, self._progress = multiply, progress
-        self._kept = np.empty((np.clip(KEPT_BYTES // start.nbytes, 2, MOST_KEPT), len(start)))
-        self._kept[0] = start / np.linalg.norm(start)
-        self._steps = self._steps_from(np.zeros(len(start)), self._kept[0], 0)
+        self._basis = partial(_basis, multiply, start / np.linalg.norm(start))
+        self._steps, self._progress, self._size = self._basis(), progress, len(start)
         self._diagonal: list[float] = []
         self._beside: list[float] = []
         self.value, self.residual, self._weights, self._done = 0.0, math.inf, np.ones(1), 0.0
 
     def converges(self, most_steps: int) -> bool:
-        for vector, alpha, beta in islice(self._steps, most_steps - len(self._diagonal)):
+        for _, alpha, beta in islice(self._steps, most_steps - len(self._diagonal)):
             self._diagonal.append(alpha)
             self._beside.append(beta)
             steps = len(self._diagonal)
-            if steps < len(self._kept):
-                self._kept[steps] = vector
             if steps < 50 or steps % 10 == 0 or beta <= TOLERANCE * self.value:
                 last = (steps - 1, steps - 1)
                 values, weights = eigh_tridiagonal(self._diagonal, self._beside[:-1], select="i", select_range=last)
@@ -75,32 +73,32 @@ class _Lanczos:
         return False
 
     def vector(self, progress: Progress = silent) -> Array:
-        kept, steps = self._kept, len(self._weights)
-        total = self._weights[: len(kept)] @ kept[:steps]
-        if steps > len(kept):
-            again = self._steps_from(kept[-2], kept[-1], self._beside[len(kept) - 2])
-            for step in range(len(kept), steps):
-                total = blas.daxpy(next(again)[0], total, a=self._weights[step])
-                progress(step / steps)
+        total = np.zeros(self._size)
+        for done, (weight, (vector, _, _)) in enumerate(zip(self._weights, self._basis(), strict=False), start=1):
+            total = blas.daxpy(vector, total, a=weight)
+            progress(done / len(self._weights))
         return total / np.linalg.norm(total)
 
-    def _steps_from(self, previous: Array, current: Array, beta: float) -> Iterator[tuple[Array, float, float]]:
-        while True:
-            following = blas.daxpy(previous, self._multiply(current), a=-beta)
-            alpha = float(current @ following)
-            following = blas.daxpy(current, following, a=-alpha)
-            beta = math.sqrt(following @ following)
-            previous, current = current, blas.dscal(1 / (beta or 1), following)
-            yield current, alpha, beta
+
+def _basis(multiply: Callable[[Array], Array], current: Array) -> Iterator[tuple[Array, float, float]]:
+    """Each vector, with its two entries of the tridiagonal matrix."""
+    previous, beta = np.zeros(len(current)), 0.0
+    while True:
+        following = blas.daxpy(previous, multiply(current), a=-beta)
+        alpha = float(current @ following)
+        following = blas.daxpy(current, following, a=-alpha)
+        beta = math.sqrt(following @ following)
+        yield current, alpha, beta
+        previous, current = current, blas.dscal(1 / beta, following)
 
 
 def _by_lanczos(adjacency: Sparse, progress: Progress) -> Array:
-    lanczos = _Lanczos(adjacency.dot, np.sqrt(adjacency.sum(axis=1)), portion(progress, 0, 0.8))
+    lanczos = _Lanczos(adjacency.dot, np.sqrt(adjacency.sum(axis=1)), portion(progress, 0, 0.5))
     if not lanczos.converges(THIN_STEPS):
         is_thin = factor_operations(adjacency) < THIN_OPERATIONS_PER_ENTRY * adjacency.nnz
         if is_thin or not lanczos.converges(MOST_STEPS):
-            return _by_shift_invert(adjacency, lanczos, portion(progress, 0.8, 1))
-    return lanczos.vector(portion(progress, 0.8, 1))
+            return _by_shift_invert(adjacency, lanczos, portion(progress, 0.5, 1))
+    return lanczos.vector(portion(progress, 0.5, 1))
 
 
 def _by_shift_invert(adjacency: Sparse, rough: _Lanczos, progress: Progress) -> Array:
