@@ -37,7 +37,7 @@ TOP: Number[float | None] = Number(
 
 def edges_layout() -> Children:
     side = [edge_controls(), edge_finding(), mean_networks()]
-    return workspace(edge_picture(), side, [edge_table(), edge_chance()])
+    return workspace(edge_picture(), side, [wide(edge_table()), wide(edge_chance())])
 
 
 def nodes_layout() -> Children:
@@ -77,7 +77,9 @@ def _pictured(visit: Visit, result: SharedResult[Any]) -> Picture:
 
 def _listed(result: SharedResult[Any], explanation: str) -> pd.DataFrame:
     table = pd.DataFrame(result.table())
-    table = with_headings(table[sorted(table.columns, key=lambda name: not name.endswith("label"))])
+    labels = [name for name in table.columns if name.endswith("label")]
+    ids = [name for name in ("source", "target", "name") if labels and name in table]
+    table = with_headings(table[[*labels, *table.columns.drop([*labels, *ids]), *ids]])
     table.attrs |= {"dataset": result.dataset.name, "note": explanation}
     return table
 

@@ -16,6 +16,7 @@ from walkscope.cohorts.analyses.differences import GroupDifferences
 from walkscope.cohorts.analyses.measures import SpecimenMeasuresResult
 from walkscope.cohorts.flows import Driving
 from walkscope.cohorts.glossary import MEASURES
+from walkscope.cohorts.shared_nodes import why_not_shared
 from walkscope.cohorts.specimens import Specimens
 from walkscope.cohorts.storage import specimens_of
 from walkscope.readers.units import METRES
@@ -46,6 +47,13 @@ def cohort(visit: Visit) -> Dataset:
 
 def specimens(visit: Visit) -> Specimens:
     return specimens_of(cohort(visit))
+
+
+def could_share_nodes(visit: Visit) -> bool:
+    found = specimens(visit)
+    grouped = [each for each in found.usable if each.group]
+    could_share = bool(grouped) and (found.is_dense or not why_not_shared(found, grouped))
+    return could_share or any(outline.is_matrix for outline in found.readable.values())
 
 
 def _first_group(found: Specimens) -> Choice:

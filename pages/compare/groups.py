@@ -14,7 +14,6 @@ from pages.kit.parts import card, more, stack
 from pages.kit.tables import file_name
 from pages.kit.visit import Awaited, Visit
 from walkscope.cohorts import exporting
-from walkscope.cohorts.shared_nodes import why_not_shared
 from walkscope.errors import InputError, WalkscopeError
 
 VIEWS: dict[str, tuple[str, Callable[[], Children]]] = {
@@ -31,10 +30,7 @@ def layout() -> Children:
 
 def _view(visit: Visit) -> Choice:
     """Specimens that could never share their nodes, as vessels cannot, are not offered those views."""
-    found = experiment.specimens(visit)
-    grouped = [each for each in found.usable if each.group]
-    could_share = grouped and (found.is_dense or not why_not_shared(found, grouped))
-    could_share = could_share or any(outline.is_matrix for outline in found.readable.values())
+    could_share = experiment.could_share_nodes(visit)
     offered = {name: title for name, (title, _) in VIEWS.items() if could_share or name not in ("edges", "nodes")}
     return Choice("view", "Show", offered, look="segments")
 

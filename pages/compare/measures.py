@@ -11,7 +11,7 @@ from pages.compare.shared import page
 from pages.compare.specimen import one_specimen
 from pages.kit.charts import chart
 from pages.kit.page import Children
-from pages.kit.parts import card, cautions, grid, more, note, stack
+from pages.kit.parts import card, cautions, grid, more, note, sets, stack
 from pages.kit.verdicts import verdict_text
 from pages.kit.visit import Awaited, Visit
 from walkscope.analysis import Result
@@ -32,9 +32,11 @@ def _tested(visit: Visit) -> GroupDifferencesResult:
     return cast(GroupDifferencesResult, visit.result(experiment.tests(visit)))
 
 
-def answer_card(result: Result[Any]) -> Children:
+def answer_card(result: Result[Any], further: Children = None) -> Children:
     (verdict,) = result.verdicts()
-    return card(verdict.question, verdict_text(verdict), *cautions(result), more("Methods", note(result.methods())))
+    return card(
+        verdict.question, verdict_text(verdict), *cautions(result), further, more("Methods", note(result.methods()))
+    )
 
 
 def with_headings(table: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +49,10 @@ def _height(result: GroupDifferencesResult) -> int:
 
 @page.cached_panel
 def finding(visit: Visit) -> Children:
-    return answer_card(_tested(visit))
+    further = None
+    if experiment.could_share_nodes(visit):
+        further = note("These measures are of whole networks. ", sets("See whether single edges differ", view="edges"))
+    return answer_card(_tested(visit), further)
 
 
 @page.panel
@@ -86,10 +91,9 @@ def every_measure(visit: Visit) -> Children:
 @page.table("Differences", select="measure")
 def differences(visit: Visit) -> pd.DataFrame:
     result = _tested(visit)
-    table = result.table().sort_values("p", kind="stable")
-    table = table if table["follows"].any() else table.drop(columns="follows")
-    table.index = pd.Index(table["measure"] + ":" + table["region"] if "region" in table else table["measure"])
-    table = with_headings(table.assign(measure=table["measure"].map(result.measured.heading)).drop(columns="unit"))
+    table = with_headings(result.with_units())
+    tests = result.value.loc[table.index]
+    table.index = pd.Index(tests["measure"] + ":" + tests["region"] if result.analysis.by else tests["measure"])
     first = f"Differences are {' minus '.join(result.design.names)}. " if len(result.design.names) == 2 else ""
     table.attrs["note"] = (
         f"{first}p is the chance of as large a difference if the groups had been dealt at random. q allows for every "
@@ -101,11 +105,9 @@ def differences(visit: Visit) -> pd.DataFrame:
 
 @page.table("Each specimen")
 def specimen_measures(visit: Visit) -> pd.DataFrame:
-    measured, tested = (result := _tested(visit)).measured, result.ranked
-    table = measured.table()
-    table = table[sorted(table.columns, key=lambda name: name in measured.names and name not in tested)]
-    table = with_headings(table.rename(columns={name: measured.heading(name) for name in measured.names}))
-    table.attrs["dataset"] = measured.dataset.name
+    result = _tested(visit)
+    table = with_headings(result.measured.with_units(result.ranked))
+    table.attrs["dataset"] = result.dataset.name
     return table
 
 

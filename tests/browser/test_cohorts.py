@@ -76,7 +76,9 @@ def test_a_visitors_stack_shows_its_edges_and_can_be_shared(hosted, visitor, tmp
     press(page, "Compare the groups")
     set_state(page, view="edges", t_above=5)
     expect(panel(page, "edge_finding")).to_contain_text("A connected set of 4 edges on 5 nodes is stronger in control")
-    expect(panel(page, "edge_picture").get_by_role("img", name="Set 1, p = 0.0011")).to_be_visible()
+    expect(
+        panel(page, "edge_picture").get_by_role("img", name="Set 1, stronger in control, p = 0.0011")
+    ).to_be_visible()
     set_state(page, top=20)
     press(page, "Make them datasets")
     expect(panel(page, "mean_network_links").get_by_role("link")).to_have_count(2)

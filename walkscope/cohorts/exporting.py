@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from walkscope.analysis import Analysis, Engine, Result
 from walkscope.cohorts.analyses.connections import DifferingEdges, DifferingEdgesResult, DifferingNodes, SharedResult
 from walkscope.cohorts.analyses.differences import GroupDifferences, GroupDifferencesResult
@@ -17,6 +19,7 @@ from walkscope.store.disk import safe_file_name
 from walkscope.writers.tables import write_csv
 
 ROWS_IN_REPORT = 60
+WHERE = "Where they are. Drag to turn the picture, and point at a node for its name."
 
 
 def experiment(
@@ -44,16 +47,17 @@ def report_html(engine: Engine, dataset: Dataset, results: list[Result[Any]]) ->
     from walkscope.writers.report import rendered, section
 
     sections = []
-    for result in results:
+    for result in sorted(results, key=lambda result: isinstance(result, SpecimenMeasuresResult)):
         figures, title = result.figures(), result.analysis.title
-        if isinstance(result, SharedResult):
+        if isinstance(result, SharedResult) and len(pd.DataFrame(result.table())):
             picture = picture_of(engine.store, dataset)
             network = picture.network
             positions = positions_of(engine, picture)
-            figures = {"Where they are.": scene_figure(network, positions, result.scene(network))} | figures
+            figures = {WHERE: scene_figure(network, positions, result.scene(network))} | figures
         if isinstance(result, DifferingEdgesResult):
             title = f"Edges that are stronger in {result.design.names[0]}"
-        sections.append(section(title, result, figures, rows=ROWS_IN_REPORT))
+        table = result.with_units() if isinstance(result, SpecimenMeasuresResult | GroupDifferencesResult) else None
+        sections.append(section(title, result, figures, ROWS_IN_REPORT, table))
     told: set[Any] = set()
     for each in sections:  # each test repeats what was said of the reading
         each["cautions"] = [caution for caution in each["cautions"] if caution not in told]

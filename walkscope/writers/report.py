@@ -66,10 +66,13 @@ def _methods(results: list[Result[Any]]) -> list[str]:
     return [" ".join(dict.fromkeys(texts)) for texts in by_paper.values()]
 
 
-def section(title: str, result: Result[Any], figures: dict[str, Any], rows: int = ROWS_SHOWN) -> dict[str, Any]:
+def section(
+    title: str, result: Result[Any], figures: dict[str, Any], rows: int = ROWS_SHOWN, table: pd.DataFrame | None = None
+) -> dict[str, Any]:
+    """`table` takes the place of the result's own."""
     drawn = {caption: _json(figure) for caption, figure in figures.items()}
     said = {"cautions": result.cautions(), "verdicts": result.verdicts()}
-    return {"title": title, "figures": drawn, "table": _table(result.table(), rows), **said}
+    return {"title": title, "figures": drawn, "table": _table(result.table() if table is None else table, rows), **said}
 
 
 def _drawn(result: Result[Any], network: Network, positions: Array | None) -> dict[str, Any]:

@@ -138,7 +138,11 @@ class DifferingEdgesResult(SharedResult[FoundEdges]):
     def cautions(self) -> list[Caution]:
         """This test has one tail, so the limit on p that the measures' two-sided tests have is not its own."""
         found = [each for each in super().cautions() if each.text != self.design.too_small()]
-        return found + [Caution(verdict.sentence) for verdict in self.verdicts() if verdict.answer is None]
+        (verdict,) = self.verdicts()
+        if verdict.answer and self.value.sets.p[0] > LEVEL / 2:
+            text = f"This p is one-sided. Unless you predicted the direction, it would have to be below {LEVEL / 2}."
+            found.append(Caution(text))
+        return [*found, Caution(verdict.sentence)] if verdict.answer is None else found
 
     def verdicts(self) -> list[Verdict]:
         return [edges_verdict(self.value.sets, self.design, self.analysis.threshold, self._null)]
@@ -147,20 +151,22 @@ class DifferingEdgesResult(SharedResult[FoundEdges]):
         sets = self.value.sets
         ends = picture.index_of(self.value.names)[sets.ends]
         drawn = np.flatnonzero(sets.p <= LEVEL)[:MOST_SETS_DRAWN]
-        links = [Links(ends[sets.sets == each], f"Set {each + 1}, p = {sets.p[each]:.2g}") for each in drawn]
+        titles = {each: f"Set {each + 1}, stronger in {self.design.names[0]}, p = {sets.p[each]:.2g}" for each in drawn}
+        links = [Links(ends[sets.sets == each], title) for each, title in titles.items()]
         if len(rest := ends[~np.isin(sets.sets, drawn)]):
             links.append(
                 Links(rest, "Smaller sets" if (sets.p <= LEVEL).sum() > len(drawn) else "Sets within chance", GREY)
             )
         counts = np.bincount(ends.ravel(), minlength=picture.n_nodes).astype(np.float64)
         colouring = Values(np.where(counts > 0, counts, np.nan), "Edges above the threshold", missing="None")
-        return Scene(colouring, links=links, show_edges=False)
+        return Scene(colouring, counts > 0 if counts.any() else None, links=links, show_edges=False)
 
     def chance(self) -> "Figure":
         return figures.chance_sets(self.value.sets.largest, int(self.value.sets.largest[0]))
 
     def figures(self) -> Figures:
-        return {"The largest connected set, among those of relabelled groups.": self.chance()}
+        caption = "The largest connected set, among those of relabelled groups."
+        return {caption: self.chance()} if len(self.value.sets.ends) else {}
 
     def methods(self) -> str:
         (first, second), design = self.design.names, self.design

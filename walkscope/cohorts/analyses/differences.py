@@ -125,6 +125,12 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
         table = self.value.assign(unit=list(map(self.measured.unit, self.value["measure"])))
         return table if self.analysis.by else table.drop(columns="region")
 
+    def with_units(self) -> pd.DataFrame:
+        """The table for a reader, from the least p up."""
+        table = self.table().sort_values("p", kind="stable")
+        table = table.assign(measure=table["measure"].map(self.measured.heading)).drop(columns="unit")
+        return table if table["follows"].any() else table.drop(columns="follows")
+
     def cautions(self) -> list[Caution]:
         found = [*self.measured.cautions(), *design_cautions(self.specimens, self.design)]
         for cause, tests in self.value[self.value["follows"] != ""].groupby("follows"):

@@ -100,6 +100,12 @@ class SpecimenMeasuresResult(CohortResult[Measured]):
         labels = ["specimen", "group", *(name for name in ("pair", "region") if rows[name].any())]
         return pd.concat([rows[labels], own, rows[self.names]], axis="columns")
 
+    def with_units(self, first: Collection[str] = ()) -> pd.DataFrame:
+        """The table for a reader, with these measures before the others."""
+        table = self.table()
+        table = table[sorted(table.columns, key=lambda name: name in self.names and name not in first)]
+        return table.rename(columns={name: self.heading(name) for name in self.names})
+
     def cautions(self) -> list[Caution]:
         specimens = self.specimens
         failed: dict[str, dict[str, None]] = defaultdict(dict)
