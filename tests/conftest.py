@@ -5,7 +5,15 @@ from pathlib import Path
 import pytest
 
 from precompute.cli import main
-from tests.harness import free_port, is_listening, program, skip_outside_ci, wait_until
+from tests.harness import (
+    PATIENCE_SECONDS,
+    free_port,
+    is_listening,
+    launch_browser,
+    program,
+    skip_outside_ci,
+    wait_until,
+)
 
 pytest_plugins = ["tests.pictures"]
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -24,6 +32,20 @@ def shared():
     if not SHARED_DATA.is_dir():
         skip_outside_ci("the real files in ../shared/data are absent")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return launch_browser(playwright)
 
 
 @pytest.fixture(autouse=True)

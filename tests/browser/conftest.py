@@ -1,20 +1,6 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from tests.harness import PATIENCE_SECONDS, Dashboard, launch_browser, launch_profile, new_page, watched
-
-expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
-
-
-@pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="session")
-def browser(playwright):
-    return launch_browser(playwright)
+from tests.harness import Dashboard, launch_profile, new_page, watched
 
 
 @pytest.fixture(scope="session")

@@ -69,8 +69,8 @@ def draw_caption(axes: Axes, panel: Panel) -> None:
         write(axes, left + 4, top - 1.25 * TYPE_POINTS * (len(lines) - number - 0.5), line, **look)
 
 
-def draw_foot(axes: Axes, panel: Panel) -> None:
-    """Beneath the panel: the scale bar, and for a volume the directions of its axes."""
+def draw_scale_bar(axes: Axes, panel: Panel) -> None:
+    """Beneath the panel."""
     shot, (right, bottom) = panel.shot, panel.corner + panel.size
     points_per_unit = panel.scale / shot.placement.radius / (shot.view.micrometres or 1)
     unit = "µm" if shot.view.micrometres else shot.network.unit or "units"
@@ -78,9 +78,11 @@ def draw_foot(axes: Axes, panel: Panel) -> None:
     ends = np.array([right - 6 - length * points_per_unit, right - 6])
     axes.plot(ends, [bottom + 4] * 2, color=INK, linewidth=1.6, solid_capstyle="butt", gid="scale-bar")
     write(axes, ends.mean(), bottom + 11, f"{number_text(length)} {unit}", ha="center")
-    if shot.placement.is_flat:
-        return
-    origin = np.array([panel.corner[0] + 18, bottom + 6])
+
+
+def draw_directions(axes: Axes, panel: Panel) -> None:
+    """Beneath the panel: where the axes of a volume point."""
+    shot, origin = panel.shot, panel.corner + np.array([18, panel.size[1] + 6])
     for name, direction in zip("xyz", shot.axes[:2].T * [1, -1], strict=True):
         if (reach := np.linalg.norm(direction)) > 0.2:
             axes.plot(*np.transpose([origin, origin + 8 * direction]), color=SOFT_INK, linewidth=0.5)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from walkscope.errors import InputError
 from walkscope.figures.legend import blocks_of, draw_legend
-from walkscope.figures.lettering import FOOT_HEIGHT, draw_caption, draw_foot, draw_names
+from walkscope.figures.lettering import FOOT_HEIGHT, draw_caption, draw_directions, draw_names, draw_scale_bar
 from walkscope.figures.marks import Marks
 from walkscope.figures.panel import Panel
 from walkscope.figures.paper import SMALLEST_POINTS, TYPE_POINTS, Paper, Printed, lacks_letters, typesetting
@@ -41,9 +41,11 @@ def print_figure(shots: Sequence[Shot], paper: Paper) -> Printed:
             Marks(axes, panel).draw()
             draw_names(axes, panel)
             draw_caption(axes, panel)
-        if panel.shot.shows_scale_bar:
-            draw_foot(axes, panel)
-            bottom += FOOT_HEIGHT
+        if is_volume := shot.placement.is_anatomy and not shot.placement.is_flat:
+            draw_directions(axes, panel)
+        if shot.shows_scale_bar:
+            draw_scale_bar(axes, panel)
+        bottom += FOOT_HEIGHT * (is_volume or shot.shows_scale_bar)
         fullest = max(panels, key=lambda each: len(each.shot.painted.entries))
         bottom = draw_legend(axes, blocks_of(fullest), bottom, paper.points) + 3
         return Printed(paper.print(_cut(axes, paper.points, bottom)), _cautions(axes, panel, paper))
