@@ -7,7 +7,7 @@ import tifffile
 from playwright.sync_api import expect
 
 from tests.cohorts.samples import brains, write_graphs
-from tests.harness import add_dataset, download, drop, panel, set_state, settle, show
+from tests.harness import add_dataset, download, drop, panel, pick, set_state, settle, show
 from walkscope import Cohort
 from walkscope.generators.voronoi import conduit
 from walkscope.images.phantoms import vessel_tree
@@ -76,9 +76,7 @@ def test_a_visitors_stack_shows_its_edges_and_can_be_shared(hosted, visitor, tmp
     press(page, "Compare the groups")
     set_state(page, view="edges", t_above=5)
     expect(panel(page, "edge_finding")).to_contain_text("A connected set of 4 edges on 5 nodes is stronger in control")
-    expect(
-        panel(page, "edge_picture").get_by_role("img", name="Set 1, stronger in control, p = 0.0011")
-    ).to_be_visible()
+    expect(panel(page, "edge_picture").get_by_role("img", name="Set 1, p = 0.0011")).to_be_visible()
     set_state(page, top=20)
     press(page, "Make them datasets")
     expect(panel(page, "mean_network_links").get_by_role("link")).to_have_count(2)
@@ -115,23 +113,16 @@ def test_a_zip_of_networks_may_be_one_network_after_all(dashboard, page, tmp_pat
     expect(panel(page, "verdict")).to_contain_text("holds several files")
 
 
-def test_dropped_masks_are_given_their_voxel_size_once_and_compared(dashboard, page, tmp_path):
-    radii = {"control": [], "narrowed": []}
-    with zipfile.ZipFile(packed := tmp_path / "masks.zip", "w") as archive:
-        for seed, (group, factor) in enumerate([("control", 1), ("narrowed", 0.7)] * 4):
-            phantom, path = vessel_tree(seed=seed, radius_factor=factor), tmp_path / f"{group}_{seed}.tif"
-            tifffile.imwrite(path, phantom.mask((1, 1, 1)).astype(np.uint8), compression="zlib")
-            archive.write(path, path.name)
-            radii[group].append(2 * phantom.mean_radius)
+def test_dropped_masks_are_given_their_voxel_size_once(dashboard, page, tmp_path):
+    paths = [tmp_path / f"{group}_{number}.tif" for group in ("control", "narrowed") for number in (1, 2)]
+    for path in paths:
+        tifffile.imwrite(path, vessel_tree().mask((2, 2, 2)).astype(np.uint8), compression="zlib")
     show(page, dashboard.address("upload"))
-    drop(page, "Drop a network", packed)
+    drop(page, "Drop a network", *paths)
     expect(page.locator("main")).to_contain_text("does not say how large its voxels are")
     set_state(page, voxel_x="2", voxel_y="2", voxel_z="2")
     press(page, "Read them all this way")
-    expect(panel(page, "cohort_state")).to_contain_text("4 control · 4 narrowed")
+    expect(panel(page, "cohort_state")).to_contain_text("2 control · 2 narrowed")
     expect(page.locator("main")).not_to_contain_text("does not say how large its voxels are")
-    press(page, "Compare the groups")
-    saved = pd.read_csv(download(page, panel(page, "differences").get_by_role("button", name="CSV")))
-    row = saved[saved["Measure"].str.startswith("Mean radius")].iloc[0]
-    assert row["Difference"] == pytest.approx(np.mean(radii["narrowed"]) - np.mean(radii["control"]), rel=0.1)
-    assert row["p"] == pytest.approx(2 / 70)
+    pick(page, "Look at one specimen", "narrowed_2")
+    expect(page.get_by_label("Look at one specimen").first).to_have_value("narrowed_2")

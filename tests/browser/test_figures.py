@@ -1,6 +1,7 @@
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pypdfium2
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -167,3 +168,9 @@ def test_a_chart_is_saved_on_white_at_a_column_width(page, dashboard):
     with Image.open(download(page, page.get_by_text("Save chart"))) as image:
         assert (image.format, image.width, image.info["dpi"]) == ("TIFF", 1051, (300, 300))
         assert image.getpixel((0, 0)) == (255, 255, 255)
+        raster = np.asarray(image.convert("L").resize((60, 40), Image.Resampling.BOX), dtype=float)
+    options.get_by_label("File type").select_option("pdf")
+    sheet = pypdfium2.PdfDocument(download(page, page.get_by_text("Save chart")))[0]
+    vector = sheet.render(scale=300 / 72).to_pil().convert("L").resize((60, 40), Image.Resampling.BOX)
+    assert np.corrcoef(raster.ravel(), np.ravel(vector))[0, 1] > 0.95
+    assert "Degree" in sheet.get_textpage().get_text_range()

@@ -11,6 +11,8 @@ from scipy import stats
 from tests.cohorts.samples import brains
 from walkscope import Cohort, GraphObject, InputError, WalkscopeWarning
 from walkscope.cohorts.analyses.differences import GroupDifferences
+from walkscope.cohorts.analyses.measures import SpecimenMeasures
+from walkscope.cohorts.flows import Driving
 from walkscope.generators.vessels import vessel_bed
 from walkscope.network import Network, numbered_names
 from walkscope.segments import Segments
@@ -80,6 +82,33 @@ def test_flow_through_a_straight_tube_is_poiseuilles():
     network = tubes([(x, 0, 0) for x in range(0, 50, 10)], [(0, 1), (1, 2), (2, 3), (3, 4)], [10] * 4, [2] * 4)
     flow = np.pi * 2**4 / (8 * 40)
     assert measured(network)[["flow", "transit_time"]].tolist() == pytest.approx([flow, np.pi * 4 * 40 / flow])
+
+
+@pytest.mark.parametrize(("unit", "micrometres"), [("µm", 1), ("mm", 1000)])
+def test_flow_is_in_a_laboratorys_units_and_enters_only_at_the_border(unit, micrometres):
+    """The blind branch reaches farthest."""
+    positions = np.array([(0, 0, 0), (50, 0, 0), (100, 0, 0), (50, 300, 0)]) / micrometres
+    sizes = np.array([[50, 50, 300], [4, 4, 4]]) / micrometres
+    network = tubes(positions, [(0, 1), (1, 2), (1, 3)], *sizes, unit)
+    cut = replace(network, attributes=pd.DataFrame({"border": ["yes", "no", "yes", "no"]}, dtype=object))
+    found = Cohort([GraphObject(cut)]).result(SpecimenMeasures(driving=Driving(pressure_drop=5, viscosity=2)))
+    cubic_metres_a_second = np.pi * 4e-6**4 * 5 * 133.322 / (8 * 0.002 * 100e-6)
+    expected = [cubic_metres_a_second * 1e12 * 60, np.pi * 4e-6**2 * 100e-6 / cubic_metres_a_second]
+    assert found.with_units().loc[0, ["Flow (nl/min)", "Transit time (s)"]].tolist() == pytest.approx(expected, 1e-5)
+    assert "5 mmHg and a viscosity of 2 cP" in found.methods()
+
+
+@pytest.mark.filterwarnings("ignore::walkscope.errors.WalkscopeWarning")
+def test_four_against_four_can_be_judged_only_on_a_few_measures():
+    beds = [GraphObject(vessel_bed(30, narrowed_by=0.6 * (seed >= 4), seed=seed)) for seed in range(8)]
+    cohort = Cohort(beds, ["control"] * 4 + ["narrowed"] * 4)
+    (verdict,) = cohort.result(GroupDifferences()).verdicts()
+    assert verdict.answer is None and "mean radius" in verdict.sentence
+    few = cohort.compare(measures=["volume", "mean_radius", "loops"])
+    assert few["q"][["volume", "mean_radius"]].tolist() == pytest.approx([2 / 70 * 3 / 2] * 2)
+    pd.testing.assert_series_equal(few["p"], cohort.compare()["p"][few.index])
+    with pytest.raises(InputError, match='no measure "colour"'):
+        cohort.compare(measures=["colour"])
 
 
 @pytest.mark.parametrize(("walk", "rate"), [("crawl", {"speed": 13}), ("diffusion", {"diffusivity": 2})])

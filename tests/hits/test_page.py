@@ -16,7 +16,9 @@ from tests.communities.test_community_pages import demo, draw, parts, text  # no
 from tests.harness import add_dataset
 from walkscope import GraphObject, InputError
 from walkscope.analysis import Engine
+from walkscope.annotations.analyses import ROLE
 from walkscope.store.access import WHOLE_STORE, Store
+from walkscope.writers.exports import node_table
 from walkscope.writers.gathering import gather
 
 # ruff: noqa: F811
@@ -55,6 +57,28 @@ def test_hits_from_a_table_and_from_the_selection(demo):
     with pytest.raises(InputError, match="No name in edger"):
         add_table(demo, "gene,FDR\nTP53,0.01\n")
     assert len(WHOLE_STORE.attachments(demo, "hits")) == 1
+
+
+def test_the_candidates_terms_leave_the_hits_out(demo):
+    state = {"names": " ".join(TELOMERE), "terms-of": "candidates"}
+    passing = draw(candidates.ranking, demo, **state).query("`q-value` < 0.05")["Name"]
+    listed = draw(terms.own_terms, demo, **state)
+    assert set(", ".join(listed["Genes"]).split(", ")) <= set(passing) and listed["q-value"].iloc[0] < 0.05
+    among = GraphObject.open(demo.id)
+    expected = among.enrich(
+        passing.tolist(), background=among.nodes["label"][~among.nodes["label"].isin(TELOMERE)].tolist()
+    )
+    np.testing.assert_allclose(listed["p-value"], expected["p"])
+
+
+def test_a_result_that_an_annotation_file_outdates_gives_no_second_column(demo, tmp_path):
+    state = add_table(demo, RESULTS.to_csv())
+    draw(candidates.ranking, demo, **state)
+    (path := tmp_path / "more.gmt").write_text("a set\t\tsimTEL1\tsimTEL2\n")
+    WHOLE_STORE.create_file(path, parent=demo.id, role=ROLE)
+    draw(candidates.ranking, demo, **state)
+    columns = node_table(WHOLE_STORE, demo).filter(regex="propagation q|your logFC")
+    assert list(columns) == ["propagation q", "your logFC"] and columns["your logFC"].max() == 2
 
 
 def test_a_visitors_hits_stay_their_own(demo):

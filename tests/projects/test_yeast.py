@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect
 from scipy.stats import hypergeom
 
+from tests.browser.test_communities import click_point
+from tests.browser.viewing import drawn
 from tests.figures.reading import texts
-from tests.harness import ROOT, compute_all, drop, open_tab, panel
+from tests.harness import ROOT, drop, open_tab, panel, settle
 from tests.projects.doing import press, printed, saved_figure, saved_table, switch
 
 HITS = ROOT / "docs" / "projects" / "simulated-hits.csv"
@@ -30,24 +32,33 @@ def test_from_hits_to_candidates_their_terms_and_a_subnetwork(page, picture, sha
     page.get_by_role("button", name="Import", exact=True).click()
     page.get_by_role("heading", name="Import report").wait_for()
     page.get_by_role("navigation").get_by_role("link", name="Modules").click()
-    open_tab(page, "Candidates")
+    page.get_by_role("tab", name="Candidates").click()
     drop(page, "Drop a table of results", HITS)
-    compute_all(page)
-    expect(panel(page, "found_hits")).to_contain_text("Not found in this network: POP1")
+    page.get_by_text("Not found in this network: POP1").wait_for()
+    page.get_by_role("heading", name="The 12 hits and the best 20 candidates").wait_for()
+    settle(page)
+    page.mouse.move(0, 0)
     picture(page, "yeast-1-candidates")
     hits, candidates = (saved_table(page, name).set_index("Id") for name in ("own_hits", "ranking"))
     graph = nx.read_weighted_edgelist(network)
     scores = nx.pagerank(graph, 0.5, dict.fromkeys(hits.index, 1), tol=1e-14)
     assert candidates["Score"].to_dict() == pytest.approx({node: scores[node] for node in candidates.index}, abs=1e-6)
     by_name = candidates.set_index("Name")["q-value"]
-    assert by_name[["YKU80", "RIF2", "RAD50", "SIR4"]].max() < 0.01, "the partners of four hits in their complexes"
+    assert by_name[["YKU80", "RIF2", "RAD50", "SIR4"]].max() < 0.01, "known to work with the hits at telomeres"
     assert by_name["HHT1"] > 0.05, "a hub"
+    click_point(page, "modules.close_up", 3, 0)
+    best, est3 = candidates.index[0], hits.index[hits["Name"] == "EST3"][0]
+    share = nx.pagerank(graph, 0.5, {est3: 1}, tol=1e-12)[best] / len(hits) / scores[best]
+    expect(panel(page, "chosen_node")).to_contain_text(f"{share:.0%} from EST3")
+    expect(panel(page, "close_up")).to_contain_text("Likeliest paths")
 
     genes = write_processes(shared / "yeast" / "go_slim_mapping.tab", tmp_path / "processes.gmt")
     open_tab(page, "Annotations")
     drop(page, "Add annotation files", tmp_path / "processes.gmt")
+    panel(page, "attached").get_by_text("100 terms").wait_for()
     open_tab(page, "Enriched terms")
     switch(page, "Test", "Candidates")
+    drawn(page)
     picture(page, "yeast-2-terms")
     terms = saved_table(page, "own_terms").set_index("Term")
     background = set.union(*genes) & set(graph) - set(hits.index)

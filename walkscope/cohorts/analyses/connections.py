@@ -151,14 +151,14 @@ class DifferingEdgesResult(SharedResult[FoundEdges]):
         sets = self.value.sets
         ends = picture.index_of(self.value.names)[sets.ends]
         drawn = np.flatnonzero(sets.p <= LEVEL)[:MOST_SETS_DRAWN]
-        titles = {each: f"Set {each + 1}, stronger in {self.design.names[0]}, p = {sets.p[each]:.2g}" for each in drawn}
-        links = [Links(ends[sets.sets == each], title) for each, title in titles.items()]
+        links = [Links(ends[sets.sets == each], f"Set {each + 1}, p = {sets.p[each]:.2g}") for each in drawn]
         if len(rest := ends[~np.isin(sets.sets, drawn)]):
             links.append(
                 Links(rest, "Smaller sets" if (sets.p <= LEVEL).sum() > len(drawn) else "Sets within chance", GREY)
             )
         counts = np.bincount(ends.ravel(), minlength=picture.n_nodes).astype(np.float64)
-        colouring = Values(np.where(counts > 0, counts, np.nan), "Edges above the threshold", missing="None")
+        title = f"Edges stronger in {self.design.names[0]} (t > {self.analysis.threshold:g})"
+        colouring = Values(np.where(counts > 0, counts, np.nan), title, missing="None")
         return Scene(colouring, counts > 0 if counts.any() else None, links=links, show_edges=False)
 
     def chance(self) -> "Figure":
