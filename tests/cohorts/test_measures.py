@@ -219,6 +219,7 @@ def test_numbered_nodes_in_other_places_are_not_the_same_nodes():
 def test_the_published_result_on_schizophrenia(shared):
     folder = shared / "cohorts" / "schizophrenia"
     groups = np.where(np.loadtxt(folder / "designMatrix.txt")[:, 0], "patient", "control")
-    edges = Cohort.read(folder / "matrices.mat", groups=groups).differing_edges("control", "patient", threshold=3.1)
+    with pytest.warns(WalkscopeWarning, match="one-sided"):
+        edges = Cohort.read(folder / "matrices.mat", groups=groups).differing_edges("control", "patient", threshold=3.1)
     assert (len(edges), len({*edges["source"], *edges["target"]}), edges["component"].max()) == (40, 29, 1)
     assert 0.03 < edges["p"][0] < 0.05
