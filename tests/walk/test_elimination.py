@@ -98,7 +98,7 @@ def test_a_cut_is_the_narrowest_place_near_the_middle():
 
 @pytest.mark.slow
 def test_dissection_spares_a_mesh_most_of_its_work():
-    adjacency = hvor(12_000).adjacency
+    adjacency = hvor(50_000).adjacency
     by_degree = fill(adjacency, minimum_degree_order(adjacency)).astype(float)
     assert order_elimination(adjacency, MEMORY).work.sum() < 0.5 * 3 * by_degree @ by_degree
 

@@ -46,7 +46,7 @@ def probed_diagonal(equations: Equations, *, seed: int = 0, progress: Progress =
 
     probe = partial(_probe, equations.in_float32() if equations.gap > FLOAT32_GAP else equations, weights, seed)
     squares = np.sum(list(spread(probe, range(PILOT_PANELS), portion(progress, 0.15, 0.35))), axis=0)
-    panels = _panels_needed(float(np.mean(squares / (squares + PILOT_PANELS * LANES * known))))
+    panels = _panels_needed(squares / (squares + PILOT_PANELS * LANES * known))
     for more in spread(probe, range(PILOT_PANELS, panels), portion(progress, 0.35, 1)):
         squares += more
     progress(1)
@@ -56,11 +56,14 @@ def probed_diagonal(equations: Equations, *, seed: int = 0, progress: Progress =
     return (known + drawn)[operator.rows], errors[operator.rows], probes
 
 
-def _panels_needed(drawn_share: float) -> int:
-    def panels(error: float) -> int:
-        return math.ceil(2 * (_MEDIAN_OF_NORMAL * drawn_share / error) ** 2 / LANES)
+def _panels_needed(drawn_shares: Array) -> int:
+    """While probes are few, the mean decides, so that a minority of uncertain nodes gets more of them."""
 
-    return max(PILOT_PANELS, min(panels(AIMED_ERROR), USUAL_PANELS), panels(LARGEST_ERROR))
+    def panels(share: float, error: float) -> int:
+        return math.ceil(2 * (_MEDIAN_OF_NORMAL * share / error) ** 2 / LANES)
+
+    aimed = min(panels(drawn_shares.mean(), AIMED_ERROR), USUAL_PANELS)
+    return max(PILOT_PANELS, aimed, panels(float(np.median(drawn_shares)), LARGEST_ERROR))
 
 
 def _affordable_terms(operator: Operator, most_work: float) -> int:

@@ -56,7 +56,7 @@ def add_currents(walk: Triple, roots: Array, signs: Array, sources: Array) -> No
 def count_returns(walk: Triple, nodes: Array, returns: Array) -> int:
     """Put (Sᵗ)ₓₓ in returns[x, t] for these nodes, for an even number of times t. Gives the entries that it read."""
     indptr, indices, data = walk
-    size, work = len(indptr) - 1, 0
+    size, work = len(indptr) - 1, np.int64(0)
     field, is_reached = filled(np.empty(size), 0), filled(np.empty(size, np.bool_), False)
     reached, values = np.empty(size + 1, np.uint32), filled(np.empty(size), 0)
     for number in range(len(nodes)):
@@ -82,4 +82,4 @@ def count_returns(walk: Triple, nodes: Array, returns: Array) -> int:
                     is_reached[other] = True
         for place in range(count):
             is_reached[reached[place]] = False
-    return work
+    return int(work)

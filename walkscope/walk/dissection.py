@@ -1,6 +1,6 @@
 """Nested dissection (George 1973): cut a mesh in two, again and again, and eliminate the cuts last.
 
-On a mesh in three dimensions that leaves about a fifth of the work of the minimum degree order.
+On a large mesh in three dimensions, that leaves a small part of the work of the minimum degree order.
 """
 
 import numpy as np
