@@ -1,5 +1,5 @@
 """Walkscope's whole default step (betweenness, closeness and remoteness) against NetworKit's betweenness alone, each on
-all threads. NetworKit's `EstimateBetweenness` is timed on 100 sources, and scaled to the sources that give the same
+all threads. NetworKit's `EstimateBetweenness` is timed on 64 sources, and scaled to the sources that give the same
 error. Where Walkscope is exact, that is every node. Otherwise each side's error is the median relative difference
 between two of its runs, and NetworKit's is taken to fall with the square root of its sources, which flatters it."""
 
@@ -20,7 +20,7 @@ from walkscope.generators.voronoi import conduit
 from walkscope.network import Network
 from walkscope.settings import settings
 
-PEER_SOURCES = 100
+PEER_SOURCES = 64
 
 
 def run() -> list[Measurement]:

@@ -27,15 +27,18 @@ _THIS_START = secrets.token_hex()
 
 
 def answer(panel: Panel, state: Any) -> tuple[Children, dict[str, Any]]:
-    """A cached panel that awaits nothing is kept, for as long as nothing that the visitor can see has changed."""
+    """A cached panel is kept for as long as nothing that the visitor can see has changed.
+
+    One that does without a result, as an estimate does without the exact values, counts only while no job is under way.
+    """
     visit = visit_for(state)
     if not panel.is_cached:
         return draw_panel(panel, visit)
     key = cache_key([], [_THIS_START, panel.name, state, visit.store.fingerprint()])
-    if (kept := recall(key)) is not None:
+    if (kept := recall(key)) is not None and not (kept[1]["incomplete"] and visit.jobs):
         return kept
     content, reply = draw_panel(panel, visit)
-    if not reply["incomplete"] and not reply["standIn"]:
+    if not (reply["standIn"] or reply["jobs"] or visit.shows_jobs):
         text = to_json_plotly([content, reply])
         if '"data-placing"' not in text:  # the browser must see inner panels as newly placed
             content, reply = json.loads(text)

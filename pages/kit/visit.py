@@ -57,6 +57,8 @@ class Visit:
         self.results: dict[str, list[str]] = {}
         """The short keys of those asked for, by kind of analysis."""
         self.is_incomplete = False
+        self.shows_jobs = False
+        """Whether it may show a job, even one that has ended, and does not just lack a result."""
         self._state = state
         self._default_dataset = default_dataset
 
@@ -149,7 +151,7 @@ class Visit:
         except NotComputed as missing:
             ids = {dataset.id for dataset in analysis.datasets}
             entries = {dataset.manifest.catalogue for dataset in analysis.datasets} - {None}
-            self.watch(*(job for job in self.jobs if ids & set(job.datasets) or entry_of(job) in entries))
+            self._await(*(job for job in self.jobs if ids & set(job.datasets) or entry_of(job) in entries))
             raise Awaited(analysis, missing) from None
 
     def value(self, analysis: Analysis[Value]) -> Value:
@@ -174,6 +176,10 @@ class Visit:
 
     def watch(self, *jobs: Job) -> None:
         """Redraw the panel whenever a job is asked for, and whenever one of these moves on."""
+        self.shows_jobs = True
+        self._await(*jobs)
+
+    def _await(self, *jobs: Job) -> None:
         self.is_incomplete = True
         self.watched |= {job.id: revision(job) for job in jobs if job.is_active}
 

@@ -39,10 +39,11 @@ def test_a_measure_is_chosen_scaled_selected_and_downloaded(dashboard, page):
 
 
 @pytest.mark.slow
-def test_exact_values_replace_the_estimates_on_request(dashboard, page):
-    """A ring is long enough to be estimated, and yet its exact values take only seconds."""
-    ring = np.column_stack([np.arange(24_001), np.roll(np.arange(24_001), 1)])
-    network = numbered_network(24_001, ring, np.random.default_rng(0).random((24_001, 3)))
+def test_exact_values_replace_the_estimates_on_request(dashboard, page, monkeypatch):
+    """A ring among isolated nodes is past the size that is set for exact values, and yet takes no time."""
+    monkeypatch.setenv("WALKSCOPE_EXACT_CENTRALITY_NODES", "20000")
+    ring = np.column_stack([np.arange(2_101), np.roll(np.arange(2_101), 1)])
+    network = numbered_network(20_001, ring, np.random.default_rng(0).random((20_001, 3)))
     dataset = add_dataset(network, steps="path-centralities")
     show(
         page,
@@ -53,7 +54,7 @@ def test_exact_values_replace_the_estimates_on_request(dashboard, page):
     expect(panel(page, "ranking")).to_contain_text("Betweenness (estimate)")
     page.get_by_role("button", name="Compute exact values").click()
     expect(panel(page, "about")).to_contain_text("The values are exact")
-    expect(fact(page, "Betweenness")).to_contain_text(f"{12_000 * 11_999 // 2:,}")
+    expect(fact(page, "Betweenness")).to_contain_text(f"{1_050 * 1_049 // 2:,}")
     expect(panel(page, "ranking")).not_to_contain_text("estimate")
     expect(page.locator(".viewer-surface")).not_to_have_attribute("aria-label", re.compile("estimate"))
 

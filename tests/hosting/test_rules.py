@@ -9,15 +9,17 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks.client import panel_request
+from benchmarks.client import panel_request, values_under
 from pages.kit.cache import cached
 from pages.kit.page import COMMANDS, PANELS
 from pages.server.visitor import Sessions
-from precompute.action import Precompute
+from precompute.action import Compute, Precompute
+from precompute.jobs import queue
 from precompute.pipeline import precompute
 from precompute.serving import PERSONAL_KEY
 from tests.harness import ROOT, add_dataset
 from walkscope.analysis import Engine
+from walkscope.centrality.analyses import PageRank
 from walkscope.generators.classics import karate
 from walkscope.store import disk
 from walkscope.store.access import WHOLE_STORE, Store
@@ -192,6 +194,31 @@ def test_a_cached_panel_follows_changes_and_rights(server, owner, private, monke
     store.update(private, name="renamed", share=None)
     assert "renamed" in about(owner)
     assert "There is no dataset" in about(reader)
+
+
+def test_a_panel_that_does_without_a_result_is_kept_until_a_job_may_bring_it(owner, monkeypatch):
+    private = own_store(owner).create(SECRET, network=karate())
+    wanted, drawings = PageRank().on(private), []
+
+    def draw(visit):
+        drawings.append(visit.stored(wanted))
+
+    panel = dataclasses.replace(PANELS["overview.about"], draw=draw, asks_for_cache=True)
+    monkeypatch.setitem(PANELS, "overview.about", panel)
+    monkeypatch.setattr(PageRank, "is_quick", lambda *_: False)
+
+    def watched_jobs():
+        answer = owner.post("/_dash-update-component", json=panel_request("overview.about", {"dataset": private.id}))
+        return list(next(values_under("jobs", answer.json)))
+
+    assert watched_jobs() == watched_jobs() == []
+    assert drawings == [None]
+    job = queue.submit(own_store(owner), Compute.of(wanted))
+    assert watched_jobs() == [job.id]
+    queue.cancel(own_store(owner), job.id)
+    Engine(WHOLE_STORE).result(wanted)
+    assert watched_jobs() == []
+    assert "pagerank" in drawings[-1]
 
 
 def test_a_first_start_on_a_full_disk_serves_and_stores_its_secret_later(server, owner, data_folder, monkeypatch):
