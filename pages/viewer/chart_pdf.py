@@ -146,5 +146,5 @@ def _picture(picture: Picture, place: Transform, chart: Chart) -> Artist:
 
 
 def _placed(box: Box, place: Transform) -> TransformedBbox:
-    left, top, right, bottom = box
-    return TransformedBbox(Bbox.from_extents(left, bottom, right, top), place)
+    """It stays upright, although `place` turns y over."""
+    return TransformedBbox(Bbox.from_extents(*box), place)
