@@ -1,23 +1,23 @@
 // One viewer: it holds a scene, a camera and the user's options, and draws when one of them changes.
 
 import { isOnScreen, nodesToName } from "./annotations.js";
-import { Camera, clamp } from "./camera.js";
-import { extremes, paint } from "./colouring.js";
+import { Camera } from "./camera.js";
 import { asDiagram, diagramNumber, readMoved } from "./diagram.js";
-import { Display, slabOf } from "./display.js";
+import { Display } from "./display.js";
 import { make } from "./dom.js";
-import { aboutEdge, edgeAt, paintEdges } from "./edges.js";
+import { aboutEdge, edgeAt } from "./edges.js";
 import { Geometry } from "./geometry.js";
 import { listenToGestures } from "./gestures.js";
 import { Layers } from "./layers.js";
 import { Memory } from "./memory.js";
 import { Pace } from "./pace.js";
+import { Painter } from "./painter.js";
 import { nodeAt } from "./picking.js";
 import { Pointer } from "./pointer.js";
 import { decodeScene } from "./scene.js";
 import { Selection } from "./selecting.js";
 import { Stage } from "./stage.js";
-import { currentTheme, nodeStyle, THEME_ATTRIBUTE } from "./style.js";
+import { THEME_ATTRIBUTE } from "./style.js";
 import { Toolbar } from "./toolbar.js";
 
 const REFINE_MS = 450; // longer than a frame of any animation
@@ -34,9 +34,7 @@ export class Viewer {
 
   #dataset = null;
   #display = null;
-  #painted = null;
-  #paintedEdges = null;
-  #ranked = null;
+  #painter = new Painter(this);
   #stale = false;
   #frame = 0;
   #settling = 0;
@@ -187,59 +185,8 @@ export class Viewer {
   }
 
   /** All that is needed to draw. An export may ask for another size, colouring or caption. */
-  picture({ colouring, caption, ...size } = {}) {
-    const { geometry, scene, options, selection } = this;
-    const theme = currentTheme();
-    const edges = options.edges && scene.colouredEdges;
-    // Where only the edges have colours, the nodes step back.
-    const isOfEdges = Boolean(edges?.colouring) && !(colouring ?? this.colouring);
-    const palette = { ...scene.palette };
-    if (theme.glow) palette.sequential = palette.sequentialOnDark;
-    if (this.showsTubes && !isOfEdges) palette.plain = palette.vessel;
-    const paintWith = (chosen) => paint(chosen, scene.focus, geometry.nodes, palette, options);
-    const painted = colouring ? paintWith(colouring) : (this.#painted ??= paintWith(this.colouring));
-    const view = this.view(size);
-    const nodeSize = clamp(options.size, 0.3, 2.5);
-    const stepsBack = isOfEdges && !scene.sizes && !geometry.diagram;
-    const rings = selection.rings && { ...selection.rings, colour: theme.ink };
-    if (edges) this.#paintedEdges ??= paintEdges(edges, palette, isOfEdges ? options : null);
-    return {
-      geometry,
-      view,
-      theme,
-      options,
-      painted,
-      isOfEdges,
-      colouredEdges: edges ? { ...edges, painted: this.#paintedEdges } : null,
-      slab: slabOf(options, geometry),
-      selected: selection.clicked,
-      colouring: colouring ?? this.colouring,
-      caption: caption ?? this.caption,
-      size: nodeSize,
-      sizes: scene.sizes,
-      micrometres: scene.micrometres,
-      style: nodeStyle(geometry, scene.inFocus, view, nodeSize * (stepsBack ? 0.3 : 1)),
-      type: geometry.diagram ? Math.min(13, geometry.diagram.em * view.scale) : 13,
-      tubes: this.showsTubes ? geometry.tubes : null,
-      depth: clamp(options.depth, 0, 2),
-      peaks: Boolean(options.peaks && painted.bar),
-      labelled: options.names ? this.#toName(options) : [],
-      links:
-        selection.clicked !== null && options.edges
-          ? [{ ...selection.clickedEdges, colour: theme.ink }, ...scene.links]
-          : scene.links,
-      rings,
-      marks: rings ? [rings, ...scene.marks] : scene.marks,
-      focusShare: Math.max(1, scene.inFocus) / geometry.nodes,
-    };
-  }
-
-  /** `naming` counts the choices of the toolbar's “Which”. */
-  #toName({ naming, most }) {
-    const { colouring, scene } = this;
-    if (naming === 3) return this.selection.nodes;
-    if (!naming || colouring?.kind !== "values") return scene.byDegree();
-    return (this.#ranked ??= extremes(colouring, scene.focus, clamp(most, 1, 500), naming === 1 ? 1 : -1));
+  picture(changes = {}) {
+    return this.#painter.picture(changes);
   }
 
   view({ width = this.stage.root.clientWidth, height = this.stage.root.clientHeight, inset } = {}) {
@@ -253,7 +200,7 @@ export class Viewer {
   }
 
   repaint() {
-    this.#painted = this.#paintedEdges = this.#ranked = null;
+    this.#painter = new Painter(this);
     this.toolbar.refresh();
     this.redraw();
   }
