@@ -16,8 +16,8 @@ from precompute.action import Precompute
 from precompute.entry import Entry, Get, catalogue
 from precompute.pipeline import is_precomputed
 from walkscope.errors import NotAllowedError
-from walkscope.store.access import remove_dataset
 from walkscope.store.dataset import Dataset
+from walkscope.store.folders import remove_dataset
 from walkscope.wording import counted
 
 page = Page("/datasets", "Datasets", "Choose a network, or get one from the catalogue.", order=10, uses_dataset=False)

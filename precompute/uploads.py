@@ -4,8 +4,9 @@ import time
 from collections.abc import Collection
 
 from precompute.jobs.record import active_jobs
-from walkscope.store.access import WHOLE_STORE, Store, remove_dataset
+from walkscope.store.access import WHOLE_STORE, Store
 from walkscope.store.dataset import Dataset
+from walkscope.store.folders import remove_dataset
 
 ABANDONED_SECONDS = 3600
 

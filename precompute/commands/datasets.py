@@ -189,6 +189,7 @@ def info(name: DatasetName, as_json: Annotated[bool, typer.Option("--json", help
 @commands.command()
 def remove(name: DatasetName) -> None:
     """Remove a dataset and its results. A damaged one is named by its id."""
-    from walkscope.store.access import WHOLE_STORE, remove_dataset
+    from walkscope.store.access import WHOLE_STORE
+    from walkscope.store.folders import remove_dataset
 
     remove_dataset(name if name in WHOLE_STORE.unreadable() else WHOLE_STORE.open(name).id)

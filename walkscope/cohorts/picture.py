@@ -8,8 +8,9 @@ from walkscope.cohorts.specimens import Specimens
 from walkscope.cohorts.storage import specimens_of
 from walkscope.errors import InputError
 from walkscope.network import Network
-from walkscope.store.access import Store, remove_dataset
+from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset
+from walkscope.store.folders import remove_dataset
 from walkscope.store.memory import MemoryDataset, MemoryStore
 from walkscope.store.result import digest
 

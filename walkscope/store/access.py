@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ from walkscope.network import Network
 from walkscope.settings import settings
 from walkscope.store import disk, quota
 from walkscope.store.dataset import ADMINISTRATOR, Dataset, Manifest, write_manifest, write_network
+from walkscope.store.folders import copy_in, network_keys, remove_dataset, remove_outdated, scan
 from walkscope.store.result import StoredValue, digest
 
 MAX_NAME_LENGTH = 120
@@ -40,7 +41,7 @@ class Store:
 
     def everything(self) -> list[Dataset]:
         """Every network and file that the visitor can read, oldest first."""
-        readable = [found for _, found in _scan() if isinstance(found, Dataset) and self.can_read(found)]
+        readable = [found for _, found in scan() if isinstance(found, Dataset) and self.can_read(found)]
         return sorted(readable, key=lambda dataset: dataset.manifest.created)
 
     def listed(self) -> list[Dataset]:
@@ -78,7 +79,7 @@ class Store:
     def unreadable(self) -> dict[str, str]:
         """By id, why a dataset cannot be opened. Its owner is unknown, so only the administrator is told."""
         return {
-            path.name: str(found) for path, found in _scan() if self.is_administrator and isinstance(found, StoreError)
+            path.name: str(found) for path, found in scan() if self.is_administrator and isinstance(found, StoreError)
         }
 
     def open(self, name_or_id: str) -> Dataset:
@@ -162,7 +163,7 @@ class Store:
         )
         with disk.staging() as aside:
             (aside / "results").mkdir()
-            fields["files"] = {role: _copy_in(path, aside) for role, path in (files or {}).items()}
+            fields["files"] = {role: copy_in(path, aside) for role, path in (files or {}).items()}
             if network is not None:
                 fields |= write_network(aside, network)
             return self._put_in_place(aside, name, fields)
@@ -212,19 +213,19 @@ class Store:
             fields |= {"public": False, "catalogue": None}  # it is no longer what was published
         with disk.lock("manifests"):
             manifest = self.open(dataset.id).manifest
-            if network is not None and _network_keys(manifest) != _network_keys(dataset.manifest):
+            if network is not None and network_keys(manifest) != network_keys(dataset.manifest):
                 raise InputError(f"“{manifest.name}” was changed meanwhile. Try again.")
             if "name" in fields:
                 fields["name"] = _checked_name(fields["name"])
                 if self._is_taken(fields["name"], apart_from=dataset.id):
                     raise InputError(f"Another dataset is named “{fields['name']}”.")
-            copied = {role: path and _copy_in(path, dataset.path) for role, path in (files or {}).items()}
+            copied = {role: path and copy_in(path, dataset.path) for role, path in (files or {}).items()}
             fields["files"] = {role: name for role, name in (manifest.files | copied).items() if name}
             changed = Manifest(**(manifest.model_dump() | fields))
             write_manifest(dataset.path, changed)
         for name in set(manifest.files.values()) - set(changed.files.values()):
             (dataset.path / "source" / name).unlink(missing_ok=True)
-        _remove_outdated(Dataset(dataset.path, manifest), changed)
+        remove_outdated(Dataset(dataset.path, manifest), changed)
         if manifest.public and not changed.public:
             for attached in self.with_belongings(dataset)[1:]:
                 self.update(attached, public=False)
@@ -291,18 +292,6 @@ class Store:
 WHOLE_STORE = Store(ADMINISTRATOR)
 
 
-def remove_dataset(dataset_id: str) -> None:
-    """Remove a dataset with all that belongs to it, and the results that it shares with others."""
-    for _, found in list(_scan()):
-        if isinstance(found, Dataset) and found.manifest.parent == dataset_id:
-            remove_dataset(found.id)
-    for path in disk.folder("results").iterdir():
-        with suppress(OSError, ValueError):
-            if dataset_id in StoredValue(path).record["datasets"]:
-                disk.remove(path)
-    disk.remove(disk.folder("datasets") / dataset_id)
-
-
 def remove_expired(by: float) -> list[Dataset]:
     expired = [each for each in WHOLE_STORE.everything() if (each.manifest.expires or by) < by]
     for dataset in expired:
@@ -311,39 +300,8 @@ def remove_expired(by: float) -> list[Dataset]:
     return expired
 
 
-def _scan() -> Iterator[tuple[Path, Dataset | StoreError]]:
-    for path in disk.folder("datasets").iterdir():
-        if disk.is_id(path.name):
-            try:
-                yield path, Dataset.at(path)
-            except StoreError as error:
-                if path.exists():
-                    yield path, error
-
-
-def _network_keys(manifest: Manifest) -> set[str]:
-    return {key for key in (manifest.graph, manifest.node_table) if key}
-
-
-def _remove_outdated(before: Dataset, now: Manifest) -> None:
-    outdated = list(before.stored_results()) if before.manifest.graph != now.graph else []
-    for result in [*outdated, *map(before.result, _network_keys(before.manifest) - _network_keys(now))]:
-        disk.remove(result.path)
-
-
 def _checked_name(name: str) -> str:
     name = " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"A name needs 1 to {MAX_NAME_LENGTH} characters.")
-    return name
-
-
-def _copy_in(path: Path, dataset_path: Path) -> str:
-    source = dataset_path / "source"
-    source.mkdir(exist_ok=True)
-    name = disk.safe_file_name(path.name)
-    while (source / name).exists():
-        name = f"{secrets.token_hex(3)}_{disk.safe_file_name(path.name)}"
-    with path.open("rb") as original, disk.durable(source / name) as copy:
-        shutil.copyfileobj(original, copy, 2**20)
     return name
