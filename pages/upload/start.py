@@ -16,6 +16,7 @@ from pages.upload.common import address, page
 from pages.upload.recordings import recording_files, take_recordings
 from precompute.uploads import discard_loose
 from walkscope.cohorts.files import holds_cohort
+from walkscope.cohorts.naming import stem
 from walkscope.errors import InputError
 from walkscope.images.phantoms import experiment_zip
 from walkscope.readers.formats.registry import FORMATS
@@ -97,7 +98,7 @@ def _sample_card(name: str) -> Children:
     files = sample.files()
     tops = [html.Pre("\n".join(text.splitlines()[:SAMPLE_LINES]), className="upload-sample") for text in files.values()]
     downloads = [
-        html.Button(label, className="text-button", type="button", **save_sample.attributes(sample=name, file=file))
+        save_sample.text_button(label, sample=name, file=file)
         for file, label in zip(files, ("Download", "Download its node table"), strict=False)
     ]
     buttons = row(try_sample.button("Try it", sample=name), *downloads)
@@ -168,8 +169,7 @@ def begin_network(visit: Visit, received: list[Dataset], *, simulated: bool = Fa
             raise InputError("Drop one network, and at most one node table with it.")
         if is_quick(files["network"]) and (seen := preview(files["network"])).is_hopeless:
             raise InputError(seen.problem)
-        name = Path(files["network"].name.removesuffix(".gz").removesuffix(".zip")).stem
-        dataset = visit.store.create(name, files=files, simulated=simulated)
+        dataset = visit.store.create(stem(files["network"].name), files=files, simulated=simulated)
     except Exception:
         discard_loose(visit.store, [upload.id for upload in received])  # recordings that were kept stay
         raise

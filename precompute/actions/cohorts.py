@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from precompute.action import Action
+from precompute.action import Action, OnDataset
 from precompute.actions.importing import OnOwnDataset
 from precompute.pipeline import precompute
 from walkscope.analysis import Engine
@@ -100,17 +100,13 @@ class JoinDatasets(Action):
         join_datasets(store, cohort, joining, self.group.strip(), progress)
 
 
-class MakeMeanNetworks(Action):
+class MakeMeanNetworks(OnDataset):
     """Each group's mean network, as one of the visitor's datasets."""
 
     name = "mean-networks"
     title = "Making mean networks"
 
-    dataset: str
     density: float | None = Field(None, gt=0, le=1)
-
-    def dataset_ids(self) -> tuple[str, ...]:
-        return (self.dataset,)
 
     def check(self, store: Store) -> list[Dataset]:
         store.check_room(for_upload=True)
