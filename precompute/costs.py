@@ -17,7 +17,8 @@ from walkscope.links.analyses.paradigm import LocalCommunities
 from walkscope.links.analyses.prediction import FALLBACK_INDEX, PredictedLinks
 from walkscope.links.defaults import quick_indices
 from walkscope.links.methods import TWO_STEPS
-from walkscope.motifs.analyses.motifs import AcrossThresholds, Clusters, Overexpression
+from walkscope.motifs.analyses.motifs import AcrossThresholds, Overexpression
+from walkscope.motifs.analyses.places import Clusters
 from walkscope.motifs.analyses.thresholds import Weights
 from walkscope.network import Network
 from walkscope.settings import settings

@@ -19,7 +19,8 @@ from walkscope.figures.analyses import Thumbnail
 from walkscope.layout.analyses import Layout
 from walkscope.links.analyses.paradigm import LocalCommunities
 from walkscope.links.analyses.prediction import FirstEvaluation, PredictedLinks
-from walkscope.motifs.analyses.motifs import AcrossThresholds, ApexRatios, Census, Clusters, Instances, Overexpression
+from walkscope.motifs.analyses.motifs import AcrossThresholds, Census, Overexpression
+from walkscope.motifs.analyses.places import ApexRatios, Clusters, Instances
 from walkscope.motifs.analyses.thresholds import FlowLinks, Weights, is_from_recordings, needs_threshold
 from walkscope.store.dataset import Dataset
 from walkscope.store.result import StoredValue, digest

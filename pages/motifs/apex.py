@@ -10,7 +10,8 @@ from pages.kit.visit import Visit
 from pages.motifs import choices
 from pages.motifs.choices import page
 from walkscope.figures.scene import Scene
-from walkscope.motifs.analyses.motifs import ApexRatios, Census
+from walkscope.motifs.analyses.motifs import Census
+from walkscope.motifs.analyses.places import ApexRatios
 from walkscope.motifs.figures.motifs import MOST_BARS, MOST_POINTS, apex_against_degree, apex_bars, apex_scene
 from walkscope.motifs.shapes import TRIADS
 

@@ -17,7 +17,8 @@ from pages.motifs.choices import page
 from walkscope.arrays import Array
 from walkscope.errors import InputError
 from walkscope.figures.scene import Scene
-from walkscope.motifs.analyses.motifs import Census, Clusters
+from walkscope.motifs.analyses.motifs import Census
+from walkscope.motifs.analyses.places import Clusters
 from walkscope.motifs.clustering import MOST_CLUSTERS, MotifClusters, matched_labels
 from walkscope.motifs.figures.motifs import clusters_scene, glyph, group_names, sweep_curves
 from walkscope.motifs.shapes import MOTIFS, find_motif

@@ -14,7 +14,8 @@ from pages.motifs import choices
 from pages.motifs.choices import page
 from walkscope.arrays import Array
 from walkscope.figures.scene import Scene
-from walkscope.motifs.analyses.motifs import Census, Instances, Overexpression, possible
+from walkscope.motifs.analyses.motifs import Census, Overexpression, possible
+from walkscope.motifs.analyses.places import Instances
 from walkscope.motifs.figures.motifs import glyph, instances_scene, z_bars
 from walkscope.motifs.overexpression import MAX_P, MIN_DISJOINT, MIN_RATIO
 from walkscope.motifs.shapes import TRIADS, Motif, find_motif

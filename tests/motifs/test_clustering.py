@@ -11,7 +11,7 @@ from walkscope import GraphObject
 from walkscope.errors import InputError, LimitError
 from walkscope.motifs import clustering
 from walkscope.motifs.adjacency import aggregated_matrix, motif_matrix
-from walkscope.motifs.analyses.motifs import Clusters
+from walkscope.motifs.analyses.places import Clusters
 from walkscope.motifs.clustering import motif_clusters
 from walkscope.motifs.shapes import MOTIFS, TRIADS
 from walkscope.motifs.thresholds import Interval, paper_interval

@@ -12,7 +12,8 @@ from precompute.pipeline import applies
 from tests.harness import add_dataset
 from walkscope.analysis import Engine
 from walkscope.errors import InputError, NotFoundError
-from walkscope.motifs.analyses.motifs import AcrossThresholds, ApexRatios, Census, Clusters, Instances, Overexpression
+from walkscope.motifs.analyses.motifs import AcrossThresholds, Census, Overexpression
+from walkscope.motifs.analyses.places import ApexRatios, Clusters, Instances
 from walkscope.motifs.analyses.thresholds import FlowLinks, Weights
 from walkscope.motifs.census import census
 from walkscope.motifs.clustering import motif_clusters

@@ -12,7 +12,7 @@ from walkscope.communities.analyses.diffusion import Diffusion
 from walkscope.communities.analyses.measures import CommunitySummary
 from walkscope.generators.classics import karate
 from walkscope.layout.analyses import Layout
-from walkscope.motifs.analyses.motifs import ApexRatios
+from walkscope.motifs.analyses.places import ApexRatios
 from walkscope.store.access import WHOLE_STORE
 
 ENGINE = Engine(WHOLE_STORE)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from walkscope.api.base import Base
 from walkscope.arrays import Array
-from walkscope.motifs.analyses.motifs import ApexRatios, Census, Clusters, Overexpression
+from walkscope.motifs.analyses.motifs import Census, Overexpression
+from walkscope.motifs.analyses.places import ApexRatios, Clusters
 from walkscope.motifs.analyses.thresholds import Weights
 from walkscope.motifs.nulls import NETWORKS
 from walkscope.motifs.thresholds import Interval

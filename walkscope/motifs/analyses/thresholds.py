@@ -197,3 +197,7 @@ def interval_rules(dataset: Dataset, weights: Profile) -> str:
 
 def links_read(threshold: float) -> str:
     return f"the links of weight above {threshold:.6g}" if threshold else "all links"
+
+
+def thresholds_sampled(interval: Interval) -> str:
+    return f"{len(interval.samples)} evenly spaced thresholds from {interval.low:.6g} to {interval.high:.6g}"
