@@ -21,7 +21,7 @@ page = Page("/", "Walkscope", "See how a random walk sees your network.", order=
 @page.body
 def body(visit: Visit) -> Children:
     film: dict[str, Any] = {"data-live-walk": live_walk.address("film")}
-    caption = [badge("simulated"), "A cell crawls at random through small vessels. Drag to turn them."]
+    caption: list[Children] = [badge("simulated"), "A cell crawls at random through small vessels. Drag to turn them."]
     walk = html.Figure([html.Div(className="live-walk", **film), html.Figcaption(caption)])
     kinds = [html.H2("What do you have?"), *(_kind(name, kind) for name, kind in DATA_KINDS.items())]
     opening = html.Div([walk, html.Section(kinds, className="kinds")], className="welcome")

@@ -1,4 +1,5 @@
 import functools
+import re
 import warnings
 
 import networkx as nx
@@ -188,7 +189,7 @@ def test_a_degenerate_partition_is_called_out_everywhere_and_does_not_lead(capsy
         g.walktrap()
     assert [name for name in g.nodes if "community" in name] == ["walktrap_community", "diffusion_community"]
     g.export(tmp_path / "report.html")
-    report = (tmp_path / "report.html").read_text()
+    report = re.sub(r"<h2 [^>]*>", "<h2>", (tmp_path / "report.html").read_text())
     assert report.index("<h2>WalkTrap") < report.index("<h2>Diffusion") < report.index("of 159 nodes in one")
     g.save("tails")
     with pytest.raises(SystemExit):
