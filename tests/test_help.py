@@ -45,6 +45,12 @@ def test_the_contents_lead_to_every_page_and_picture_and_every_link_to_its_headi
     assert "walktrap(self" in served["/help/docs/api.md"].text
 
 
+def test_the_contents_list_every_page():
+    docs = ROOT / "docs"
+    contents = (docs / "index.md").read_text()
+    assert [path.name for path in docs.rglob("*.md") if f"({path.relative_to(docs)})" not in contents] == ["index.md"]
+
+
 @pytest.mark.parametrize(
     "name", ["app.py", "docs/site_hooks.py", "docs/nothing.md", "docs/../tests/released/be26320.md"]
 )
