@@ -24,7 +24,7 @@ def kernels(monkeypatch):
 
 @pytest.fixture
 def estimating(monkeypatch):
-    monkeypatch.setattr(measures, "WORTH_ESTIMATING", 0)
+    monkeypatch.setenv("WALKSCOPE_EXACT_CENTRALITY_NODES", "1")
 
 
 def network_of(graph, lengths=None):
@@ -85,6 +85,15 @@ def test_the_kernels_match_igraph_on_networks_in_pieces(kernels, seed, lengths):
     found = found_on(network)
     for name, values in by_igraph(network).items():
         assert found[name].accuracy is None
+        np.testing.assert_allclose(found[name].values, values, rtol=1e-10, err_msg=name)
+
+
+@pytest.mark.parametrize("least", [1, 4, 7])
+def test_a_complete_network_with_lengths_matches_igraph(kernels, least):
+    """The longer the shortest edge, the more rows are passed over, and ties lie just at the limit for that."""
+    network = network_of(nx.complete_graph(40), np.random.default_rng(least).integers(least, 15, 780) / 10)
+    found = found_on(network)
+    for name, values in by_igraph(network).items():
         np.testing.assert_allclose(found[name].values, values, rtol=1e-10, err_msg=name)
 
 

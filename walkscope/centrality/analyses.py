@@ -94,7 +94,6 @@ class PathCentralities(Estimable):
     """Count edges, as Song et al. do, although the network has lengths."""
 
     def is_surely_exact(self, context: Context) -> bool:
-        """Up to a size, exact values share one result with the default if they are cheap, or are stored already."""
         by_length = context.network.lengths is not None and not self.hops
         return is_surely_exact(context.dataset.manifest.nodes, context.dataset.manifest.edges, by_length=by_length)
 

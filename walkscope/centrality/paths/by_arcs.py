@@ -85,8 +85,8 @@ def _sweep_by_hops(core: Core, sources: Sources, credit: bool, room: _Room, tall
     places, queue, away, tails, heads = room.places, room.queue, room.away, room.tails, room.heads
     for i in range(len(sources.nodes)):
         source = sources.nodes[i]
-        for node in range(np.uint64(core.firsts[source]), np.uint64(core.stops[source])):
-            places[node] = _UNSEEN
+        for each in range(np.uint64(core.firsts[source]), np.uint64(core.stops[source])):
+            places[each] = _UNSEEN
         places[source], queue[0] = 0, source
         done, queued, level_end, arcs, level = np.uint64(0), ONE, np.uint64(0), np.uint64(0), -1.0
         while done < queued:
@@ -121,11 +121,11 @@ def _sweep_by_lengths(
     for i in range(len(sources.nodes)):
         source, best = sources.nodes[i], room.found[i & 1, DISTANCE]
         first, stop = np.uint64(core.firsts[source]), np.uint64(core.stops[source])
-        for node in range(first, stop):
-            places[node], best[node], buckets[node - first] = _UNSEEN, np.inf, 0
+        for each in range(first, stop):
+            places[each], best[each], buckets[each - first] = _UNSEEN, np.inf, 0
         best[source], offered[1], ends[1], following[1], buckets[0] = 0.0, 0.0, source, 0, 1
         done, arcs, offers, heaped, bucket = np.uint64(0), np.uint64(0), ONE, np.uint64(0), np.uint64(0)
-        last_bucket = float(stop - first - ONE)
+        last_bucket, unreached, ceiling = float(stop - first - ONE), stop - first - ONE, 0.0
         while done < stop - first:
             offer, buckets[bucket] = buckets[bucket], 0
             while offer:
@@ -141,21 +141,24 @@ def _sweep_by_lengths(
             _drop_first(heap, heaped, offered)
             if away > best[node]:
                 continue
-            queue[done], room.away[done], limit = node, away, away * (1 + TIE)
-            for entry in range(np.uint64(indptr[node]), np.uint64(indptr[node + ONE])):
-                neighbour, length = indices[entry], lengths[entry]
-                if away + length < best[neighbour]:
-                    offers += ONE
-                    best[neighbour] = offered[offers] = away + length
-                    later = np.uint64(min((away + length) * buckets_per_length, last_bucket))
-                    ends[offers], following[offers], buckets[later] = neighbour, buckets[later], offers
-                    _prefetch(indices, indptr[neighbour])
-                    _prefetch(lengths, indptr[neighbour])
-                elif best[neighbour] + length <= limit and places[neighbour] != _UNSEEN:
-                    tails[arcs], heads[arcs] = places[neighbour], done
-                    arcs += ONE
-            places[node] = done
+            places[node], queue[done], room.away[done] = done, node, away
+            if unreached or away + core.shortest[node] <= ceiling:  # in a complete network, this spares most rows
+                for entry in range(np.uint64(indptr[node]), np.uint64(indptr[node + ONE])):
+                    neighbour, through = indices[entry], away + lengths[entry]
+                    if through <= best[neighbour] * (1 + TIE) and places[neighbour] == _UNSEEN:
+                        offers += ONE
+                        offered[offers], ends[offers], tails[offers] = through, neighbour, done
+                        if through < best[neighbour]:
+                            unreached -= np.uint64(best[neighbour] == np.inf)
+                            later = np.uint64(min(through * buckets_per_length, last_bucket))
+                            best[neighbour], following[offers], buckets[later] = through, buckets[later], offers
+                            ceiling = max(ceiling, through * (1 + TIE))
+                            _prefetch(indices, indptr[neighbour])
+                            _prefetch(lengths, indptr[neighbour])
             done += ONE
+        for made in range(ONE + ONE, offers + ONE):  # the offers that were never beaten are the arcs
+            tails[arcs], heads[arcs] = tails[made], places[ends[made]]
+            arcs += np.uint64(offered[made] <= best[ends[made]] * (1 + TIE))
         buckets_per_length = last_bucket / (2 * room.away[done - ONE])  # the next search will reach about as far
         _finish(core, sources, i, arcs if credit else np.uint64(0), room, tally)
 

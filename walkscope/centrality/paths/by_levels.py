@@ -77,8 +77,8 @@ def _count_paths(core: Core, source: int, room: _Room) -> int:
     indptr, indices = core.indptr, core.indices
     first, stop = np.uint64(core.firsts[source]), np.uint64(core.stops[source])
     queue, bounds, arcs, paths, arriving, _ = room
-    for node in range(first, stop):
-        arriving[node] = 0.0
+    for each in range(first, stop):
+        arriving[each] = 0.0
     arriving[source], queue[0] = _ONE_PATH, source
     level, begin, end, arcs_left = 0, np.uint64(0), ONE, np.uint64(indptr[stop] - indptr[first])
     while True:
@@ -100,9 +100,9 @@ def _count_paths(core: Core, source: int, room: _Room) -> int:
                     queued += np.uint64(arriving[neighbour] <= 0)
                     arriving[neighbour] += paths[place]
         else:
-            for node in range(first, stop):
-                queue[left] = node
-                left += np.uint64(arriving[node] <= 0)
+            for each in range(first, stop):
+                queue[left] = each
+                left += np.uint64(arriving[each] <= 0)
             from_beyond = arcs_left < level_arcs + level_arcs
             if not from_beyond:
                 _spread_rows(indptr, indices, queue, begin, end, paths, arriving)
@@ -124,8 +124,8 @@ def _pass_back(core: Core, source: int, levels: int, room: _Room, found: Array) 
     """
     indptr, indices, masses, shares, distance = core.indptr, core.indices, core.masses, found[SHARE], found[DISTANCE]
     queue, bounds, arcs, paths, passed, _ = room
-    for node in range(np.uint64(core.firsts[source]), np.uint64(core.stops[source])):
-        passed[node] = 0.0
+    for each in range(np.uint64(core.firsts[source]), np.uint64(core.stops[source])):
+        passed[each] = 0.0
     shares[source], distance[source], arcs[levels + 1], bounds[levels + 2] = 0.0, 0.0, 0, bounds[levels + 1]
     for level in range(levels, 0, -1):
         begin, end, away = np.uint64(bounds[level]), np.uint64(bounds[level + 1]), float(level)

@@ -20,7 +20,7 @@ SOURCES, FEWEST_SOURCES = 2_000, 800
 WANTED_ERROR = 0.039
 """The median error of betweenness at which fewer than `SOURCES` are enough."""
 WORTH_ESTIMATING, _CHEAP_SAMPLE = 15 * 10**9, 5 * 10**9
-"""The work that an estimate must save; and the work that is spent on sources whatever the error."""
+"""The work that an estimate must save, besides half of all; and what is spent on sources whatever the error."""
 TINY_WORK = 4 * 10**6
 """Up to this many visits of nodes and arcs, libraries finish long before the kernels would be compiled."""
 _FAR_ENDS, _CHECKS = 600, 100
@@ -82,7 +82,7 @@ def path_centralities(
     sizes = (core.stops - core.firsts).astype(int)
     saved = searches.work @ np.maximum(1 - sources / sizes, 0)
     by_size = settings().exact_by_size(nodes)
-    is_exact = exact or (saved <= WORTH_ESTIMATING if by_size is None else by_size)
+    is_exact = exact or (saved <= max(WORTH_ESTIMATING, searches.work.sum() / 2) if by_size is None else by_size)
     drawn_from = (sizes > sources) & (not is_exact)
     whole = np.flatnonzero(~drawn_from)
     share = searches.work[whole].sum() / max(searches.work.sum() - saved, 1) if drawn_from.any() else 1
@@ -134,7 +134,8 @@ def _estimates(
     part = 0.7 * (count / most) ** 0.5
     sample = searches.tally(_drawn(searches, firsts, count, random), portion(progress, 0, part))
     first = network.measures(sums + sample.sums)
-    error = sampled(first["betweenness"], first["betweenness error"], "").accuracy.median
+    accuracy = sampled(first["betweenness"], first["betweenness error"], "").accuracy
+    error = accuracy.median if accuracy else 0
     more = min(int(np.ceil(count * ((error / WANTED_ERROR) ** 2 - 1) / 100)) * 100, (most - count) // 2 * 2)
     far_ends = sample.far_ends
     if more > 0:

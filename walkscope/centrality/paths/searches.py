@@ -4,6 +4,7 @@ Work is counted from nodes and arcs, in units of about a nanosecond of one core.
 always gets the same method.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -69,10 +70,11 @@ class Searches:
     def _search(self, sources: Sources, *, credit: bool) -> Tally:
         count, is_small_world = len(sources.nodes), self.is_small_world[sources.nodes]
         tally = Tally(np.zeros((5, len(self.order))), np.zeros(count, np.uint32), np.zeros(count))
-        for chosen, search in [
+        methods: list[tuple[Array, Callable[[Core, Sources, Tally], None]]] = [
             (is_small_world, by_levels.search),
             (~is_small_world, partial(by_arcs.search, credit=credit)),
-        ]:
+        ]
+        for chosen, search in methods:
             if chosen.any():
                 part = Tally(tally.sums, tally.far_ends[chosen], tally.reaches[chosen])
                 search(self.core, Sources(*(each[chosen] for each in sources)), part)
@@ -125,4 +127,5 @@ def _core(matrix: Sparse, order: Array, components: Array, trees: Trees, by_leng
     firsts, stops = (np.searchsorted(labels, labels, side).astype(np.uint32) for side in ("left", "right"))
     lengths = part.data.astype(np.float64, copy=False) if by_length else np.empty(0)
     indptr, indices, masses = (each.astype(np.uint32) for each in (part.indptr, part.indices, trees.masses[order]))
-    return Core(indptr, indices, lengths, firsts, stops, masses, heights, float(heights.max(initial=0)))
+    shortest = np.minimum.reduceat(lengths, part.indptr[:-1]) if by_length else np.empty(0)
+    return Core(indptr, indices, lengths, shortest, firsts, stops, masses, heights, float(heights.max(initial=0)))

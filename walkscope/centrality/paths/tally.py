@@ -21,6 +21,8 @@ class Core(NamedTuple):
     indices: Array
     lengths: Array
     """Empty where paths count hops."""
+    shortest: Array
+    """The least of each node's lengths."""
     firsts: Array
     stops: Array
     masses: Array

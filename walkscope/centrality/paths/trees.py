@@ -76,7 +76,7 @@ def _fold(
     steps, masses, heights, beside, later = values[0], values[1], values[2], values[3], values[4]
     count = 0
     for start in range(len(degrees)):
-        node = start
+        node = np.int64(start)
         while degrees[node] == 1:
             entry = np.int64(indptr[node])
             while not degrees[indices[entry]]:
