@@ -1,7 +1,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.sparse import block_diag, csr_array
+from scipy.sparse import block_array, block_diag, csr_array
 
 from walkscope.errors import ConvergenceError, InputError, LimitError
 from walkscope.generators import voronoi
@@ -155,3 +155,14 @@ def test_refusals(matrix, monkeypatch):
     monkeypatch.setenv("WALKSCOPE_MAX_SPECTRUM_BYTES", "1000000")
     with pytest.raises(LimitError, match="Ask for fewer"):
         compute_spectrum(chain)
+
+
+def test_a_star_with_uneven_weights_gets_true_eigenvectors_of_zero():
+    """Its filters shrink some of the block to nothing, and the random vectors in their place are no eigenvectors."""
+    rng = np.random.default_rng(0)
+    for _ in range(6):
+        spokes = csr_array(rng.lognormal(0, 3, (1, 1_100)))
+        found = compute_spectrum(block_array([[None, spokes], [spokes.T, None]], format="csr"), 20)
+        assert np.abs(found.values[2:]).max() < 1e-6
+        assert found.residuals.max() < 6e-6
+        np.testing.assert_allclose(found.vectors.T @ found.vectors, np.eye(20), atol=1e-5)

@@ -133,7 +133,9 @@ class Basis:
         if len(values) < fewest:
             return self.rayleigh_ritz(fewest)
         ritz = self._measure(np.pad(values[order], (0, lost)))
-        ritz.magnitudes[len(values) :], ritz.residuals[len(values) :] = 0, 1
+        # Those that start again must rank last, even beside eigenvalues of 0.
+        fresh = slice(len(values), None)
+        ritz.values[fresh], ritz.magnitudes[fresh], ritz.residuals[fresh] = 0, 0, 1
         return ritz
 
     def _each(self, work: Callable[[Any], Any], items: Sequence[Any], progress: Progress) -> Iterator[Any]:
