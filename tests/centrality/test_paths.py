@@ -198,3 +198,8 @@ def test_threads_change_nothing_and_progress_rises_to_the_end(kernels, estimatin
     np.testing.assert_array_equal(*runs)
     assert -1e-12 <= np.diff(told).min() <= np.diff(told).max() < 0.1
     assert told[-1] == pytest.approx(1)
+
+
+def test_no_path_turns_back_along_a_very_short_edge():
+    star = network_of(nx.star_graph(4), np.array([1e-12, 1e-12, 1, 1]))
+    assert found_on(star)["betweenness"].values.tolist() == [6, 0, 0, 0, 0]

@@ -7,6 +7,7 @@ from scipy.sparse import triu
 from scipy.sparse.csgraph import dijkstra
 
 from walkscope.arrays import Array, Sparse
+from walkscope.centrality.paths.by_arcs import TIE
 from walkscope.centrality.paths.searches import Searches, add_sums, search_work, weighted
 from walkscope.centrality.paths.tally import DISTANCE, DISTANCE_VARIANCE, FARTHEST, SHARE, SHARE_VARIANCE, Sources
 from walkscope.centrality.paths.trees import Trees
@@ -72,7 +73,7 @@ def path_centralities(
     if sources < 2:
         raise InputError(f"An estimate needs at least 2 sources, not {sources}.")
     nodes, by_length = adjacency.shape[0], lengths is not None
-    if nodes * (nodes + adjacency.nnz) <= TINY_WORK:
+    if nodes * (nodes + adjacency.nnz) <= TINY_WORK and (lengths is None or _every_edge_counts(lengths)):
         return _without_kernels(adjacency, lengths)
     matrix = adjacency.astype(bool) if lengths is None else lengths
     components, trees = component_labels(adjacency), Trees.of(matrix, by_length=by_length)
@@ -106,6 +107,11 @@ def estimate_work(adjacency: Sparse, *, by_length: bool) -> float:
 
 def _closeness(farness: Array, sizes: Array) -> Array:
     return (sizes - 1.0) ** 2 / max(len(sizes) - 1, 1) / np.where(sizes > 1, farness, 1)
+
+
+def _every_edge_counts(lengths: Sparse) -> bool:
+    """An edge that is lost in the tolerance for ties would let igraph's shortest paths go there and back."""
+    return bool(lengths.data.min(initial=np.inf) > 10 * TIE * lengths.data.sum())
 
 
 def _without_kernels(adjacency: Sparse, lengths: Sparse | None) -> dict[str, Centrality]:
