@@ -13,10 +13,11 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled, filled
+from walkscope.compiling import compiled
 from walkscope.layout.shaping import drawn_in, principal_axes
 from walkscope.network import component_labels
 from walkscope.progress import Progress, portion, silent
+from walkscope.walk.hops import hops_from
 from walkscope.walk.kernels import Triple, triple
 from walkscope.walk.operator import strengths
 
@@ -64,7 +65,7 @@ def _pivot_mds(matrix: Triple, start: int, stop: int) -> Array:
     squares = np.empty((PIVOTS, stop - start), np.float32)
     nearest = np.full(stop - start, np.inf)
     for row in squares:
-        row[:] = _hops(matrix, start, stop, int(nearest.argmax())) ** 2
+        row[:] = hops_from(*matrix[:2], start, stop, int(nearest.argmax())) ** 2
         np.minimum(nearest, row, out=nearest)
     radius = math.sqrt(squares.mean())
     squares -= squares.mean(axis=0)
@@ -85,21 +86,6 @@ def _rings(radii: Array) -> Array:
         centres[first : first + len(angles), :2] = ring * np.column_stack([np.cos(middles), np.sin(middles)])
         edge, first = ring + radii[first], first + len(angles)
     return centres
-
-
-@compiled
-def _hops(matrix: Triple, start: int, stop: int, source: int) -> Array:
-    indptr, indices, _ = matrix
-    hops, queue = filled(np.empty(stop - start), -1.0), np.empty(stop - start, np.int64)
-    hops[source], queue[0], length = 0, source, 1
-    for place in range(stop - start):
-        node = queue[place]
-        for entry in range(indptr[start + node], indptr[start + node + 1]):
-            other = indices[entry] - start
-            if hops[other] < 0:
-                hops[other], queue[length] = hops[node] + 1, other
-                length += 1
-    return hops
 
 
 def _relax(

@@ -3,13 +3,15 @@
 On a large mesh in three dimensions, that leaves a small part of the work of the minimum degree order.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components, maximum_flow
 
 from walkscope.arrays import Array, Sparse
-from walkscope.compiling import compiled, filled
 from walkscope.progress import Progress
+from walkscope.walk.hops import hops_from
 
 SMALLEST_PIECE = 3_000
 # A piece that is fewer hops across, or whose cut takes more of it, is no mesh.
@@ -55,12 +57,12 @@ def _large_parts(links: Sparse, is_cut: Array) -> list[Array]:
 
 def _smallest_cut(links: Sparse) -> Array:
     """The fewest nodes of the middle band that part the two ends, by the largest flow with one unit through a node."""
-    indptr, indices = links.indptr.astype(np.int32), links.indices.astype(np.int32)
-    from_one = _hops(indptr, indices, _hops(indptr, indices, 0).argmax())
+    hops = partial(hops_from, links.indptr.astype(np.uint32), links.indices.astype(np.uint32), 0, links.shape[0])
+    from_one = hops(hops(0).argmax())
     is_cut = np.zeros(len(from_one), bool)
     if from_one.max() < FEWEST_HOPS or from_one.min() < 0:  # It is no mesh, or is in pieces already.
         return is_cut
-    way = from_one - _hops(indptr, indices, from_one.argmax())
+    way = from_one - hops(from_one.argmax())
     low, high = np.quantile(way, BAND, method="lower")
     high = max(high, low + 1)  # One hop changes the way by at most 2, so none leaps the band.
     band = np.flatnonzero((low <= way) & (way <= high))
@@ -78,20 +80,3 @@ def _smallest_cut(links: Sparse) -> Array:
     is_reached[breadth_first_order(has_room, source, return_predecessors=False)] = True
     is_cut[band] = is_reached[entrances] & ~is_reached[entrances + 1]
     return is_cut
-
-
-@compiled
-def _hops(indptr: Array, indices: Array, source: int) -> Array:
-    hops, queue, queued = (
-        filled(np.empty(len(indptr) - 1, np.int64), -1),
-        filled(np.empty(len(indptr) - 1, np.int64), source),
-        1,
-    )
-    hops[source] = 0
-    for place in range(len(queue)):
-        node = queue[place]
-        for entry in range(indptr[node], indptr[node + 1]):
-            if hops[indices[entry]] < 0:
-                hops[indices[entry]], queue[queued] = hops[node] + 1, indices[entry]
-                queued += 1
-    return hops

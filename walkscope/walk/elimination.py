@@ -17,7 +17,8 @@ from walkscope.errors import ConvergenceError
 from walkscope.progress import Progress, portion, silent
 from walkscope.walk.blas import routines
 from walkscope.walk.elimination_kernels import Layout, eliminate_blocks, invert_blocks
-from walkscope.walk.elimination_order import EliminationOrder
+from walkscope.walk.elimination_order import EliminationOrder, wide_pattern
+from walkscope.walk.operator import permuted
 from walkscope.walk.sweeps import solve_blocks
 
 TOO_UNEVEN = "The edges' strengths span too many orders of magnitude. Drop the weakest edges."
@@ -56,8 +57,8 @@ def dense_grounded_inverse(adjacency: Sparse, vector: Array) -> tuple[Array, Arr
 
 def eliminate(adjacency: Sparse, plan: EliminationOrder, ground: Array, progress: Progress) -> Array:
     """The factors of L + diag(ground), as `solve_blocks` takes them."""
-    ordered = adjacency[plan.order][:, plan.order]
-    links = ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64), ordered.data.astype(np.float64)
+    ordered = permuted(adjacency, plan.order)
+    links = *wide_pattern(ordered), ordered.data.astype(np.float64)
     layout, leaks, entries = _layout(plan), ground[plan.order].astype(np.float64), np.zeros(plan.entries.sum())
     for first, stop in _runs(plan, progress, downwards=False):
         if not eliminate_blocks(routines(), layout, links, leaks, entries, first, stop):

@@ -12,6 +12,7 @@ from walkscope.compiling import compiled, filled
 from walkscope.progress import Progress, portion, silent
 from walkscope.walk.dissection import cut_depths
 from walkscope.walk.minimum_degree import rank_by_degree
+from walkscope.walk.operator import permuted
 
 LARGEST_BLOCK = 512
 DISSECTED_CUT = 1_000
@@ -53,8 +54,7 @@ def order_elimination(adjacency: Sparse, max_bytes: int, progress: Progress = si
     if order is None:
         return None
     progress(0.8)
-    ordered = adjacency[order][:, order]
-    parents, fill = elimination_tree(ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64), entries)
+    parents, fill = elimination_tree(*wide_pattern(permuted(adjacency, order)), entries)
     if fill.sum() > entries:
         return None
     parents[parents < 0] = len(parents) - 1  # the trees of several pieces hang from one root
@@ -67,14 +67,18 @@ def order_elimination(adjacency: Sparse, max_bytes: int, progress: Progress = si
     sizes = np.diff(lasts, prepend=-1)
     owners = np.repeat(np.arange(len(sizes)), sizes)
     above = np.where(to_end[lasts] > 0, lasts + 1, np.argsort(by_block)[parents[tops[lasts]]])
-    ordered = adjacency[order][:, order]
-    links = ordered.indptr.astype(np.int64), ordered.indices.astype(np.int64)
+    links = wide_pattern(permuted(adjacency, order))
     widths = np.zeros(len(sizes), np.int64)
     _list_borders(*links, owners, owners[above], widths, np.empty(0, np.uint32))
     borders = np.empty(widths.sum(), np.uint32)
     _list_borders(*links, owners, owners[above], np.cumsum(widths) - widths, borders)
     plan = EliminationOrder(order, sizes, widths, borders)
     return plan if plan.entries.sum() <= entries else None
+
+
+def wide_pattern(matrix: Sparse) -> tuple[Array, Array]:
+    """indptr and indices in one type for every matrix, so that a kernel is compiled once."""
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64)
 
 
 def widest_cut(adjacency: Sparse) -> int:

@@ -61,7 +61,7 @@ class Operator:
         return np.array(bounds)
 
     def reordered(self, order: Array) -> "Operator":
-        return Operator(self.nodes[order], _permuted(self.matrix, order), self.roots[order])
+        return Operator(self.nodes[order], permuted(self.matrix, order), self.roots[order])
 
     def depth(self, panel: Array) -> int:
         """An even number of steps that can follow one another through the tiles, within the cache."""
@@ -79,13 +79,13 @@ def walk_operator(adjacency: Sparse, nodes: Array) -> Operator:
     links = csr_array(adjacency if is_whole else adjacency[nodes][:, nodes], dtype=np.float64)
     order = reverse_cuthill_mckee(links, symmetric_mode=True)
     order = order[np.lexsort((np.diff(links.indptr)[order], np.arange(len(nodes)) // SORTED_RUN))]
-    matrix = _permuted(links, order)
+    matrix = permuted(links, order)
     roots = np.sqrt(strengths(adjacency)[nodes[order]])
     matrix.data /= np.repeat(roots, np.diff(matrix.indptr)) * roots[matrix.indices]
     return Operator(nodes[order], matrix, roots)
 
 
-def _permuted(matrix: Sparse, order: Array) -> Sparse:
+def permuted(matrix: Sparse, order: Array) -> Sparse:
     """matrix[order][:, order], in one pass."""
     rows, places = matrix[order], np.empty(len(order), matrix.indices.dtype)
     places[order] = np.arange(len(order))

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from walkscope.arrays import Array, Sparse
 from walkscope.settings import settings
-from walkscope.walk.elimination_order import elimination_tree, minimum_degree_order, widest_cut
+from walkscope.walk.elimination_order import elimination_tree, minimum_degree_order, wide_pattern, widest_cut
 from walkscope.walk.operator import Operator
 from walkscope.walk.thin_kernels import factorise_rows, peel_leaves
 
@@ -99,7 +99,5 @@ class Forecast:
         first, junctions, links = self._reduced
         ordered = self.operator.reordered(np.r_[first, junctions[minimum_degree_order(links)]])
         most = min(settings().max_spectrum_bytes // BYTES_PER_ENTRY, 2**31 - 1)
-        _, fill = elimination_tree(
-            ordered.matrix.indptr.astype(np.int64), ordered.matrix.indices.astype(np.int64), most
-        )
+        _, fill = elimination_tree(*wide_pattern(ordered.matrix), most)
         return Factoriser(ordered, fill) if fill.sum() <= most else None
