@@ -41,3 +41,10 @@ def test_a_shift_below_the_largest_eigenvalue_is_noticed(monkeypatch):
     adjacency = csr_array(nx.to_scipy_sparse_array(nx.lollipop_graph(4, 500), dtype=float))
     expected = np.abs(np.linalg.eigh(adjacency.toarray())[1][:, -1])
     np.testing.assert_allclose(leading_eigenvector(adjacency), expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("clique", [10, 20, 40])
+def test_like_clusters_far_apart_are_equally_central(clique):
+    found = leading_eigenvector(csr_array(nx.to_scipy_sparse_array(nx.barbell_graph(clique, 30), dtype=float)))
+    np.testing.assert_allclose(found, found[::-1], atol=1e-7)
+    assert found[0] == pytest.approx((2 * clique) ** -0.5, rel=0.01)

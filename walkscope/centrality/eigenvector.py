@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from walkscope.arrays import Array, Sparse
 from walkscope.errors import ConvergenceError
 from walkscope.progress import Progress, portion, silent
-from walkscope.walk.operator import factor_operations, factorise
+from walkscope.walk.operator import factor_operations, factorise, permuted
 
 HELD_SHARE = 0.9
 TOLERANCE = 1e-10
@@ -26,12 +26,12 @@ THIN_OPERATIONS_PER_ENTRY, SPARSE_DEGREE = 2_000, 16
 def leading_eigenvector(adjacency: Sparse, progress: Progress = silent) -> Array:
     """The positive x of unit length with Ax = λx and the largest λ, on a connected network."""
     if adjacency.shape[0] <= DENSE_NODES:
-        return np.abs(np.linalg.eigh(adjacency.toarray())[1][:, -1])
+        return _dense(adjacency)
     adjacency, vector = adjacency / adjacency.data.max(), np.empty(adjacency.shape[0])
     order: Array | slice = slice(None)
     if adjacency.nnz < SPARSE_DEGREE * len(vector):  # It takes many products, which this layout makes twice as quick.
         order = reverse_cuthill_mckee(adjacency, symmetric_mode=True)
-        adjacency = adjacency[order][:, order]
+        adjacency = permuted(adjacency, order)
         adjacency.indices, adjacency.indptr = adjacency.indices.astype(np.int32), adjacency.indptr.astype(np.int32)
     with threadpool_limits(1, user_api="blas"):
         vector[order] = np.abs(_by_lanczos(adjacency, progress))
@@ -42,6 +42,14 @@ def nodes_holding_most(eigenvector: Array) -> int:
     """The fewest nodes that hold 90% of the squared mass."""
     mass = np.cumsum(np.sort(eigenvector[~np.isnan(eigenvector)] ** 2)[::-1])
     return int(np.searchsorted(mass, HELD_SHARE * mass[-1])) + 1
+
+
+def _dense(adjacency: Sparse) -> Array:
+    """Rounding cannot part the eigenvalues of two like clusters far apart. Both then get their share, as by Lanczos."""
+    values, vectors = np.linalg.eigh(adjacency.toarray())
+    leading = vectors[:, values >= values[-1] * (1 - TOLERANCE)]
+    vector = np.abs(leading @ (np.sqrt(adjacency.sum(axis=1)) @ leading))
+    return vector / np.linalg.norm(vector)
 
 
 class _Lanczos:
