@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.sparse import block_diag
 
+from walkscope.communities import diffusion_space
 from walkscope.walk import field, rational, subspace, truncation
 from walkscope.walk.drainage import Drainage
 from walkscope.walk.field import Walk
@@ -145,7 +146,7 @@ def test_a_long_chain_needs_no_eigenpairs_at_any_time(matrix, spy):
 
 
 def test_truncation_error_is_the_same_by_factors(matrix, monkeypatch, spy):
-    adjacency, leaps = matrix(tracing(300, 2, 1), 1), spy(truncation, "rational_powers")
+    adjacency, leaps = matrix(tracing(300, 2, 1), 1), spy(rational, "rational_powers")
     spectrum, times = compute_spectrum(adjacency, 5), [3, 2_000, 9_001]
     by_products = truncation.truncation_error(adjacency, spectrum, times)[1]
     leaps.assert_not_called()
@@ -153,3 +154,18 @@ def test_truncation_error_is_the_same_by_factors(matrix, monkeypatch, spy):
     np.testing.assert_allclose(truncation.truncation_error(adjacency, spectrum, times)[1], by_products, atol=1e-6)
     assert leaps.called
     assert by_products.min() > 1e-3
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+@pytest.mark.parametrize("loops", [0, 3])
+def test_the_projected_diffusion_space_is_the_same_by_factors(matrix, monkeypatch, spy, loops, lazy):
+    monkeypatch.setattr(diffusion_space, "PROJECTIONS", 10)
+    adjacency, leaps = matrix(tracing(1_500, loops, 1), 1), spy(rational, "rational_powers")
+    arguments = adjacency, compute_spectrum(adjacency, 2), 2_001
+    by_products = diffusion_space.diffusion_space(*arguments, lazy=lazy)
+    assert by_products.projected
+    leaps.assert_not_called()
+    monkeypatch.setattr(rational, "PLANNING_WORK", 0)
+    by_factors = diffusion_space.diffusion_space(*arguments, lazy=lazy)
+    assert leaps.called
+    np.testing.assert_allclose(by_factors.points, by_products.points, atol=1e-6)

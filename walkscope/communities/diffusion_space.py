@@ -1,6 +1,7 @@
 """Points for the nodes of the largest component, whose distances are proportional to diffusion distances at time t."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,8 +12,9 @@ from walkscope.arrays import Array, Sparse
 from walkscope.parallel import spread
 from walkscope.progress import Progress, silent
 from walkscope.walk.operator import Operator, strengths, walk_operator
-from walkscope.walk.series import power_coefficients, sum_series
+from walkscope.walk.rational import quickest_power
 from walkscope.walk.spectrum import Spectrum
+from walkscope.walk.thin import Forecast
 
 # Shares of the squared diffusion distance: what the stored pairs may miss, and what is not worth clustering.
 MOST_MISSED = 0.1
@@ -46,7 +48,7 @@ def diffusion_space(
     squares, slowest, missed = _mode_weights(spectrum, t, lazy)
     if missed > MOST_MISSED:
         operator = walk_operator(adjacency, spectrum.nodes)
-        walk = partial(_walk_noise, operator, _legs(t, slowest, lazy))
+        walk = partial(_walk_noise, operator, _legs(Forecast(operator), t, slowest, lazy))
         seeds = np.random.SeedSequence(seed).spawn(PROJECTIONS)
         probes = np.array(list(spread(walk, seeds[:PROBES])))
         scale = np.abs(probes).max() or 1
@@ -105,22 +107,20 @@ def _right_eigenvectors(adjacency: Sparse, spectrum: Spectrum, modes: Array) -> 
     return right
 
 
-def _legs(t: int, slowest: float, lazy: bool) -> list[Array]:
-    """Chebyshev series that together take t steps, or enough that only the slowest modes are left."""
+def _legs(forecast: Forecast, t: int, slowest: float, lazy: bool) -> list[Callable[[Array], Array]]:
+    """Powers of the walk that together take t steps, or enough that only the slowest modes are left."""
     longest = t if slowest >= 1 else max(1, int(math.log(LEG_FADE) / math.log(slowest)))
     steps = [min(longest, t - done) for done in range(0, t, longest)[:MOST_LEGS]]
-    # With x = cos θ, ((1 + x)/2)^2t is cos(θ/2)^4t, and T_2m(cos(θ/2)) is T_m(x).
-    return [
-        power_coefficients(4 * s, SERIES_ERROR)[::2] if lazy else power_coefficients(s, SERIES_ERROR) for s in steps
-    ]
+    powers = {each: quickest_power(forecast, each, SERIES_ERROR, lazy=lazy) for each in set(steps)}
+    return [powers[each] for each in steps]
 
 
-def _walk_noise(operator: Operator, legs: list[Array], seed: np.random.SeedSequence) -> Array:
+def _walk_noise(operator: Operator, legs: list[Callable[[Array], Array]], seed: np.random.SeedSequence) -> Array:
     """What the walk leaves of a random vector beside the stationary mode, in node order."""
-    stationary = operator.roots / np.linalg.norm(operator.roots)
-    vector = np.random.default_rng(seed).standard_normal(operator.size)
+    stationary = operator.roots[operator.rows] / np.linalg.norm(operator.roots)
+    vector = np.random.default_rng(seed).standard_normal(operator.size)[operator.rows]
     vector -= (stationary @ vector) * stationary
     for leg in legs:
-        (vector,) = sum_series(operator, vector, [leg])
+        vector = leg(vector)
         vector -= (stationary @ vector) * stationary
-    return vector[operator.rows]
+    return vector

@@ -4,15 +4,18 @@ They take a few dozen solves however large t is, where a series in S takes 7√t
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import scipy
+from scipy.sparse import eye_array
 
 from walkscope.arrays import Array
 from walkscope.walk.kernels import triple
-from walkscope.walk.series import power_degree, sum_terms
+from walkscope.walk.operator import Operator
+from walkscope.walk.series import power_coefficients, power_degree, sum_series, sum_terms
 from walkscope.walk.thin import Factoriser, Forecast
 from walkscope.walk.thin_kernels import two_ended_terms
 
@@ -21,6 +24,29 @@ WIDEST_RATIO, USUAL_TERMS, BEST_SHIFT = 1_000, 50, 24
 SAMPLES, SMALLEST_ERROR = 1_024, 1e-13
 # Factors are not thought of for fewer products, or less work in all, than it takes to plan and to compile them.
 PLANNING_PRODUCTS, PLANNING_WORK = 200, 2e8
+
+
+def quickest_power(forecast: Forecast, t: int, error: float, *, lazy: bool = False) -> Callable[[Array], Array]:
+    """Multiplies a vector in node order by Sᵗ, or if `lazy` by ((I + S)/2)^2t, in the way that is less work."""
+    if not favours_rational(forecast, t, error):
+        # With x = cos θ, ((1 + x)/2)^2t is cos(θ/2)^4t, and T_2m(cos(θ/2)) is T_m(x).
+        series = power_coefficients(4 * t, error)[::2] if lazy else power_coefficients(t, error)
+        return partial(_by_series, forecast.operator, series)
+    factoriser, operator = forecast.factoriser, forecast.factoriser.operator
+    if lazy:
+        resting = replace(operator, matrix=(operator.matrix + eye_array(operator.size, format="csr")) / 2)
+        factoriser, t = replace(factoriser, operator=resting), 2 * t
+    return partial(_by_factors, factoriser, t, error)
+
+
+def _by_series(operator: Operator, series: Array, vector: Array) -> Array:
+    (result,) = sum_series(operator, vector[operator.places], [series])
+    return result[operator.rows]
+
+
+def _by_factors(factoriser: Factoriser, t: int, error: float, vector: Array) -> Array:
+    (result,) = rational_powers(factoriser, vector[factoriser.operator.places], np.array([t]), error)
+    return result[factoriser.operator.rows]
 
 
 def favours_rational(forecast: Forecast, t: int, error: float) -> bool:

@@ -1,5 +1,7 @@
 """How far the stored eigenpairs are from the whole walk: ‖Tᵗ − T̂ᵗ‖ / ‖Tᵗ‖ in the spectral norm (Song et al.)."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigvalsh_tridiagonal
@@ -8,11 +10,11 @@ from walkscope.arrays import Array, Sparse
 from walkscope.parallel import spread
 from walkscope.progress import Progress, portion, silent
 from walkscope.walk.field import log_times, mixing_steps
-from walkscope.walk.operator import Operator, walk_operator
-from walkscope.walk.rational import favours_rational, rational_powers
-from walkscope.walk.series import checked_times, power_coefficients, sum_series
+from walkscope.walk.operator import walk_operator
+from walkscope.walk.rational import quickest_power
+from walkscope.walk.series import checked_times
 from walkscope.walk.spectrum import Spectrum
-from walkscope.walk.thin import Factoriser, Forecast
+from walkscope.walk.thin import Forecast
 
 POINTS = 12
 SMALLEST_SHOWN = 1e-4
@@ -51,7 +53,7 @@ def _norms(
     """
     operator = forecast.operator
     roots = operator.roots[operator.rows]
-    ways = [forecast.factoriser if favours_rational(forecast, int(t), SERIES_ERROR) else operator for t in times]
+    powers = [quickest_power(forecast, int(t), SERIES_ERROR) for t in times]
     vectors = np.tile(start / np.linalg.norm(start), (len(times), 1))
     previous = np.zeros_like(vectors)
     lengths = np.zeros((len(times), MOST_ITERATIONS))
@@ -62,7 +64,7 @@ def _norms(
         scaled = vectors[active] * scale
         if removed is not None:
             scaled -= (scaled.astype(np.float32) @ removed) @ removed.T
-        walks = [(ways[place], vector, int(times[place])) for vector, place in zip(scaled, active, strict=True)]
+        walks = [(powers[place], vector) for vector, place in zip(scaled, active, strict=True)]
         for place, walked in zip(active, spread(_walk, walks), strict=True):
             image = walked / scale - previous[place]
             length = lengths[place, iteration] = np.linalg.norm(image)
@@ -76,10 +78,6 @@ def _norms(
     return np.maximum(norms.max(axis=0), floors)
 
 
-def _walk(walk: tuple[Operator | Factoriser, Array, int]) -> Array:
-    way, vector, t = walk
-    if isinstance(way, Factoriser):
-        (result,) = rational_powers(way, vector[way.operator.places], np.array([t]), SERIES_ERROR)
-        return result[way.operator.rows]
-    (result,) = sum_series(way, vector[way.places], [power_coefficients(t, SERIES_ERROR)])
-    return result[way.rows]
+def _walk(walk: tuple[Callable[[Array], Array], Array]) -> Array:
+    power, vector = walk
+    return power(vector)
