@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -103,6 +105,27 @@ def test_the_viewer_and_python_open_on_the_same_view(page, dashboard, tmp_path):
         misfit(printed_nodes((tmp_path / "mesh.svg").read_bytes())[0], spots(page, range(dataset.manifest.nodes)))
         < 0.002
     )
+
+
+@pytest.mark.slow
+def test_a_diagram_opens_whole_and_a_zoomed_figure_stays_in_its_frame(page, dashboard):
+    dataset = add_dataset(nx.karate_club_graph(), steps="spectrum,layout")
+    show(page, dashboard.address("/overview", dataset=dataset.id, camera="yaw:1,pitch:0.3,zoom:9,x:0.5,y:0.5,z:0"))
+    drawn(page)
+    box, places = page.locator(".viewer-surface").bounding_box(), spots(page, range(34))
+    assert (places > 0).all() and (places < [box["width"], box["height"]]).all(), "that camera was a volume's"
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.wheel(0, -600)
+    await_state(page, "camera", "flat")
+    zoomed = spots(page, range(34))
+    page.reload()
+    drawn(page)
+    np.testing.assert_allclose(spots(page, range(34)), zoomed, atol=1)
+    page.get_by_label("Export", exact=True).click()
+    svg = ElementTree.parse(download(page, page.get_by_text("Save figure"))).getroot()
+    (frame,) = svg.iterfind(".//{*}clipPath/{*}rect")
+    (title,) = (each for each in svg.iterfind(".//{*}text") if each.text == "Degree")
+    assert float(frame.get("y")) + float(frame.get("height")) < float(title.get("y")), "the legend lies below it"
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import pytest
 from pages.kit.visit import Visit
 from pages.upload.choices import options_of, state_of
 from pages.upload.review import previewed, set_node_table
-from pages.upload.start import receive, try_sample
+from pages.upload.start import receive, try_masks, try_sample
 from pages.upload.status import add_table, remove_table
 from precompute.action import Action
 from precompute.actions.importing import Import, source_files
@@ -45,6 +45,11 @@ def test_samples_can_be_read(name):
     assert dataset.manifest.simulated
     assert (reading.network.positions is not None) == (name == "spatial")
     assert [each.id for each in WHOLE_STORE.everything()] == [dataset.id]
+
+
+def test_the_sample_masks_make_a_cohort_that_is_marked_as_simulated():
+    cohort = dataset_of(try_masks.run(visit()))
+    assert (cohort.manifest.kind, cohort.manifest.simulated) == ("cohort", True)
 
 
 def test_the_node_table_is_told_from_the_network():
