@@ -123,7 +123,9 @@ def test_a_diagram_opens_whole_and_a_zoomed_figure_stays_in_its_frame(page, dash
     np.testing.assert_allclose(spots(page, range(34)), zoomed, atol=1)
     page.get_by_label("Export", exact=True).click()
     svg = ElementTree.parse(download(page, page.get_by_text("Save figure"))).getroot()
-    (frame,) = svg.iterfind(".//{*}clipPath/{*}rect")
+    edges = next(group for group in svg.iterfind(".//{*}g[@id]") if group.get("id").startswith("edges"))
+    clip = edges.find(".//*[@clip-path]").get("clip-path").removeprefix("url(#").removesuffix(")")
+    frame = svg.find(f".//*[@id='{clip}']/{{*}}rect")
     (title,) = (each for each in svg.iterfind(".//{*}text") if each.text == "Degree")
     assert float(frame.get("y")) + float(frame.get("height")) < float(title.get("y")), "the legend lies below it"
 
