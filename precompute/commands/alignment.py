@@ -1,8 +1,9 @@
 """Aligning two networks, with MiNAA's options and output files."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,7 +15,9 @@ from walkscope.readers.options import ReadOptions
 
 if TYPE_CHECKING:
     from walkscope.alignment.result import Alignment
-    from walkscope.network import Network
+    from walkscope.analysis.engine import Stage
+    from walkscope.progress import Progress
+    from walkscope.store.dataset import Dataset
 
 commands = typer.Typer()
 OPTIONAL_FILES = ("biological_costs.csv", "overall_costs.csv", "conserved_subgraphs.csv", "rewired.csv")
@@ -76,9 +79,11 @@ def align(
 ) -> None:
     """Match the nodes of two networks, and write MiNAA's tables. Options may be typed as for MiNAA: -a=0.6 -st=0.5."""
     from walkscope.alignment import files, wording
-    from walkscope.alignment.align import align as align_networks
-    from walkscope.alignment.chance import check_repeats, compare_with_rewired, verdict_of
+    from walkscope.alignment.analyses import Align, AlignRewired
+    from walkscope.alignment.chance import check_repeats
     from walkscope.alignment.inputs import Options
+    from walkscope.analysis import Engine
+    from walkscope.store.memory import MemoryStore, memory_table
     from walkscope.writers.tables import to_csv
 
     chosen: dict[str, Any] = {"method": method, "alpha": alpha, "beta": beta, "threshold": threshold, "seed": seed}
@@ -87,22 +92,25 @@ def align(
         check_repeats(rewired, "rewired copies")
     if biological is None and (similarity or beta not in (None, 1)):
         say("There is no biological matrix (-B), so -b and -s have no effect.")
-    (name_g, network_g), (name_h, network_h) = (
+    (name_g, dataset_g), (name_h, dataset_h) = (
         _open(each, options.but(min_weight=None, density=None)) for each in (g, h)
     )
-    matrix = None
+    datasets = [dataset_g, dataset_h]
     if biological is not None:
         of_text = ReadOptions(encoding=options.encoding, separator=options.separator, decimal=options.decimal)
-        matrix = files.read_biological(biological, network_g, network_h, options=of_text)
+        matrix = files.read_biological(biological, dataset_g.network, dataset_h.network, options=of_text)
+        datasets.append(memory_table(matrix, "biological matrix"))
 
-    with terminal_engine(scheduler) as engine:
-        bar = cache(lambda: engine.stage("Alignment"))  # it appears with the first progress, so not before a refusal
-        alignment = align_networks(network_g, network_h, how, biological=matrix, progress=lambda done: bar()(done))
-        tables: dict[str, Iterable[str]] = {}
+    analysis, store = Align(**asdict(how)), MemoryStore()
+    datasets = [store.hold(each) for each in datasets]
+    tables: dict[str, Iterable[str]] = {}
+    with terminal_engine(scheduler) as terminal:
+        engine = Engine(store, partial(_late_bar, terminal.stage))
+        alignment = engine.result(analysis.on(*datasets)).value.alignment
         if rewired:
-            table = compare_with_rewired(alignment, copies=rewired, progress=engine.stage("Rewired copies"))
-            tables["rewired.csv"] = [to_csv(table)]
-            say(verdict_of(table, rewired).sentence)
+            compared = engine.result(AlignRewired(alignment=analysis, copies=rewired).on(*datasets))
+            tables["rewired.csv"] = [to_csv(compared.value)]
+            say(compared.verdicts()[0].sentence)
 
     stem_g, stem_h = files.distinct_stems(g_alias or name_g, h_alias or name_h)
     details = alignment.details
@@ -126,14 +134,22 @@ def align(
     print(f"{log}\nThe tables are in {folder}")
 
 
-def _open(argument: str, options: ReadOptions) -> tuple[str, "Network"]:
+def _late_bar(stage: "Stage", title: str) -> "Progress":
+    """It appears with the first progress, so not before a refusal."""
+    bar = cache(lambda: stage(title))
+    return lambda done: bar()(done)
+
+
+def _open(argument: str, options: ReadOptions) -> tuple[str, "Dataset"]:
     from walkscope.alignment.files import read_for_alignment
     from walkscope.alignment.inputs import check_size
     from walkscope.cohorts.naming import stem
     from walkscope.store.access import WHOLE_STORE
+    from walkscope.store.memory import MemoryDataset
 
     if Path(argument).is_file():
-        return stem(Path(argument).name), read_for_alignment(argument, options=options).network
+        network = read_for_alignment(argument, options=options).network
+        return stem(Path(argument).name), MemoryDataset.of(network, "network")
     try:
         dataset = WHOLE_STORE.open(argument)
     except NotFoundError:
@@ -141,7 +157,7 @@ def _open(argument: str, options: ReadOptions) -> tuple[str, "Network"]:
             f"“{argument}” is neither a file nor a dataset. See the datasets with: walkscope list"
         ) from None
     check_size(dataset.manifest.nodes)
-    return dataset.name, dataset.network
+    return dataset.name, dataset
 
 
 def _log(alignment: "Alignment", g: str, h: str, biological: str | None) -> str:
