@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.viewing import drawn, legend, pixels
+from tests.browser.viewing import click_node, drawn, legend, pixels, state
 from tests.harness import settle, show
 
 
@@ -17,6 +17,8 @@ def test_home_plays_a_walk_without_any_dataset_and_leads_to_ones_own_file(hosted
     assert (paused.std(axis=2) > 20).mean() > 0.01, "some vessels are coloured"
     page.wait_for_timeout(300)
     assert (pixels(page) == paused).all()
+    click_node(page, 100)
+    assert state(page, "live") is None, "a click selects nothing here"
     walk.get_by_role("button", name="Play", exact=True).click()
     page.wait_for_selector(".viewer:not([data-drawn])")
     walk.get_by_label("Pause").click()

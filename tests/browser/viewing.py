@@ -27,7 +27,7 @@ def spots(page, nodes):
     """Where nodes are drawn, in pixels from the corner of the picture."""
     script = """async (nodes) => {
         const { viewerOf } = await import(walkscope.url("assets/viewer/index.js"));
-        const { view, geometry } = viewerOf(document.querySelector(".viewer-mount")).picture();
+        const { view, geometry } = viewerOf(document.querySelector(".viewer-mount, .live-walk")).picture();
         return nodes.map((node) => view.project(geometry.position(node)).slice(0, 2));
     }"""
     return np.array(page.evaluate(script, [int(node) for node in nodes]))

@@ -50,7 +50,7 @@ export async function playLiveWalk(element) {
     if (isOn) advance(performance.now());
   }
 
-  viewer.onPick = () => {};
+  viewer.pointer.onPick = () => {};
   element.addEventListener("wheel", (event) => event.stopPropagation(), { capture: true, passive: true }); // it scrolls the page
   viewer.stage.root.append(control);
   show();
