@@ -63,7 +63,7 @@ def apex_summary(visit: Visit) -> Children:
 def bars(visit: Visit) -> Children:
     apex = visit.value(_step(visit))
     text = f"The {MOST_BARS} highest." if np.count_nonzero(apex.ratios >= 0) > MOST_BARS else None
-    figure = apex_bars(apex, visit.network.display_names, visit.node)
+    figure = apex_bars(apex, visit.named_network.display_names, visit.node)
     return chart(visit, "Nodes by apex ratio", figure, explanation=text, select="node")
 
 
@@ -71,14 +71,19 @@ def bars(visit: Visit) -> Children:
 def against_degree(visit: Visit) -> Children:
     apex = visit.value(_step(visit))
     text = f"A random sample of {MOST_POINTS:,} nodes." if np.count_nonzero(apex.ratios >= 0) > MOST_POINTS else None
-    figure = apex_against_degree(apex, visit.network.display_names, visit.node)
+    figure = apex_against_degree(apex, visit.named_network.display_names, visit.node)
     return chart(visit, "Apex ratio against degree", figure, explanation=text, select="node")
 
 
 @page.table("Apex ratios", select="node", height=310)
 def apex_table(visit: Visit) -> pd.DataFrame:
     apex = visit.value(_step(visit))
-    columns = {"Node": visit.network.display_names, "Apex ratio": apex.ratios, "Degree": apex.degrees, "Hub": apex.hubs}
+    columns = {
+        "Node": visit.named_network.display_names,
+        "Apex ratio": apex.ratios,
+        "Degree": apex.degrees,
+        "Hub": apex.hubs,
+    }
     table = pd.DataFrame(columns).sort_values("Apex ratio", ascending=False, kind="stable")
     table.attrs["method"] = f"motif {_motif(visit)} {choices.scope_in_words(visit)}"
     return table

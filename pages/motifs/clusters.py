@@ -166,7 +166,9 @@ def sweep(visit: Visit) -> Children:
 @page.table("Nodes by cluster", select="node", height=340)
 def cluster_table(visit: Visit) -> pd.DataFrame:
     own = visit.value(_step(visit))
-    table = pd.DataFrame({"Node": visit.network.display_names, "Group": _groups(own), "Instances": own.participation})
+    table = pd.DataFrame(
+        {"Node": visit.named_network.display_names, "Group": _groups(own), "Instances": own.participation}
+    )
     if _is_compared(visit):
         rows = _rows_in_other(visit)
         table[f"In {_other(visit).name}"] = np.where(rows >= 0, _groups(_other_clusters(visit))[rows], "")

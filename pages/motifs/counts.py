@@ -178,7 +178,7 @@ def instance_table(visit: Visit) -> pd.DataFrame:
     count = visit.value(Census(threshold=analysis.threshold)).set_index("motif")["count"][analysis.motif]
     examples = visit.value(analysis).examples if count else np.empty((0, 3), dtype=int)
     columns = ["Top node", "Left node", "Right node"]
-    table = pd.DataFrame(visit.network.display_names[examples], columns=columns)
+    table = pd.DataFrame(visit.named_network.display_names[examples], columns=columns)
     listed = f"The first {len(examples):,} of {counted(count, 'instance')}. " if len(examples) < count else ""
     table.attrs["note"] = f"{listed}Nodes are placed as in the motif's drawing. Click a row to see it in 3D."
     table.attrs |= {"title": f"Instances of motif {analysis.motif}", "empty": str(analysis.shape.absent())}

@@ -68,7 +68,7 @@ def source(visit: Visit) -> Children:
 @page.cached_panel
 def matrix(visit: Visit) -> Children:
     profile = visit.value(Weights())
-    figure = matrix_map(profile.matrix, visit.network.display_names, _unit(visit), block=profile.block)
+    figure = matrix_map(profile.matrix, visit.named_network.display_names, _unit(visit), block=profile.block)
     text = "From the row to the column. An empty cell has no link."
     if profile.block > 1:
         text += f" Each cell is the strongest link between two runs of {profile.block:,} nodes."
@@ -80,7 +80,9 @@ def directions(visit: Visit) -> Children:
     if not choices.origin(visit):
         return None
     floor = _noise_floor(visit)
-    figure = matrix_map(dpte(visit.network.arcs.toarray(), floor), visit.network.display_names, "dPTE", middle=0.5)
+    figure = matrix_map(
+        dpte(visit.network.arcs.toarray(), floor), visit.named_network.display_names, "dPTE", middle=0.5
+    )
     unknown = "" if floor is None else " It is 0.5 where there is no link either way."
     return chart(visit, "Direction", figure, explanation=f"Above 0.5, the row drives the column.{unknown}", height=500)
 
