@@ -1,5 +1,6 @@
 // Opens a link to the manual in a drawer beside the page, which stays in use.
 (() => {
+  const { make } = window.walkscope;
   let opener = null;
 
   function closeHelp() {
@@ -10,10 +11,9 @@
   function openHelp(link) {
     closeHelp();
     opener = link;
-    const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-    const drawer = element("aside", { className: "help-drawer", ariaLabel: "Help" });
-    const frame = element("iframe", { src: link.href, title: "The manual" });
-    drawer.append(frame, element("button", { className: "icon-button", ariaLabel: "Close the help", textContent: "✕", onclick: closeHelp }));
+    const drawer = make("aside", { className: "help-drawer", ariaLabel: "Help" });
+    const frame = make("iframe", { src: link.href, title: "The manual" });
+    drawer.append(frame, make("button", { className: "icon-button", ariaLabel: "Close the help", textContent: "✕", onclick: closeHelp }));
     drawer.addEventListener("keydown", ({ key }) => key === "Escape" && closeHelp());
     document.body.append(drawer);
     frame.focus();

@@ -52,7 +52,11 @@ def test_the_contents_list_every_page():
 
 
 @pytest.mark.parametrize(
-    "name", ["app.py", "docs/site_hooks.py", "docs/nothing.md", "docs/../tests/released/be26320.md"]
+    "name",
+    [
+        *("app.py", "docs", "docs/pictures", "docs/site_hooks.py", "docs/nothing.md", "docs/index.md%00"),
+        *("docs/../tests/released/be26320.md", "docs/%2e%2e/tests/released/be26320.md", "tests/released/be26320.md"),
+    ],
 )
 def test_nothing_else_is_served(client, name):
     assert client.get(f"/help/{name}").status_code == 404
