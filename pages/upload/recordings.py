@@ -31,10 +31,10 @@ from walkscope.motifs.figures.flow import traces
 from walkscope.motifs.flow import Origin
 from walkscope.motifs.phases import check_band
 from walkscope.motifs.recording import BANDS, PAPER_BANDS, Band
+from walkscope.readers.formats.registry import RECORDING_SUFFIXES
 from walkscope.readers.options import ChoiceError, ReadOptions
-from walkscope.readers.recordings import EEG_SUFFIXES
-from walkscope.readers.recordings_likeness import holds_positions
-from walkscope.readers.recordings_positions import STANDARD_MONTAGE, fits_standard, montage_names
+from walkscope.readers.recordings.likeness import holds_positions
+from walkscope.readers.recordings.positions import STANDARD_MONTAGE, fits_standard, montage_names
 from walkscope.store.dataset import Dataset
 from walkscope.wording import counted
 
@@ -143,7 +143,7 @@ def recording_files(visit: Visit) -> Children:
 
 @page.panel
 def reading_controls(visit: Visit) -> Children:
-    if all(each.name.lower().endswith((*EEG_SUFFIXES, ".fdt")) for each in chosen_recordings(visit)):
+    if all(each.name.lower().endswith(RECORDING_SUFFIXES) for each in chosen_recordings(visit)):
         return None
     rest = row(VARIABLE.control(visit), ENCODING.control(visit), DECIMAL.control(visit), fill=True)
     return card(None, RATE.control(visit), more("If the file is misread", rest))

@@ -22,7 +22,7 @@ from walkscope.images.phantoms import experiment_zip
 from walkscope.readers.formats.registry import FORMATS
 from walkscope.readers.preview import is_quick, preview
 from walkscope.readers.read import edges_and_nodes
-from walkscope.readers.recordings_likeness import are_recordings
+from walkscope.readers.recordings.likeness import are_recordings
 from walkscope.readers.samples import SAMPLES
 from walkscope.settings import settings
 from walkscope.store.dataset import Dataset

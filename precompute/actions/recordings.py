@@ -19,7 +19,7 @@ from walkscope.motifs.flow import DEFAULT_ESTIMATOR, cut_epochs, estimate_flow, 
 from walkscope.motifs.phases import default_epoch
 from walkscope.motifs.recording import PAPER_BANDS, Band, Recording
 from walkscope.readers.options import DEFAULTS, ReadOptions
-from walkscope.readers.recordings import read_recordings
+from walkscope.readers.recordings.reading import read_recordings
 from walkscope.store import disk
 from walkscope.store.access import Store
 from walkscope.store.dataset import Dataset, network_fields

@@ -10,7 +10,7 @@ from precompute.sources import source
 from walkscope.motifs.flow import estimate_flow
 from walkscope.motifs.oscillators import simulated_brain
 from walkscope.motifs.recording import PAPER_BANDS, Band
-from walkscope.readers.recordings import read_recording
+from walkscope.readers.recordings.reading import read_recording
 from walkscope.readers.report import Reading
 from walkscope.store import disk
 

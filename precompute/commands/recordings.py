@@ -45,7 +45,7 @@ def recordings(
     from walkscope.analysis import Result
     from walkscope.motifs.flow import Origin, shared_channels
     from walkscope.motifs.recording import PAPER_BANDS
-    from walkscope.readers.recordings import read_recordings
+    from walkscope.readers.recordings.reading import read_recordings
 
     steps, options = (
         named_steps(only),

@@ -12,7 +12,7 @@ from walkscope.motifs.flow import FORMAT, Origin, estimate_flow
 from walkscope.motifs.oscillators import oscillate, simulated_brain
 from walkscope.motifs.recording import Recording
 from walkscope.motifs.reversal import Reversal, leads
-from walkscope.readers.recordings import read_recording
+from walkscope.readers.recordings.reading import read_recording
 
 CHAIN = np.eye(6, k=1)
 MIXING = np.exp(-np.abs(np.subtract.outer(range(6), range(6))))

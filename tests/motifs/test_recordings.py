@@ -12,8 +12,8 @@ from walkscope.errors import InputError, LimitError
 from walkscope.motifs.flow import estimate_flow
 from walkscope.motifs.recording import Recording
 from walkscope.readers.options import ReadOptions
-from walkscope.readers.recordings import read_recording
-from walkscope.readers.recordings_positions import with_montage, with_positions
+from walkscope.readers.recordings.positions import with_montage, with_positions
+from walkscope.readers.recordings.reading import read_recording
 
 NAMES = ("Fz", "Cz", "Pz", "Oz")
 SIGNALS = np.random.default_rng(0).standard_normal((4, 1_280)).round(3)

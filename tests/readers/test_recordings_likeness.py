@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.io import savemat
 
-from walkscope.readers.recordings_likeness import are_recordings
+from walkscope.readers.recordings.likeness import are_recordings
 
 CHANCE = np.random.default_rng(0)
 SIGNALS = CHANCE.normal(size=(1500, 6)).round(3)

@@ -16,7 +16,7 @@ from walkscope.motifs.flow import DEFAULT_ESTIMATOR, estimate_flow
 from walkscope.network import subnetwork
 from walkscope.readers import read
 from walkscope.readers.options import DEFAULTS, Encoding, ReadOptions
-from walkscope.readers.recordings import read_recordings
+from walkscope.readers.recordings.reading import read_recordings
 from walkscope.readers.report import Reading
 from walkscope.store import disk
 from walkscope.store.access import WHOLE_STORE

@@ -15,7 +15,7 @@ from walkscope.readers.grids import SAMPLE_ROWS, open_grid
 from walkscope.readers.numbers import is_number, parse_numbers
 from walkscope.readers.options import DEFAULTS
 from walkscope.readers.preview import is_quick
-from walkscope.readers.recordings_positions import ELECTRODE_SUFFIXES
+from walkscope.readers.recordings.positions import ELECTRODE_SUFFIXES
 
 LEAST_SAMPLES, LEAST_SAMPLES_PER_CHANNEL = 200, 4
 EDGE_COLUMNS = 3

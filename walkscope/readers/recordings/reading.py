@@ -17,14 +17,14 @@ from walkscope.readers.formats.arrays import mat_contents, npy_shape
 from walkscope.readers.formats.registry import reading_as
 from walkscope.readers.limits import check_values
 from walkscope.readers.options import DEFAULTS, ChoiceError, ReadOptions
-from walkscope.readers.recordings_eeg import read_eeg
-from walkscope.readers.recordings_positions import with_montage, with_positions
-from walkscope.readers.recordings_tables import read_signal_table
+from walkscope.readers.recordings.eeg import read_eeg
+from walkscope.readers.recordings.positions import with_montage, with_positions
+from walkscope.readers.recordings.tables import read_signal_table
 from walkscope.readers.vocabulary import plain
 from walkscope.settings import settings
 from walkscope.wording import listed, quoted
 
-EEG_SUFFIXES = (".edf", ".bdf", ".fif", ".set")
+_EEG_SUFFIXES = (".edf", ".bdf", ".fif", ".set")
 _NOT_EEG = re.compile(
     r"eog|e[ck]g|emg|^(status|trig|marker|event|resp|gyro|accel|photic|pleth|battery|chin|airflow|thora|abdo|snor|pulse)"
     r"|^(stim?\d*|mark|gsr\d*|eda|acc[xyz]?|s[ap]o2|temp(erature|rectal|body)?|thor|flow|[lr]oc([am][12])?)$"
@@ -67,7 +67,7 @@ def read_recording(path: Path | str, *, rate: float | None = None, options: Read
     if _holds_samples_only(path):
         raise InputError(f"{path.name} holds only samples. Give the .set file that belongs to it, with this beside it.")
     with unpacked(path, options.member) as plain_path:
-        if plain_path.suffix.lower() in EEG_SUFFIXES:
+        if plain_path.suffix.lower() in _EEG_SUFFIXES:
             recording = read_eeg(plain_path)
         else:
             read = {".npy": _read_npy, ".mat": _read_mat}.get(plain_path.suffix.lower(), _read_table)

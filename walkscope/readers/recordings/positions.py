@@ -16,7 +16,7 @@ from walkscope.readers.cells import texts
 from walkscope.readers.files import unpacked
 from walkscope.readers.node_tables import match_rows, node_data, read_node_table
 from walkscope.readers.options import DEFAULTS
-from walkscope.readers.recordings_eeg import through_mne
+from walkscope.readers.recordings.eeg import through_mne
 from walkscope.readers.report import Report
 from walkscope.wording import listed, quoted
 

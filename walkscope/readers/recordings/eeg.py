@@ -14,7 +14,7 @@ from walkscope.errors import InputError, WalkscopeError
 from walkscope.motifs.recording import Recording, stretches_between
 from walkscope.readers.formats.arrays import mat_contents
 from walkscope.readers.limits import check_values
-from walkscope.readers.recordings_edf import Signal, edf_signals, other_sensors
+from walkscope.readers.recordings.edf import Signal, edf_signals, other_sensors
 
 _BRAIN_TYPES = ("eeg", "csd", "ecog", "seeg", "dbs", "mag", "grad")
 _BREAKS = ("boundary", "edge", "bad boundary")

@@ -1,0 +1,1 @@
+"""Reading multichannel recordings. The flow between their channels is estimated in walkscope.motifs."""
