@@ -137,7 +137,7 @@ class GroupDifferencesResult(CohortResult[pd.DataFrame]):
             found.append(
                 Caution(
                     f"The groups differ in {cause}, which alone could explain the difference in "
-                    f"{in_prose(self._named(tests), 12)}: it is no longer significant once {cause} is allowed for."
+                    f"{in_prose(self._named(tests), 12)}: it is no longer significant after allowing for {cause}."
                 )
             )
         if self.analysis.only:
