@@ -197,3 +197,12 @@ def test_past_the_default_size_a_narrow_network_still_gets_its_values_unasked():
         for edges in (np.vstack([chain, chords[:100]]), np.vstack([chain, chords]))
     ]
     assert [why_costly(Gmfpt(), each) is None for each in contexts] == [True, False]
+
+
+@pytest.mark.parametrize("graph", [lambda: nx.wheel_graph(1_200), lambda: nx.windmill_graph(400, 4)])
+def test_a_hub_does_not_make_a_thin_network_look_tangled(monkeypatch, graph):
+    monkeypatch.setenv("WALKSCOPE_GMFPT_MAX_BYTES", "1000000")
+    monkeypatch.setattr(gmfpt_module, "equations_of", solves := Mock())
+    adjacency = weighted(graph())
+    np.testing.assert_allclose(gmfpt(adjacency).values, by_fundamental_matrix(adjacency), rtol=1e-8)
+    solves.assert_not_called()

@@ -82,12 +82,26 @@ def wide_pattern(matrix: Sparse) -> tuple[Array, Array]:
 
 
 def widest_cut(adjacency: Sparse) -> int:
-    """The most nodes that close a cycle at one distance from a node: roughly the width of the largest block."""
-    firsts = np.unique(connected_components(adjacency, directed=False)[1], return_index=True)[1]
-    levels = dijkstra(adjacency, indices=firsts, unweighted=True, min_only=True).astype(np.int64)
-    rows, columns = adjacency.nonzero()
+    """Roughly the width of the largest block: the hubs, and the most nodes that close a cycle at one distance.
+
+    Distances are within each piece that the hubs leave, since through a hub all nodes are equally far.
+    """
+    is_hub, links = _without_hubs(adjacency)
+    if is_hub.all():
+        return len(is_hub)
+    pieces = connected_components(links, directed=False)[1]
+    _, firsts, sizes = np.unique(pieces, return_index=True, return_counts=True)
+    levels = dijkstra(links, indices=firsts, unweighted=True, min_only=True).astype(np.int64)
+    levels += (np.cumsum(sizes) - sizes)[pieces]
+    rows, columns = links.nonzero()
     closes_cycle = np.bincount(rows[levels[columns] <= levels[rows]], minlength=len(levels)) > 1
-    return int(np.bincount(levels[closes_cycle], minlength=1).max())
+    return int(is_hub.sum() + np.bincount(levels[closes_cycle], minlength=1).max())
+
+
+def _without_hubs(adjacency: Sparse) -> tuple[Array, Sparse]:
+    """Which nodes are hubs, and the links among the others."""
+    is_hub = np.diff(adjacency.indptr) > 10 * np.sqrt(adjacency.shape[0])
+    return is_hub, adjacency[~is_hub][:, ~is_hub] if is_hub.any() else adjacency
 
 
 def minimum_degree_order(adjacency: Sparse) -> Array:
@@ -99,8 +113,7 @@ def minimum_degree_order(adjacency: Sparse) -> Array:
 def _order_within(adjacency: Sparse, depths: Array, most_entries: float) -> Array | None:
     """By minimum degree, then the cuts from the deepest up, and last the hubs, which would make it quadratic."""
     nodes = len(depths)
-    is_hub = np.diff(adjacency.indptr) > 10 * np.sqrt(nodes)
-    links = adjacency[~is_hub][:, ~is_hub] if is_hub.any() else adjacency
+    is_hub, links = _without_hubs(adjacency)
     depths = depths[~is_hub]
     ranks = np.where(depths > 0, 2 * nodes - depths, nodes)
     indptr, lists = links.indptr.astype(np.int64), links.indices.astype(np.int32)
