@@ -5,6 +5,8 @@ import importlib.metadata
 import platform
 import re
 import sys
+import time
+import traceback
 from pathlib import Path
 
 import psutil
@@ -54,11 +56,20 @@ def main(names: list[str]) -> None:
     if unknown := set(names) - set(benchmark_names()):
         sys.exit(f"There is no benchmark {', '.join(unknown)}. There are: {', '.join(benchmark_names())}.")
     write("hardware", hardware())
+    failed = []
     for name in names or benchmark_names():
-        module = importlib.import_module(f"benchmarks.{name}")
-        text = table((module.__doc__ or "").strip(), module.run())
-        print(text, end="\n\n", flush=True)
-        write(name, text)
+        print(f"{time.strftime('%X')} {name}", flush=True)
+        try:
+            module = importlib.import_module(f"benchmarks.{name}")
+            text = table((module.__doc__ or "").strip(), module.run())
+        except Exception:  # the others take an hour, and need not be lost
+            traceback.print_exc()
+            failed.append(name)
+        else:
+            print(text, end="\n\n", flush=True)
+            write(name, text)
+    if failed:
+        sys.exit(f"These failed, and keep their old tables: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":
