@@ -262,7 +262,8 @@ def test_real_masks_keep_their_pieces_and_loops(name, pieces, loops, shared):
     network = read(shared / "images" / name, unit="px", spur_length=0, speck_length=0).network
     assert connected_components(network.adjacency)[0] == pieces
     assert len(network.segments) - network.n_nodes + pieces == loops
-    assert f"it has {pieces} pieces and {loops} loops" in " ".join(read(shared / "images" / name).report.notes)
+    notes = read(shared / "images" / name, unit="px").report.notes
+    assert f"it has {pieces} pieces and {loops} loops" in " ".join(notes)
 
 
 def test_a_real_grey_image_is_not_taken_for_labels(shared):
