@@ -200,6 +200,11 @@ def test_threads_change_nothing_and_progress_rises_to_the_end(kernels, estimatin
     assert told[-1] == pytest.approx(1)
 
 
+def test_betweenness_alone_warns_that_its_error_can_be_larger(estimating, kernels):
+    found = found_on(network_of(nx.barabasi_albert_graph(300, 2, seed=0)), sources=50)
+    assert [name for name, each in found.items() if "times larger" in str(each.accuracy)] == ["betweenness"]
+
+
 def test_no_path_turns_back_along_a_very_short_edge():
     star = network_of(nx.star_graph(4), np.array([1e-12, 1e-12, 1, 1]))
     assert found_on(star)["betweenness"].values.tolist() == [6, 0, 0, 0, 0]

@@ -30,8 +30,8 @@ def leading_eigenvector(adjacency: Sparse, progress: Progress = silent) -> Array
     adjacency, vector = adjacency / adjacency.data.max(), np.empty(adjacency.shape[0])
     order: Array | slice = slice(None)
     if adjacency.nnz < SPARSE_DEGREE * len(vector):  # It takes many products, which this layout makes twice as quick.
-        order = reverse_cuthill_mckee(adjacency, symmetric_mode=True)
-        adjacency = permuted(adjacency, order)
+        order = nearby = reverse_cuthill_mckee(adjacency, symmetric_mode=True)
+        adjacency = permuted(adjacency, nearby)
         adjacency.indices, adjacency.indptr = adjacency.indices.astype(np.int32), adjacency.indptr.astype(np.int32)
     with threadpool_limits(1, user_api="blas"):
         vector[order] = np.abs(_by_lanczos(adjacency, progress))

@@ -1,7 +1,7 @@
 """One measure's values, with their error when they are estimates."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,12 +15,14 @@ class Accuracy:
     method: str
     median: float
     most: float
+    caveat: str = ""
 
     def __str__(self) -> str:
         if not self.most:
             return f"Estimated {self.method}. No error was found."
         median, most = _percentage(self.median), _percentage(self.most)
-        return f"Estimated {self.method}. The median error is {median}; 95% of errors are below {most}."
+        stated = f"Estimated {self.method}. The median error is {median}; 95% of errors are below {most}."
+        return f"{stated} {self.caveat}".rstrip()
 
 
 def _percentage(share: float) -> str:
@@ -37,12 +39,12 @@ class Centrality:
     standard_errors: Array | None = None
 
 
-def sampled(values: Array, standard_errors: Array, method: str) -> Centrality:
+def sampled(values: Array, standard_errors: Array, method: str, caveat: str = "") -> Centrality:
     """An estimate whose accuracy is that of normal errors with the given standard errors."""
     uncertain = (standard_errors > 0) & (values > 0)
     relative = standard_errors[uncertain] / values[uncertain]
     typical = relative * np.abs(np.random.default_rng(0).standard_normal(len(relative)))
-    return Centrality(values, accuracy_of(typical, method), standard_errors)
+    return Centrality(values, replace(accuracy_of(typical, method), caveat=caveat), standard_errors)
 
 
 def accuracy_of(relative_errors: Array, method: str) -> Accuracy:

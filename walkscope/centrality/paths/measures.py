@@ -25,6 +25,10 @@ WORTH_ESTIMATING, _CHEAP_SAMPLE = 15 * 10**9, 5 * 10**9
 TINY_WORK = 4 * 10**6
 """Up to this many visits of nodes and arcs, libraries finish long before the kernels would be compiled."""
 _FAR_ENDS, _CHECKS = 600, 100
+_UNSEEN_SOURCES = (
+    "These figures come from the sample itself. With hubs or very uneven lengths, the true errors can be several times "
+    "larger."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,7 +170,7 @@ def _estimates(
     checked = f"as a lower bound, {method} and the nodes farthest from them, and checked at {len(checks)} nodes"
     errors = np.maximum(1 - found["remoteness"][checks] / truth, 0).round(10)
     return {
-        "betweenness": sampled(found["betweenness"], found["betweenness error"], method),
+        "betweenness": sampled(found["betweenness"], found["betweenness error"], method, _UNSEEN_SOURCES),
         "closeness": sampled(found["closeness"], found["closeness error"], method),
         "remoteness": Centrality(found["remoteness"], accuracy_of(errors, checked)),
     }
