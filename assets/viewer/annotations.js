@@ -73,17 +73,23 @@ export function drawOutline(context, corners, theme) {
   context.stroke();
 }
 
-/** The layout has kept the place beneath each node free for its name. */
+/** The layout keeps a place free beneath each node. In a small picture, names that outgrow it wait for a closer look. */
 function drawDiagramNames(context, picture) {
   const { geometry, view, theme, type, selected, marks } = picture;
   const { longestName } = geometry.diagram;
   const ringed = new Set([selected, ...marks.flatMap(({ nodes }) => [...nodes])]);
   Object.assign(context, { font: font(type), textAlign: "center" });
+  const taken = [];
   for (const node of nodesToName(picture)) {
     const [x, y] = view.project(geometry.position(node));
     const letters = [...geometry.names.get(node)];
     const text = letters.length > longestName ? `${letters.slice(0, longestName - 1).join("")}…` : letters.join("");
-    write(context, text, x, y + radiusOf(picture, node) + type * (ringed.has(node) ? 1 : 0.7), theme.ink, theme);
+    const middle = y + radiusOf(picture, node) + type * (ringed.has(node) ? 1 : 0.7);
+    const { width } = context.measureText(text);
+    const box = [x - width / 2, middle - 0.4 * type, width, 0.8 * type];
+    if (type > geometry.diagram.em * view.scale && overlaps(box, taken)) continue;
+    taken.push(box);
+    write(context, text, x, middle, theme.ink, theme);
   }
 }
 

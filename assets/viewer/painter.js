@@ -49,7 +49,7 @@ export class Painter {
       sizes: scene.sizes,
       micrometres: scene.micrometres,
       style: nodeStyle(geometry, scene.inFocus, view, nodeSize * (stepsBack ? 0.3 : 1)),
-      type: geometry.diagram ? Math.min(13, geometry.diagram.em * view.scale) : 13,
+      type: geometry.diagram ? clamp(geometry.diagram.em * view.scale, 10, 13) : 13,
       tubes: viewer.showsTubes ? geometry.tubes : null,
       depth: clamp(options.depth, 0, 2),
       peaks: Boolean(options.peaks && painted.bar),

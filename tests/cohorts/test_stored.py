@@ -176,3 +176,20 @@ def test_matched_specimens_are_compared_region_by_region(tmp_path, walkscope, fl
     np.testing.assert_allclose(radii["mean after"] / radii["mean before"], 0.7)
     np.testing.assert_allclose(radii["p"], 2 / 2**3 if flags else 6 / 6**3)
     assert tests.loc["relaxation_time", ["unit", "p"]].to_numpy().tolist() == [["s" if flags else "steps", 1]] * 2
+
+
+@pytest.mark.slow
+def test_the_command_takes_the_measures_and_what_drives_the_flow(tmp_path, walkscope):
+    for animal in range(2):
+        for group, narrowed_by in {"control": 0, "treated": 0.3}.items():
+            write_vessels(tmp_path, f"{group}_{animal}", vessel_bed(50, narrowed_by=narrowed_by, seed=animal))
+
+    def tested(pressure_drop, viscosity):
+        flags = ["--measures", "flow, mean_radius", "--pressure-drop", pressure_drop, "--viscosity", viscosity]
+        walkscope("cohort", *tmp_path.glob("*.csv"), "--unit", "um", "-o", tmp_path / "out", *flags)
+        return pd.read_csv(tmp_path / "out" / "differences.csv", index_col="measure")
+
+    first, second = tested(10, 3), tested(40, 6)
+    assert set(first.index) == {"flow", "mean_radius"}
+    assert first.loc["flow", "mean treated"] == pytest.approx(0.7**4 * first.loc["flow", "mean control"])
+    assert second.loc["flow", "mean control"] == pytest.approx(2 * first.loc["flow", "mean control"])
