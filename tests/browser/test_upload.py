@@ -146,3 +146,21 @@ def test_an_upload_belongs_to_its_browser(hosted, visitor):
 
     confirm(owner, "Delete")
     expect(owner.locator(".toast")).to_contain_text("Deleted")
+
+
+@pytest.mark.slow
+def test_a_step_that_was_left_out_says_why_and_runs_when_asked(dashboard, page, tmp_path):
+    rows = [f"g{node},g{(node + step) % 101}" for node in range(101) for step in range(1, 6)]
+    (edges := tmp_path / "ring.csv").write_text("\n".join(["source,target", *rows]))
+    show(page, dashboard.address("upload"))
+    drop(page, "Drop a network", edges)
+    press(page, "Import")
+    expect(page.locator("main")).to_contain_text("Everything that runs unasked is computed", timeout=300_000)
+    step = page.locator(".upload-step", has_text="Motifs against random networks")
+    expect(step).to_have_attribute("title", "left out")
+
+    page.get_by_text("Why some steps were left out").click()
+    expect(page.get_by_text("It runs unasked up to 500 edges, and this network has 505.")).to_be_visible()
+    press(page, "Compute")
+    expect(step).to_have_attribute("title", "done", timeout=300_000)
+    expect(page.locator("main")).to_contain_text("Everything is computed")
