@@ -2,7 +2,7 @@ FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/walkscope \
-    && /opt/walkscope/bin/pip install --no-cache-dir --constraint requirements.txt ".[redis]"
+    && /opt/walkscope/bin/pip install --no-cache-dir --constraint requirements.txt ".[eeg,images,redis]"
 
 FROM python:3.11-slim
 RUN useradd --create-home --uid 1000 walkscope && install -d -m 700 -o walkscope /data

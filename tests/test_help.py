@@ -1,5 +1,6 @@
 """The manual as the dashboard serves it."""
 
+import pkgutil
 import re
 from urllib.parse import urldefrag, urljoin
 
@@ -21,7 +22,8 @@ def client(monkeypatch):
 
 
 def test_every_page_has_help_that_exists(client):
-    assert set(HELP) == set(PAGES) - {SHELL.name}
+    modules = {module.name for module in pkgutil.iter_modules([ROOT / "pages"])}  # other tests add pages of their own
+    assert set(HELP) == set(PAGES) & modules - {SHELL.name}
     closer = [path for _, paths in CLOSER_HELP.values() for path in paths.values()]
     named = [*HELP.values(), *closer, *(kind.help for kind in DATA_KINDS.values())]
     assert [path for path in named if not (ROOT / "docs" / path).is_file()] == []

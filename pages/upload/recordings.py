@@ -26,7 +26,7 @@ from precompute.actions.recordings import (
     stem_of,
 )
 from precompute.jobs import queue
-from walkscope.errors import InputError, NotFoundError
+from walkscope.errors import InputError, NotFoundError, WalkscopeError
 from walkscope.motifs.figures.flow import traces
 from walkscope.motifs.flow import Origin
 from walkscope.motifs.phases import check_band
@@ -180,9 +180,11 @@ def _channels(visit: Visit, glance: Glance) -> list[str]:
 
 def _positions(visit: Visit, glance: Glance) -> Choice:
     options = {"own": "The recording's own" if glance.has_positions else "None: compute a layout"}
-    options |= {name: f"Montage {name}" for name in montage_names()}
-    options[STANDARD_MONTAGE] = "Standard montage (10-20, 10-10, 10-05)"
-    default = STANDARD_MONTAGE if not glance.has_positions and fits_standard(glance.wanted) else "own"
+    default = "own"
+    with suppress(WalkscopeError):  # montages need the eeg extra
+        options |= {name: f"Montage {name}" for name in montage_names()}
+        options[STANDARD_MONTAGE] = "Standard montage (10-20, 10-10, 10-05)"
+        default = STANDARD_MONTAGE if not glance.has_positions and fits_standard(glance.wanted) else "own"
     with suppress(NotFoundError):
         options = {"upload": visit.store.open(visit.get("places") or "").name, **options}
     return Choice("positions", "Positions", options, default)

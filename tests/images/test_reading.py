@@ -3,6 +3,7 @@
 import base64
 import io
 import struct
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
 
 from graph_object import Cohort, GraphObject
-from walkscope.errors import InputError, LimitError
+from walkscope.errors import InputError, LimitError, WalkscopeError
 from walkscope.images.phantoms import Phantom
 from walkscope.readers.options import ChoiceError, ReadOptions
 from walkscope.readers.preview import is_quick, preview
@@ -231,6 +232,14 @@ def test_a_declared_size_is_refused_before_it_is_read(tmp_path, monkeypatch):
     ):
         with pytest.raises(LimitError, match="10,000 voxels"):
             read(path)
+
+
+@pytest.mark.parametrize(("module", "name"), [("tifffile", "imagej.tif"), ("nibabel", "a.nii")])
+def test_a_missing_extra_is_named(module, name, tmp_path, monkeypatch):
+    path = WITH_SIZES[name](tmp_path / name)
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(WalkscopeError, match='"images" extra'):
+        read(path)
 
 
 def test_the_command_and_python_agree(walkscope, tmp_path):

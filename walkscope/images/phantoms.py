@@ -12,6 +12,7 @@ import numpy as np
 import scipy
 
 from walkscope.arrays import Array
+from walkscope.errors import import_extra
 
 _SPACING = 40.0
 _STEP = 4.0
@@ -61,9 +62,7 @@ class Phantom:
 
     def save(self, path: Path | str, voxel: tuple[float, float, float] = (1, 1, 1)) -> Path:
         """Write the mask as an ImageJ TIFF that holds its voxel size."""
-        import tifffile
-
-        tifffile.imwrite(
+        import_extra("tifffile", "images").imwrite(
             path,
             self.mask(voxel).view(np.uint8) * np.uint8(255),
             imagej=True,

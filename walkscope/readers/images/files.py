@@ -15,7 +15,7 @@ from PIL.PngImagePlugin import PngImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 
 from walkscope.arrays import Array
-from walkscope.errors import InputError
+from walkscope.errors import InputError, import_extra
 from walkscope.readers.files import archive_members, first_bytes, unpacked
 from walkscope.readers.limits import check_limit
 from walkscope.readers.options import ChoiceError
@@ -108,9 +108,7 @@ def _png(file: IO[bytes], name: str) -> Stack:
 
 
 def _nifti(file: IO[bytes], name: str, version: str) -> Stack:
-    import nibabel
-
-    kind = getattr(nibabel, version)
+    kind = getattr(import_extra("nibabel", "images"), version)
     image = kind.from_file_map(kind.make_file_map({"image": file}), mmap=False)
     is_scaled = (image.dataobj.slope, image.dataobj.inter) != (1, 0)
     _check_declared(name, image.shape, 8 if is_scaled else image.get_data_dtype().itemsize)
@@ -121,10 +119,8 @@ def _nifti(file: IO[bytes], name: str, version: str) -> Stack:
 
 
 def _tiff(file: IO[bytes], name: str, number: int) -> Stack:
-    import tifffile
-
     # An OME-TIFF may name other files to read, which an upload must never reach.
-    with tifffile.TiffFile(file, name=name, _multifile=False) as tiff:
+    with import_extra("tifffile", "images").TiffFile(file, name=name, _multifile=False) as tiff:
         series = tiff.series
         is_one_by_one = len(series) > 1 and not tiff.is_ome and len({(each.shape, each.dtype) for each in series}) == 1
         if is_one_by_one and series[0].axes in ("YX", "YXS"):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.errors import InputError
+from walkscope.errors import InputError, import_extra
 from walkscope.images.preview import Histogram, ImagePreview
 from walkscope.readers.options import ChoiceError, ReadOptions
 
@@ -71,13 +71,11 @@ def are_labels(values: Array, background: float) -> bool:
 
 def _histogram(values: Array, low: float, high: float) -> Histogram:
     """Each bin is named by its upper edge, which is the threshold that leaves it out."""
-    from skimage.filters import threshold_otsu
-
     is_whole = values.dtype.kind != "f"
     width = np.ceil((high - low + 1) / _BINS) if is_whole else (high - low) / _BINS
     start, bins = low - 0.5 * is_whole, int((high - low) // width) + 1 if is_whole else _BINS
     span = (start, start + bins * width if is_whole else high)
     counts = np.sum([np.histogram(plane, bins, span)[0] for plane in values], axis=0)
     tops = low + width * np.arange(1, bins + 1) - is_whole
-    otsu = threshold_otsu(hist=(counts, tops))
+    otsu = import_extra("skimage.filters", "images").threshold_otsu(hist=(counts, tops))
     return Histogram(values=tops.tolist(), counts=counts.tolist(), suggested=float(f"{otsu:g}"))

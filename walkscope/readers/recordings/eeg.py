@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.errors import InputError, WalkscopeError
+from walkscope.errors import InputError, WalkscopeError, import_extra
 from walkscope.motifs.recording import Recording, stretches_between
 from walkscope.readers.formats.arrays import mat_contents
 from walkscope.readers.limits import check_values
@@ -26,8 +26,7 @@ _TOO_BAD = 0.25
 @contextmanager
 def through_mne(path: Path) -> Iterator[Any]:
     """MNE, silenced. It fails on a damaged file in ways that cannot be listed, and each becomes a message."""
-    import mne
-
+    mne = import_extra("mne", "eeg")
     try:
         with mne.use_log_level("critical"):
             yield mne

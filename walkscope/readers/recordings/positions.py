@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from walkscope.arrays import Array
-from walkscope.errors import InputError
+from walkscope.errors import InputError, import_extra
 from walkscope.motifs.recording import Recording
 from walkscope.readers.cells import texts
 from walkscope.readers.files import unpacked
@@ -27,9 +27,7 @@ ELECTRODE_SUFFIXES = (".loc", ".locs", ".eloc", ".sfp", ".elc", ".elp", ".bvef",
 
 
 def montage_names() -> list[str]:
-    import mne
-
-    return [STANDARD_MONTAGE, *mne.channels.get_builtin_montages()]
+    return [STANDARD_MONTAGE, *import_extra("mne", "eeg").channels.get_builtin_montages()]
 
 
 def with_montage(recording: Recording, name: str = STANDARD_MONTAGE) -> Recording:
@@ -43,14 +41,12 @@ def fits_standard(channels: Iterable[str]) -> bool:
 
 @cache
 def _montage(name: str) -> Any:
-    import mne
-
     known = montage_names()
     if name in _STANDARD_NAMES and name not in known[1:]:
         name = next(each for each in ("colin27_1005", "standard_1005") if each in known)  # MNE 1.13 renamed it
     if name not in known:
         raise InputError(f"There is no montage {quoted(name)}. Choose one of {', '.join(known)}.")
-    return mne.channels.make_standard_montage(name)
+    return import_extra("mne", "eeg").channels.make_standard_montage(name)
 
 
 def with_positions(recording: Recording, path: Path | str) -> Recording:
