@@ -168,7 +168,7 @@ def test_estimates_are_unbiased_and_as_good_as_they_say(kernels, estimating, mon
         truth, accuracy = exact[name].values, runs[0][name].accuracy
         estimates = np.array([run[name].values for run in runs])
         variances = np.array([run[name].standard_errors ** 2 for run in runs])
-        sampled = variances.any(axis=0)
+        sampled = variances.any(axis=0) & (truth > 0)
         errors = np.abs(estimates[:, sampled] / truth[sampled] - 1)
         assert "from 120 random sources" in accuracy.method
         assert np.median(errors) == pytest.approx(accuracy.median, rel=0.3), name
@@ -179,6 +179,17 @@ def test_estimates_are_unbiased_and_as_good_as_they_say(kernels, estimating, mon
     shortfall = 1 - runs[0]["remoteness"].values / exact["remoteness"].values
     assert shortfall.min() > -1e-12
     assert np.mean(shortfall <= runs[0]["remoteness"].accuracy.most + 1e-9) > 0.85
+
+
+@pytest.mark.parametrize("lengths", LENGTHS)
+def test_the_error_of_betweenness_holds_on_a_network_with_hubs(estimating, lengths):
+    network = network_of(nx.barabasi_albert_graph(1500, 3, seed=5))
+    network = replace(network, lengths=LENGTHS[lengths](np.random.default_rng(5), network.n_edges))
+    truth = found_on(network, exact=True)["betweenness"].values
+    found, between = found_on(network, sources=200, seed=5)["betweenness"], truth > 0
+    errors = np.abs(found.values - truth)[between]
+    assert np.mean(errors <= 2 * found.standard_errors[between]) > 0.88
+    assert 0.8 < found.accuracy.median / np.median(errors / truth[between]) < 1.4
 
 
 def test_sources_are_added_only_until_the_error_is_small_enough(estimating, monkeypatch):
@@ -202,7 +213,7 @@ def test_threads_change_nothing_and_progress_rises_to_the_end(kernels, estimatin
 
 def test_betweenness_alone_warns_that_its_error_can_be_larger(estimating, kernels):
     found = found_on(network_of(nx.barabasi_albert_graph(300, 2, seed=0)), sources=50)
-    assert [name for name, each in found.items() if "times larger" in str(each.accuracy)] == ["betweenness"]
+    assert [name for name, each in found.items() if "one node in ten" in str(each.accuracy)] == ["betweenness"]
 
 
 def test_no_path_turns_back_along_a_very_short_edge():

@@ -1,9 +1,10 @@
 """Kernels that search from one source at a time, and list the arcs of all shortest paths (Brandes 2001).
 
 Nodes get places in the order in which they are reached, and the arcs join places, so that the passes over them stay
-in the cache. A path from s to t is found from both ends. Its node v is credited from s with 3x² − 2x³, where
-x = d(s, v)/d(s, t). The two credits add up to 1, and a sample of sources errs less, because a node gets little from the
-sources beside it (after Geisberger et al. 2008, who credit x).
+in the cache. A path from s to t is found from both ends. Its node v is credited from s with 3x² − 2x³, where x rises
+from 0 at the path's first inner node to 1 at its last. The two credits add up to 1, and a sample of sources errs less,
+because a node gets little from the sources beside it (after Geisberger et al. 2008, who credit d(s, v)/d(s, t)).
+x counts hops even where there are lengths, as one long edge would make a neighbour the far end.
 """
 
 import math
@@ -31,6 +32,8 @@ class _Room(NamedTuple):
     paths: Array
     squares: Array
     cubes: Array
+    hops: Array
+    credits: Array
     tails: Array
     heads: Array
     found: Array
@@ -51,9 +54,10 @@ def search(core: Core, sources: Sources, tally: Tally, *, credit: bool = True) -
     nodes, edges = len(core.masses), len(core.indices) // 2 + 2
     places, queue, masses = np.zeros((3, nodes + 2 * int(_AHEAD)), np.uint32)
     masses[:] = 1
-    away, paths, squares, cubes = np.zeros((4, nodes))
+    away, paths, squares, cubes, hops, credits = np.zeros((6, nodes))
     tails, heads = np.empty((2, edges), np.uint32)
-    room = _Room(places, queue, masses, away, paths, squares, cubes, tails, heads, np.zeros((2, 2, nodes)))
+    hops, found = hops if len(core.lengths) else away, np.zeros((2, 2, nodes))
+    room = _Room(places, queue, masses, away, paths, squares, cubes, hops, credits, tails, heads, found)
     if len(core.lengths):
         ends, following, heap = np.empty((3, edges), np.uint32)
         calendar = _Calendar(np.empty(nodes, np.uint32), np.empty(edges), ends, following, heap)
@@ -183,11 +187,8 @@ def _drop_first(heap: Array, left: np.uint64, offered: Array) -> None:
 
 @compiled(error_model="numpy")
 def _finish(core: Core, sources: Sources, i: int, arcs: np.uint64, room: _Room, tally: Tally) -> None:
-    """Credit the nodes along the listed arcs, and tally the search.
-
-    squares[v] sums, over the targets beyond v, their mass × the share of their paths that pass v × x²; cubes[v] has x³.
-    """
-    places, queue, masses, away, paths, squares, cubes, tails, heads, found = room
+    """Credit the nodes along the listed arcs, and tally the search."""
+    places, queue, masses, away, paths, squares, cubes, hops, credits, tails, heads, found = room
     first, stop = np.uint64(core.firsts[queue[0]]), np.uint64(core.stops[queue[0]])
     if arcs:
         if core.tallest:
@@ -195,25 +196,71 @@ def _finish(core: Core, sources: Sources, i: int, arcs: np.uint64, room: _Room, 
                 masses[place] = core.masses[queue[place]]
         for place in range(stop - first):
             paths[place] = squares[place] = cubes[place] = 0.0
-        paths[0], overflow = _ONE_PATH, False
+        paths[0], overflow, uneven, by_length = _ONE_PATH, False, False, len(core.lengths) > 0
         for arc in range(arcs):
-            paths[heads[arc]] += paths[tails[arc]]
-            overflow |= paths[heads[arc]] > _MOST_PATHS
+            tail, head = tails[arc], heads[arc]
+            if by_length:  # hops are infinite to a node whose shortest paths differ in them
+                differ = (paths[head] > 0) & (hops[head] != hops[tail] + 1)
+                hops[head] = np.inf if differ else hops[tail] + 1
+                uneven |= differ
+            paths[head] += paths[tail]
+            overflow |= paths[head] > _MOST_PATHS
         if overflow:  # A lattice 1,000 nodes wide has that many shortest paths, so count in logarithms.
             for place in range(ONE, stop - first):
                 paths[place] = -np.inf
             for arc in range(arcs):
                 one, other = paths[heads[arc]], paths[tails[arc]]
                 paths[heads[arc]] = max(one, other) + math.log1p(math.exp(-abs(one - other)))
-        while arcs:
-            arcs -= ONE
-            tail, head = tails[arcs], heads[arcs]
-            x = away[tail] / away[head]
-            share = x * x * (math.exp(paths[tail] - paths[head]) if overflow else paths[tail] / paths[head])
-            squares[tail] += share * (masses[head] + squares[head])
-            cubes[tail] += share * x * (masses[head] + cubes[head])
-        for place in range(stop - first):
-            paths[place] = 3 * squares[place] - 2 * cubes[place]
+        _credit_by_hops(room, stop - first, arcs, overflow)
+        if uneven:
+            _credit_the_rest(room, stop - first, arcs, overflow)
     for node in range(first, stop):
-        found[i & 1, SHARE, node], found[i & 1, DISTANCE, node] = paths[places[node]], away[places[node]]
+        found[i & 1, SHARE, node], found[i & 1, DISTANCE, node] = credits[places[node]], away[places[node]]
     add_search(core, sources, i, queue, found, tally)
+
+
+@compiled(error_model="numpy", forceinline=True)
+def _share(paths: Array, tail: int, head: int, in_logarithms: bool) -> float:
+    return math.exp(paths[tail] - paths[head]) if in_logarithms else float(paths[tail] / paths[head])
+
+
+@compiled(error_model="numpy")
+def _credit_by_hops(room: _Room, nodes: np.uint64, arcs: np.uint64, in_logarithms: bool) -> None:
+    """For the targets with finite hops, where x = (hops(v) − 1)/(hops(t) − 2), or ½ if v is the only inner node.
+
+    squares[v] sums, over the targets beyond v, their mass × the share of their paths that pass v / (hops(t) − 2)².
+    """
+    _, _, masses, _, paths, squares, cubes, hops, credits, tails, heads, _ = room
+    while arcs:
+        arcs -= ONE
+        tail, head = tails[arcs], heads[arcs]
+        share = _share(paths, tail, head, in_logarithms)
+        if hops[head] > 2:
+            step = 1 / (hops[head] - 2)
+            own = masses[head] * step * step
+            squares[tail] += share * (own + squares[head])
+            cubes[tail] += share * (own * step + cubes[head])
+        else:
+            squares[tail] += share * masses[head] / 2
+    for place in range(nodes):
+        before = min(hops[place], float(nodes)) - 1
+        credits[place] = (
+            before * before * (3 * squares[place] - 2 * before * cubes[place]) if before else squares[place]
+        )
+        squares[place] = cubes[place] = 0.0
+    credits[0] = 0.0
+
+
+@compiled(error_model="numpy")
+def _credit_the_rest(room: _Room, nodes: np.uint64, arcs: np.uint64, in_logarithms: bool) -> None:
+    """For the other targets, x = d(s, v)/d(s, t). Here squares[v] sums mass × share × x², and cubes[v] has x³."""
+    _, _, masses, away, paths, squares, cubes, hops, credits, tails, heads, _ = room
+    while arcs:
+        arcs -= ONE
+        tail, head = tails[arcs], heads[arcs]
+        x, mass = away[tail] / away[head], masses[head] * (hops[head] == np.inf)
+        share = x * x * _share(paths, tail, head, in_logarithms)
+        squares[tail] += share * (mass + squares[head])
+        cubes[tail] += share * x * (mass + cubes[head])
+    for place in range(nodes):
+        credits[place] += 3 * squares[place] - 2 * cubes[place]

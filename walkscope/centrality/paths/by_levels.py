@@ -2,7 +2,7 @@
 
 The arcs between two levels are read from the side that has fewer (Beamer et al. 2012), so those of the heaviest level
 are never read: in a complete network a search reads only its source's. From s, a node v of a path to t is credited
-with d(s, v)/d(s, t) (Geisberger et al. 2008).
+with (d(s, v) − 1)/(d(s, t) − 2), or ½ if it is the only inner node: see `by_arcs` for why.
 """
 
 from typing import NamedTuple
@@ -120,7 +120,8 @@ def _count_paths(core: Core, source: int, room: _Room) -> int:
 def _pass_back(core: Core, source: int, levels: int, room: _Room, found: Array) -> None:
     """Set each node's share and distance, from the last level to the first.
 
-    passed[v] sums, over v and the targets t beyond it, mass(t) × paths(v → t) / (paths(source → t) × d(t)).
+    passed[v] sums, over v and the targets t beyond it, mass(t) × paths(v → t) / (paths(source → t) × (d(t) − 2)).
+    Level 2 passes on only its own half, as level 1 gets nothing from the targets beyond it.
     """
     indptr, indices, masses, shares, distance = core.indptr, core.indices, core.masses, found[SHARE], found[DISTANCE]
     queue, bounds, arcs, paths, passed, _ = room
@@ -129,12 +130,14 @@ def _pass_back(core: Core, source: int, levels: int, room: _Room, found: Array) 
     shares[source], distance[source], arcs[levels + 1], bounds[levels + 2] = 0.0, 0.0, 0, bounds[levels + 1]
     for level in range(levels, 0, -1):
         begin, end, away = np.uint64(bounds[level]), np.uint64(bounds[level + 1]), float(level)
+        before, inner = max(away - 1, 1.0), away - 2 if level > 2 else 2.0
         from_beyond = 2 * arcs[level + 1] < arcs[level]
         if from_beyond:
             _spread_rows(indptr, indices, queue, end, np.uint64(bounds[level + 2]), paths, passed)
         for place in range(begin, end):
-            node, count = np.uint64(queue[place]), paths[place] * away
+            node, count = np.uint64(queue[place]), paths[place]
             onward = passed[node] if from_beyond else _row_sum(indptr, indices, node, passed)
-            shares[node], distance[node], paths[place] = count * onward, away, onward + masses[node] / count
+            shares[node], distance[node] = count * before * onward, away
+            paths[place] = (onward if level > 2 else 0.0) + masses[node] / (count * inner)
         for place in range(begin, end):  # only now, or neighbours in one level would pass to each other
             passed[queue[place]] = paths[place]

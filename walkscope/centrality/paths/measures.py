@@ -25,10 +25,7 @@ WORTH_ESTIMATING, _CHEAP_SAMPLE = 15 * 10**9, 5 * 10**9
 TINY_WORK = 4 * 10**6
 """Up to this many visits of nodes and arcs, libraries finish long before the kernels would be compiled."""
 _FAR_ENDS, _CHECKS = 600, 100
-_UNSEEN_SOURCES = (
-    "These figures come from the sample itself. With hubs or very uneven lengths, the true errors can be several times "
-    "larger."
-)
+_UNSEEN_SOURCES = "With hubs or very uneven lengths, one node in ten or more can be off by over two standard errors."
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +153,7 @@ def _estimates(
         add_sums(sums, second.sums)
         count, far_ends = count + more, np.concatenate([far_ends, second.far_ends])
     add_sums(sums, sample.sums)
+    sums[SHARE_VARIANCE, drawn_from] += _unseen_variance(searches, sums[SHARE], count)[drawn_from]
 
     # The node that is farthest from one source is often the farthest from others, so search from those too.
     ends, votes = np.unique(far_ends, return_counts=True)
@@ -174,6 +172,18 @@ def _estimates(
         "closeness": sampled(found["closeness"], found["closeness error"], method),
         "remoteness": Centrality(found["remoteness"], accuracy_of(errors, checked)),
     }
+
+
+def _unseen_variance(searches: Searches, shares: Array, count: int) -> Array:
+    """What the pairs of draws cannot show: the effect of rare sources that none of them hit.
+
+    It is taken as the variance of a count of paths that are each seen by chance, with one more than was seen, so that
+    an estimate of 0 has an error too. This is a model, which was checked against exact values, and not a bound.
+    """
+    core = searches.core
+    stands_for = np.bincount(core.firsts, core.masses)[core.firsts] / count
+    weight = np.sqrt(stands_for * np.maximum(stands_for - 1, 0))
+    return np.asarray(weight * (shares + weight))
 
 
 def _drawn(searches: Searches, firsts: Array, count: int, random: np.random.Generator) -> Sources:
