@@ -1,4 +1,4 @@
-"""File to animation, as under Precomputing, for a Voronoi mesh of 2,000,000 nodes beside hvor. It takes minutes."""
+"""File to animation, as above, for a Voronoi mesh of 2,000,000 nodes beside hvor. It takes minutes."""
 
 from benchmarks.harness import Measurement, memory, slow_down
 from benchmarks.peers import hvor
