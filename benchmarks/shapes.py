@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.peers import hvor
 from walkscope.network import Network
+from walkscope.readers.options import ReadOptions
 from walkscope.readers.read import read_network
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -26,7 +27,7 @@ def write_shape(recipe: str, folder: str | Path) -> Path:
 @cache
 def read_shape(recipe: str) -> Network:
     with tempfile.TemporaryDirectory() as folder:
-        return read_network(write_shape(recipe, folder)).network
+        return read_network(write_shape(recipe, folder), options=ReadOptions(negative="absolute")).network
 
 
 SHAPES: dict[str, Callable[[], Network]] = {"hvor": hvor} | {each: partial(read_shape, each) for each in RECIPES}
