@@ -204,3 +204,14 @@ def test_truncation_error_matches_dense_norms(matrix, transition, graph):
         assert error == pytest.approx(np.linalg.norm(power - truncated, 2) / np.linalg.norm(power, 2), rel=0.03)
     assert errors[-1] < 2e-4
     assert not truncation_error(adjacency, compute_spectrum(adjacency))[1].any()
+
+
+def test_eigenpairs_that_fail_their_first_check_are_soon_tried_again(monkeypatch):
+    adjacency = nx.to_scipy_sparse_array(nx.grid_2d_graph(40, 40), dtype=float)
+    walk = Walk(adjacency, compute_spectrum(adjacency, 60))
+    part, stepped = walk._parts[0], []
+    enough, advance = part._handover, part._advance
+    monkeypatch.setattr(part, "_handover", enough // 2)
+    monkeypatch.setattr(part, "_advance", lambda field, steps: stepped.append(steps[-1]) or advance(field, steps))
+    np.testing.assert_allclose(walk.field(0, 5_000), Walk(adjacency).field(0, 5_000), atol=1e-6)
+    assert enough // 2 < sum(stepped) <= enough

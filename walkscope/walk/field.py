@@ -25,6 +25,8 @@ from walkscope.walk.thin import Forecast
 # Leaps are long and few, so each may err more.
 STAGE_ERROR, LEAP_ERROR = 1e-8, 3e-7
 HANDOVER_ERROR = 2e-5
+# Eigenpairs that just fail to explain the field are tried again at twice the time, up to this multiple of the first.
+LAST_RETRY = 4
 FIRST_STAGE, STAGE_GROWTH = 64, 16
 STAGE_VALUES = 2**23
 # With no spectrum to say when the walk has mixed, it is forecast to go on for this long, or for one more stage.
@@ -122,7 +124,7 @@ class Part:
         self.nodes, self._adjacency, self._spectrum = nodes, adjacency, spectrum
         self._handover = math.inf
         if spectrum is not None:
-            self._handover = max(FIRST_STAGE, spectrum.steps_until_omitted(HANDOVER_ERROR / 4))
+            self._handover = max(FIRST_STAGE, spectrum.steps_until_omitted(HANDOVER_ERROR / 64))
 
     @cached_property
     def operator(self) -> Operator:
@@ -164,7 +166,9 @@ class Part:
     def _stage_end(self, now: int, times: Array, latest: int) -> int:
         most_frames = max(8, STAGE_VALUES // len(self.nodes))
         end = min(latest, int(times[:most_frames][-1]))
-        return int(min(end, self._handover) if now < self._handover else end)
+        if now < LAST_RETRY * self._handover:
+            end = min(end, self._handover if now < self._handover else 2 * now)
+        return int(end)
 
     def _favours_leap(self, now: int, end: int) -> bool:
         if not now < self._handover < math.inf:
