@@ -138,3 +138,11 @@ def test_later_levels_may_have_fewer_repeats():
         np.testing.assert_allclose(mixed.precision[row], even.precision[row])
         np.testing.assert_allclose(mixed.precision_error[row], even.precision_error[row])
     assert mixed.table()["repeats"].tolist() == [9, 9, 3, 3]
+
+
+def test_merged_ties_and_floors_between_blocks_change_no_precision(monkeypatch):
+    binary = matrix(nx.powerlaw_cluster_graph(80, 3, 0.4, seed=1))
+    whole = evaluate(binary, levels=[0.1], repeats=2).precision
+    monkeypatch.setattr("walkscope.links.ties.WORTH_MERGING", 1)
+    monkeypatch.setattr("walkscope.links.graph.PAIRS_PER_BLOCK", 100)
+    np.testing.assert_allclose(evaluate(binary, levels=[0.1], repeats=2).precision, whole)

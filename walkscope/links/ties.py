@@ -9,6 +9,7 @@ from walkscope.arrays import Array
 
 TOLERANCE = 1e-11
 """Equal sums differ in their last digits when added in another order, so scores this close, relatively, are tied."""
+WORTH_MERGING = 4_000
 
 
 def tie_bounds(merit: float) -> tuple[float, float]:
@@ -58,8 +59,10 @@ class Tally:
 
     @classmethod
     def _merged(cls, top: int, falling: Array, counts: Array) -> "Tally":
-        """With one entry for equal merits, of which most indices have few."""
-        firsts = np.flatnonzero(np.r_[len(falling) > 0, falling[1:] != falling[:-1]])
+        """A long one gets one entry for equal merits, of which many indices have few."""
+        if len(falling) < WORTH_MERGING:
+            return cls(top, falling.copy(), counts)
+        firsts = np.flatnonzero(np.r_[True, falling[1:] != falling[:-1]])
         return cls(top, falling[firsts], np.add.reduceat(counts, firsts))
 
     def plus(self, merits: Array, counts: Array) -> "Tally":
