@@ -99,7 +99,9 @@ class Visit:
     def dataset(self) -> Dataset:
         """The one in the picker."""
         if chosen := self.get("dataset"):
-            return self.open(chosen)
+            if not (dataset := self.open(chosen)).is_read:
+                self.watch_jobs_on(dataset.id)  # so that a page opened during the import fills in by itself
+            return dataset
         try:
             return self.open(self._default_dataset)
         except NotInstalled:

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from precompute.actions.importing import Import
+from precompute.jobs import queue
 from tests.harness import drop, fact, settle, show
 from walkscope.store.access import WHOLE_STORE
 
@@ -164,3 +166,15 @@ def test_a_step_that_was_left_out_says_why_and_runs_when_asked(dashboard, page, 
     press(page, "Compute")
     expect(step).to_have_attribute("title", "done", timeout=300_000)
     expect(page.locator("main")).to_contain_text("Everything is computed")
+
+
+@pytest.mark.slow
+def test_a_page_that_is_opened_before_the_file_is_read_fills_in_by_itself(dashboard, page, tmp_path):
+    (edges := tmp_path / "pairs.csv").write_text("source,target\nab,cd\ncd,ef\nef,ab\nef,gh\n")
+    dataset = WHOLE_STORE.create("still being read", files={"network": edges})
+    with WHOLE_STORE.lock("manifests"):  # which keeps the import from storing the network
+        queue.submit(WHOLE_STORE, Import(dataset=dataset.id))
+        show(page, dashboard.address("modules", dataset=dataset.id, tab="candidates"), jobs=False)
+        expect(page.locator("main")).to_contain_text("has not been imported yet")
+    expect(page.locator(".dropzone", has_text="Drop a table of results")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("has not been imported yet")

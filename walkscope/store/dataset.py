@@ -105,7 +105,7 @@ class Dataset:
         if self.manifest.kind == "cohort":
             raise InputError(f"“{self.name}” is a cohort of specimens, and this needs one network.")
         if self.manifest.graph is None or self.manifest.node_table is None:
-            raise InputError(f"“{self.name}” has not been imported yet. Finish its import first.")
+            raise InputError(f"“{self.name}” has not been imported yet. Finish its import, or wait for it to end.")
         if not self.is_whole:
             raise StoreError(f"The stored network of “{self.name}” is damaged. Remove the dataset, and add it again.")
         graph, node_table = self.result(self.manifest.graph), self.result(self.manifest.node_table)
