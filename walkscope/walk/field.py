@@ -167,8 +167,8 @@ class Part:
         most_frames = max(8, STAGE_VALUES // len(self.nodes))
         end = min(latest, int(times[:most_frames][-1]))
         if now < LAST_RETRY * self._handover:
-            end = min(end, self._handover if now < self._handover else 2 * now)
-        return int(end)
+            return int(min(end, self._handover if now < self._handover else 2 * now))
+        return end
 
     def _favours_leap(self, now: int, end: int) -> bool:
         if not now < self._handover < math.inf:
